@@ -1,0 +1,41 @@
+"""Refusals: the errors whose message is fit to show to the person who caused them."""
+
+
+class Refusal(Exception):  # noqa: N818
+    status = 400
+
+
+class Unauthenticated(Refusal):
+    status = 401
+
+
+class Forbidden(Refusal):
+    status = 403
+
+
+class NotFound(Refusal):
+    status = 404
+
+
+class Conflict(Refusal):
+    status = 409
+
+
+class TooLarge(Refusal):
+    status = 413
+
+
+class Invalid(Refusal):
+    status = 422
+
+
+class TooFast(Refusal):
+    status = 429
+
+    def __init__(self, message: str, retry_after_secs: int) -> None:
+        super().__init__(message)
+        self.retry_after_secs = retry_after_secs
+
+
+class Unavailable(Refusal):
+    status = 503

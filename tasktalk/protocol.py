@@ -1,0 +1,114 @@
+"""What every channel speaks: an Utterance goes in, a Reply (or a stream of events) comes out."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Literal, Protocol
+
+from pydantic import BaseModel, Field
+
+Json = dict[str, Any]
+Language = Literal["en", "ur", "roman_ur"]
+Awaiting = Literal["confirmation", "choice", "detail"]
+Style = Literal["text", "voice"]
+
+MAX_MESSAGE_CHARS = 4_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Utterance:
+    """One thing that a person said or typed."""
+
+    user_id: str
+    text: str = ""
+    wav: bytes | None = None
+    """The speech itself, in place of `text`, for a brain that hears."""
+    style: Style = "text"
+    conversation_id: str | None = None
+    timezone: str | None = None
+    sent_at: datetime | None = None
+    request_id: str | None = None
+    amends: bool = False
+    """It is the conversation's last message again, with more words: that turn is taken back."""
+    doubtful: bool = False
+    """The words may be misheard: the person is asked to repeat them and nothing is written."""
+    explain: bool = False
+
+
+class Stage(BaseModel):
+    """One step of a turn, with the reason for its outcome."""
+
+    name: Literal["understood", "resolved", "checked", "applied"]
+    reason: str
+    value: Json = {}
+    ms: float = 0
+
+
+class Trace(BaseModel):
+    brain: str
+    model_calls: int
+    stages: list[Stage]
+
+
+class Reply(BaseModel):
+    conversation_id: str
+    reply: str
+    language: Language
+    awaiting: Awaiting | None = None
+    results: list[Json] = []
+    wrote: bool = False
+    """Whether the turn changed any task or list."""
+    trace: Trace | None = Field(default=None, exclude_if=lambda trace: trace is None)
+
+
+@dataclass(frozen=True)
+class Event:
+    """One part of a streamed answer."""
+
+    name: Literal["status", "result", "delta", "done", "error"]
+    data: Json
+
+
+class Draft(Protocol):
+    """A turn that is understood but not acted on. Until `commit` it has written nothing."""
+
+    @property
+    def transcript(self) -> str:
+        """The utterance's text, or what a brain that hears made of its audio."""
+
+    @property
+    def gist(self) -> Literal["whole", "partial", "stop", "other"]:
+        """A request or answer that lacks nothing; one that lacks a part; "be quiet"; the rest."""
+
+    async def commit(self) -> Reply:
+        """Acts. Once this is called the turn completes, even if the caller is cancelled."""
+
+    def discard(self) -> None: ...
+
+
+@dataclass(frozen=True)
+class Cues:
+    """What helps a recogniser with the next turn."""
+
+    phrases: list[str]
+    """The user's list names, then the titles that they are most likely to say."""
+    awaiting: Awaiting | None
+
+
+class Assistant(Protocol):
+    """The Router as a channel sees it. A refusal is a `tasktalk.errors.Refusal`."""
+
+    async def respond(self, utterance: Utterance) -> Reply:
+        """Understands and acts."""
+
+    async def understand(self, utterance: Utterance) -> Draft:
+        """Only reads, so it may be begun early and cancelled."""
+
+    async def open_conversation(
+        self, user_id: str, conversation_id: str | None, timezone: str | None
+    ) -> str:
+        """Starts a conversation, or checks that the given one is the user's."""
+
+    async def cues(self, user_id: str, conversation_id: str) -> Cues: ...
+
+    async def cut_short(self, user_id: str, conversation_id: str, heard_chars: int) -> None:
+        """Records that only the start of the conversation's last reply was heard."""
