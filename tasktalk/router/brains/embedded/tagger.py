@@ -1,0 +1,199 @@
+"""Run the model over a message: its clauses, each one's action and spans, and its language."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+from pathlib import Path
+
+import numpy as np
+import onnxruntime  # type: ignore[import-untyped]
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from tasktalk.router.brains.embedded.labels import (
+    ACTION_SPANS,
+    ACTIONS,
+    LANGUAGES,
+    QUESTIONS,
+    SPAN_KINDS,
+    TAGS,
+    Awaiting,
+    Language,
+    answer_kinds,
+)
+from tasktalk.router.brains.embedded.words import Word, fold, split_words, trim
+
+Scores = NDArray[np.float32]
+
+PACKAGED_MODEL = Path(__file__).parent / "model"
+OPEN_ID, CLOSE_ID, UNKNOWN_ID = 0, 2, 3
+MAX_WORD_PIECES = 8
+MAX_PIECES = 110
+
+# A longer message is read in windows: a core whose scores are kept, a margin on either side, and
+# the start of the open clause and the end of the message, where a long list has its command.
+_CORE_PIECES, _MARGIN_PIECES, _FRAME_PIECES = 50, 16, 14
+
+# The columns of the model's output, which has a row for each piece.
+START_COLUMN = 0
+ACTION_COLUMNS = slice(1, 1 + len(ACTIONS))
+TAG_COLUMNS = slice(ACTION_COLUMNS.stop, ACTION_COLUMNS.stop + len(TAGS))
+LANGUAGE_COLUMNS = slice(TAG_COLUMNS.stop, TAG_COLUMNS.stop + len(LANGUAGES))
+
+
+@dataclass(frozen=True)
+class Span:
+    """Some of the person's exact words. `kind` is one of the long names in `SPAN_KINDS`."""
+
+    kind: str
+    text: str
+    confidence: float
+
+
+@dataclass(frozen=True)
+class Clause:
+    """One request. `confidence` is the action's."""
+
+    action: str
+    confidence: float
+    text: str
+    spans: tuple[Span, ...]
+
+    def texts(self, kind: str) -> list[str]:
+        return [span.text for span in self.spans if span.kind == kind]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A message as the model understood it. It always has at least one clause."""
+
+    clauses: tuple[Clause, ...]
+    language: Language
+    language_confidence: float
+
+
+def piece_ids(tokenizer: Tokenizer, word: str) -> list[int]:
+    """The pieces that stand for a word: at least one, and few however long it is."""
+    ids: list[int] = tokenizer.encode(fold(word), add_special_tokens=False).ids
+    return ids[:MAX_WORD_PIECES] or [UNKNOWN_ID]
+
+
+class Tagger:
+    """The int8 model. It keeps no state between calls, so threads may share one."""
+
+    def __init__(self, folder: Path = PACKAGED_MODEL) -> None:
+        options = onnxruntime.SessionOptions()
+        # A sentence is too small to share among threads, and idle spinning would steal a core.
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        self._session = onnxruntime.InferenceSession(
+            str(folder / "model.onnx"), options, providers=["CPUExecutionProvider"]
+        )
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+
+    def read(self, text: str, awaiting: Awaiting | None = None) -> Reading:
+        """Read a message, given the kind of question that is open.
+
+        One with no letter or digit is `off_topic`, with no confidence in its language.
+        """
+        if not any(char.isalnum() for char in text):
+            return Reading((Clause("off_topic", 1.0, text.strip(), ()),), "en", 0.0)
+        words = split_words(text)
+        scores = self._score([piece_ids(self._tokenizer, word.text) for word in words], awaiting)
+        clauses = tuple(
+            _clause(text, words[start:end], scores[start:end], awaiting)
+            for start, end in pairwise([*_clause_starts(words, scores), len(words)])
+        )
+        languages = np.exp(_log_softmax(scores[:, LANGUAGE_COLUMNS].mean(axis=0)))
+        return Reading(clauses, LANGUAGES[int(languages.argmax())], float(languages.max()))
+
+    def _score(self, words: list[list[int]], awaiting: Awaiting | None) -> Scores:
+        """A row of scores for each word."""
+        offsets = [0, *accumulate(map(len, words))]
+        if offsets[-1] <= MAX_PIECES:
+            return self._run(words, awaiting)
+
+        def after(index: int, pieces: int) -> int:
+            return bisect_right(offsets, offsets[index] + pieces) - 1
+
+        def before(index: int, pieces: int) -> int:
+            return bisect_left(offsets, offsets[index] - pieces)
+
+        cores, start, clause_start = [], 0, 0
+        while start < len(words):
+            end = after(start, _CORE_PIECES)
+            left, right = before(start, _MARGIN_PIECES), after(end, _MARGIN_PIECES)
+            head = words[clause_start : min(after(clause_start, _FRAME_PIECES), left)]
+            tail = words[max(before(len(words), _FRAME_PIECES), right) :]
+            first = len(head) + start - left
+            core = self._run(head + words[left:right] + tail, awaiting)[first : first + end - start]
+            if len(starts := np.flatnonzero(core[:, START_COLUMN] > 0)):
+                clause_start = start + int(starts[-1])
+            cores.append(core)
+            start = end
+        return np.concatenate(cores)
+
+    def _run(self, words: list[list[int]], awaiting: Awaiting | None) -> Scores:
+        ids = [OPEN_ID, *(piece for word in words for piece in word), CLOSE_ID]
+        inputs = {
+            "pieces": np.array([ids], dtype=np.int64),
+            "question": np.array([[QUESTIONS.index(awaiting)]], dtype=np.int64),
+        }
+        scores: Scores = self._session.run(None, inputs)[0][0]
+        first_pieces = list(accumulate(map(len, words[:-1]), initial=1))
+        return scores[first_pieces]
+
+
+def _clause_starts(words: Sequence[Word], scores: Scores) -> list[int]:
+    """Where clauses begin. No clause is made of punctuation alone."""
+    spoken = [index for index, word in enumerate(words) if word.text[0].isalnum()]
+    return [0, *(index for index in spoken[1:] if scores[index, START_COLUMN] > 0)]
+
+
+def _clause(text: str, words: Sequence[Word], scores: Scores, awaiting: Awaiting | None) -> Clause:
+    actions = scores[:, ACTION_COLUMNS].mean(axis=0)
+    if not answer_kinds(awaiting):
+        actions[ACTIONS.index("answer")] = -np.inf
+    chances = np.exp(_log_softmax(actions))
+    action = ACTIONS[int(chances.argmax())]
+
+    kinds = answer_kinds(awaiting) if action == "answer" else ACTION_SPANS[action]
+    tags = ["O", *(f"{edge}-{kind}" for kind in kinds for edge in "BI")]
+    tag_scores = _log_softmax(scores[:, TAG_COLUMNS][:, [TAGS.index(tag) for tag in tags]])
+    path = tag_scores.argmax(axis=1)
+    spans = _spans(text, words, [tags[index] for index in path], np.exp(tag_scores.max(axis=1)))
+    said = text[words[0].start : words[-1].end].strip()
+    return Clause(action, float(chances.max()), said, tuple(spans))
+
+
+def _spans(text: str, words: Sequence[Word], tags: list[str], chances: Scores) -> Iterator[Span]:
+    for kind, runs in group_tags(tags):
+        stretches = (trim(text, words[run[0]].start, words[run[-1]].end) for run in runs)
+        if said := " ".join(filter(None, stretches)):
+            confidence = min(chances[index] for run in runs for index in run)
+            yield Span(SPAN_KINDS[kind], said, float(confidence))
+
+
+def group_tags(tags: Sequence[str]) -> list[tuple[str, list[list[int]]]]:
+    """Each span's kind and its unbroken runs of word indexes. An I with no B begins a span."""
+    spans: list[tuple[str, list[list[int]]]] = []
+    latest: dict[str, list[list[int]]] = {}
+    for index, tag in enumerate(tags):
+        if tag == "O":
+            continue
+        edge, kind = tag.split("-")
+        if edge == "B" or kind not in latest:
+            latest[kind] = [[index]]
+            spans.append((kind, latest[kind]))
+        elif latest[kind][-1][-1] == index - 1:
+            latest[kind][-1].append(index)
+        else:
+            latest[kind].append([index])
+    return spans
+
+
+def _log_softmax(scores: Scores) -> Scores:
+    shifted = scores - scores.max(axis=-1, keepdims=True)
+    result: Scores = shifted - np.log(np.exp(shifted).sum(axis=-1, keepdims=True))
+    return result

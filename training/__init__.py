@@ -1,0 +1,1 @@
+"""Trains the embedded brain's model. See docs/model.md."""
