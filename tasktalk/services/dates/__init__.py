@@ -1,7 +1,13 @@
-"""Dates, times and repeats as people say them in English, Urdu and Roman Urdu."""
+"""Dates, times and repeats as people say them in English, Urdu and Roman Urdu.
 
-from datetime import datetime, timedelta
+`vocabulary` holds the spellings and `grammar` reads them. `days` and `times` put what was read on
+the calendar and the clock for `schedule`, `repeats` and `periods`. `recurrence` runs repeat rules.
+A phrase is read whole or not at all: anything left over raises `UnreadableDate`.
+"""
 
+from tasktalk.services.dates.periods import period
+from tasktalk.services.dates.recurrence.tasks import check_repeat, next_occurrence
+from tasktalk.services.dates.schedule import lead_time, resolve
 from tasktalk.services.dates.values import Due, Period, Schedule, UnreadableDate
 
 __all__ = [
@@ -15,23 +21,3 @@ __all__ = [
     "period",
     "resolve",
 ]
-
-
-def resolve(phrase: str, now: datetime, current: Due | None = None) -> Schedule:
-    raise UnreadableDate(phrase)
-
-
-def period(phrase: str, now: datetime) -> Period:
-    raise UnreadableDate(phrase)
-
-
-def lead_time(phrase: str) -> timedelta:
-    raise UnreadableDate(phrase)
-
-
-def check_repeat(rule: str, due: Due | None, now: datetime) -> str:
-    return rule
-
-
-def next_occurrence(rule: str, anchor: Due, due: Due, now: datetime) -> Due | None:
-    return None

@@ -1,17 +1,41 @@
 """What date phrases resolve to."""
 
-from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import date, datetime, time, timedelta, tzinfo
 
 Due = date | datetime
 """A day, or an aware instant."""
 
 FIRST_YEAR = 2000
 LAST_YEAR = 2100
+EXACT_TIME = timedelta(minutes=1)
+"""How long the period of an exact time lasts."""
 
 
 class UnreadableDate(ValueError):  # noqa: N818
     """The phrase names no one date, so the person has to be asked."""
+
+
+def day_of(due: Due) -> date:
+    return due.date() if isinstance(due, datetime) else due
+
+
+def require_in_range(due: Due) -> None:
+    if not FIRST_YEAR <= due.year <= LAST_YEAR:
+        raise UnreadableDate(f"dates run from {FIRST_YEAR} to {LAST_YEAR}")
+
+
+@contextmanager
+def within_calendar() -> Iterator[None]:
+    """Date arithmetic that leaves the calendar ("in 99999 years") is an unreadable date."""
+    try:
+        yield
+    except UnreadableDate:
+        raise
+    except (OverflowError, ValueError) as error:
+        raise UnreadableDate("there is no such date") from error
 
 
 @dataclass(frozen=True)
@@ -29,32 +53,47 @@ class Period:
     end: datetime | None = None
     overdue: bool = False
     clock: time | None = None
-    """Only a time of day was named: that time on any day."""
+    """A time of day was named without its one day: that time on any day."""
     timed: bool = False
     """A part of a day, or an exact time on a named day."""
     repeating: bool = False
     """The phrase names a repeat. `holds` sees only due dates, so the caller checks this."""
     upcoming: bool = False
+    weekdays: frozenset[int] = frozenset()
+    """The days of a repeat, if it names any. Monday is 0."""
+    am_or_pm: bool = False
+    """The hour was bare, so "my 8 o'clock" finds 08:00 and 20:00."""
+    zone: tzinfo | None = field(default=None, compare=False, repr=False)
 
     def holds(self, due: Due | None) -> bool:
         if due is None:
             return False
-        if isinstance(due, datetime):
-            return self._holds_instant(due)
-        return self._holds_day(due)
+        if isinstance(due, datetime) and self.zone:
+            due = due.astimezone(self.zone)
+        if self.weekdays and due.weekday() not in self.weekdays:
+            return False
+        return self._holds_instant(due) if isinstance(due, datetime) else self._holds_day(due)
 
     def _holds_instant(self, due: datetime) -> bool:
-        if self.clock is not None:
-            local = due.astimezone(self.clock.tzinfo) if self.clock.tzinfo else due
-            return (local.hour, local.minute) == (self.clock.hour, self.clock.minute)
+        readings = [due]
+        if self.am_or_pm:
+            readings.append(due.replace(hour=(due.hour + 12) % 24))
+        return any(self._is_on_the_clock(each) and self._is_inside(each) for each in readings)
+
+    def _is_on_the_clock(self, due: datetime) -> bool:
+        return self.clock is None or self.clock == time(due.hour, due.minute)
+
+    def _is_inside(self, due: datetime) -> bool:
         # Timestamps, because datetimes of one zone compare by wall clock.
         return (self.start is None or self.start.timestamp() <= due.timestamp()) and (
             self.end is None or due.timestamp() < self.end.timestamp()
         )
 
     def _holds_day(self, due: date) -> bool:
-        if self.clock is not None or self._is_exact_time():
+        if self.clock is not None:
             return False
+        if self.timed and self.start and self.end:
+            return self.end - self.start > EXACT_TIME and due == self.start.date()
         if self.start is not None and due < self.start.date():
             return False
         if self.end is None:
@@ -62,8 +101,3 @@ class Period:
         if self.overdue or self.end.time() == time.min:
             return due < self.end.date()
         return due <= self.end.date()
-
-    def _is_exact_time(self) -> bool:
-        if not self.timed or self.start is None or self.end is None:
-            return False
-        return self.end - self.start <= timedelta(minutes=1)

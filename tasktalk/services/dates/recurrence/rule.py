@@ -1,0 +1,180 @@
+"""An RRULE value, parsed and checked."""
+
+import re
+from dataclasses import dataclass
+from datetime import UTC, date, datetime
+from typing import Self
+
+FREQUENCIES = ("HOURLY", "DAILY", "WEEKLY", "MONTHLY", "YEARLY")
+MAX_COUNT = 10_000
+_MAX_CHARS = 1_000
+_WEEKDAYS = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
+_LONGEST_MONTHS = (31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
+_RANGES = {
+    "INTERVAL": (1, 10_000),
+    "COUNT": (1, MAX_COUNT),
+    "BYMONTH": (1, 12),
+    "BYWEEKNO": (-53, 53),
+    "BYYEARDAY": (-366, 366),
+    "BYMONTHDAY": (-31, 31),
+    "BYHOUR": (0, 23),
+    "BYMINUTE": (0, 59),
+    "BYSECOND": (0, 59),
+    "BYSETPOS": (-366, 366),
+}
+_OTHER_PARTS = ("FREQ", "BYDAY", "UNTIL", "WKST")
+
+
+class InvalidRule(ValueError):  # noqa: N818
+    pass
+
+
+@dataclass(frozen=True)
+class Rule:
+    frequency: str
+    interval: int = 1
+    months: tuple[int, ...] = ()
+    week_numbers: tuple[int, ...] = ()
+    year_days: tuple[int, ...] = ()
+    month_days: tuple[int, ...] = ()
+    weekdays: tuple[tuple[int, int], ...] = ()
+    """Which one in the month or year (0 for each), and the weekday (0 for Monday)."""
+    hours: tuple[int, ...] = ()
+    minute: int | None = None
+    second: int | None = None
+    positions: tuple[int, ...] = ()
+    week_start: int = 0
+    count: int | None = None
+    until: date | datetime | None = None
+    """A naive datetime is on the user's wall clock."""
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        parts = _parts(text)
+        if parts.get("FREQ") not in FREQUENCIES:
+            raise InvalidRule(
+                f"a repeat is hourly or slower: FREQ is one of {', '.join(FREQUENCIES)}"
+            )
+        rule = cls(
+            frequency=parts["FREQ"],
+            interval=_number(parts, "INTERVAL") or 1,
+            months=_numbers(parts, "BYMONTH"),
+            week_numbers=_numbers(parts, "BYWEEKNO"),
+            year_days=_numbers(parts, "BYYEARDAY"),
+            month_days=_numbers(parts, "BYMONTHDAY"),
+            weekdays=_weekdays(parts["BYDAY"]) if "BYDAY" in parts else (),
+            hours=_numbers(parts, "BYHOUR"),
+            minute=_number(parts, "BYMINUTE"),
+            second=_number(parts, "BYSECOND"),
+            positions=_numbers(parts, "BYSETPOS"),
+            week_start=_week_start(parts.get("WKST", "MO")),
+            count=_number(parts, "COUNT"),
+            until=_until(parts["UNTIL"]) if "UNTIL" in parts else None,
+        )
+        rule._check()
+        return rule
+
+    def _check(self) -> None:
+        if self.count and self.until:
+            raise InvalidRule("a repeat has COUNT or UNTIL, not both")
+        if any(n for n, _ in self.weekdays) and self.frequency not in ("MONTHLY", "YEARLY"):
+            raise InvalidRule("a numbered BYDAY needs FREQ=MONTHLY or FREQ=YEARLY")
+        if self.week_numbers and self.frequency != "YEARLY":
+            raise InvalidRule("BYWEEKNO needs FREQ=YEARLY")
+        if self.positions and self.frequency == "HOURLY":
+            raise InvalidRule("BYSETPOS needs a repeat that is daily or slower")
+        if self.months and self.month_days:
+            longest = max(_LONGEST_MONTHS[month - 1] for month in self.months)
+            if min(map(abs, self.month_days)) > longest:
+                raise InvalidRule("the repeat never occurs: BYMONTH has no such BYMONTHDAY")
+
+    def __str__(self) -> str:
+        parts = {
+            "FREQ": [self.frequency],
+            "INTERVAL": [self.interval] if self.interval != 1 else [],
+            "BYMONTH": self.months,
+            "BYWEEKNO": self.week_numbers,
+            "BYYEARDAY": self.year_days,
+            "BYMONTHDAY": self.month_days,
+            "BYDAY": [f"{n or ''}{_WEEKDAYS[day]}" for n, day in self.weekdays],
+            "BYHOUR": self.hours,
+            "BYMINUTE": [] if self.minute is None else [self.minute],
+            "BYSECOND": [] if self.second is None else [self.second],
+            "BYSETPOS": self.positions,
+            "WKST": [_WEEKDAYS[self.week_start]] if self.week_start else [],
+            "COUNT": [] if self.count is None else [self.count],
+            "UNTIL": [_until_text(self.until)] if self.until else [],
+        }
+        return ";".join(
+            f"{name}={','.join(map(str, values))}" for name, values in parts.items() if values
+        )
+
+
+def _parts(text: str) -> dict[str, str]:
+    text = text.strip().upper().removeprefix("RRULE:")
+    if len(text) > _MAX_CHARS or "\n" in text or ":" in text:
+        raise InvalidRule("a repeat is one short RRULE value, without DTSTART")
+    parts: dict[str, str] = {}
+    for part in filter(None, text.split(";")):
+        name, _, value = (piece.strip() for piece in part.partition("="))
+        if name not in _RANGES and name not in _OTHER_PARTS:
+            raise InvalidRule(f"{name[:20]!r} is not a part of a repeat rule")
+        if name in parts:
+            raise InvalidRule(f"{name} is given twice")
+        parts[name] = value
+    return parts
+
+
+def _numbers(parts: dict[str, str], name: str) -> tuple[int, ...]:
+    low, high = _RANGES[name]
+    numbers: set[int] = set()
+    for item in parts[name].split(",") if name in parts else ():
+        number = int(item) if re.fullmatch(r"[+-]?[0-9]{1,6}", item) else None
+        if number is None or not low <= number <= high or (number == 0 and low < 0):
+            raise InvalidRule(
+                f"{name} takes whole numbers from {low} to {high}" + ", except 0" * (low < 0)
+            )
+        numbers.add(number)
+    return tuple(sorted(numbers, key=lambda number: (number < 0, number)))
+
+
+def _number(parts: dict[str, str], name: str) -> int | None:
+    numbers = _numbers(parts, name)
+    if len(numbers) > 1:
+        reason = ", since a repeat is hourly or slower" if name.startswith("BY") else ""
+        raise InvalidRule(f"{name} takes one number{reason}")
+    return numbers[0] if numbers else None
+
+
+def _weekdays(text: str) -> tuple[tuple[int, int], ...]:
+    weekdays: dict[tuple[int, int], None] = {}
+    for item in text.split(","):
+        match = re.fullmatch(rf"([+-]?(?:[1-4]?[1-9]|[1-5]0|5[1-3]))?({'|'.join(_WEEKDAYS)})", item)
+        if match is None:
+            raise InvalidRule("BYDAY takes days such as MO, 2TU or -1FR")
+        weekdays[int(match[1] or 0), _WEEKDAYS.index(match[2])] = None
+    return tuple(weekdays)
+
+
+def _week_start(text: str) -> int:
+    if text not in _WEEKDAYS:
+        raise InvalidRule("WKST takes a day such as MO")
+    return _WEEKDAYS.index(text)
+
+
+def _until(text: str) -> date | datetime:
+    problem = InvalidRule("UNTIL takes a date such as 20270305 or 20270305T170000Z")
+    if not re.fullmatch(r"[12][0-9]{7}(T[0-9]{6}Z?)?|9999[0-9]{4}(T[0-9]{6}Z?)?", text):
+        raise problem
+    try:
+        return datetime.fromisoformat(text) if "T" in text else date.fromisoformat(text)
+    except ValueError:
+        raise problem from None
+
+
+def _until_text(until: date | datetime) -> str:
+    if not isinstance(until, datetime):
+        return f"{until:%Y%m%d}"
+    if until.tzinfo is None:
+        return f"{until:%Y%m%dT%H%M%S}"
+    return f"{until.astimezone(UTC):%Y%m%dT%H%M%SZ}"

@@ -1,0 +1,78 @@
+"""Repeat rules as tasks use them: with due dates that are days or instants."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime, time, timedelta, tzinfo
+from itertools import chain, islice
+
+from tasktalk.services.dates.recurrence.rule import InvalidRule, Rule
+from tasktalk.services.dates.recurrence.series import occurrences
+from tasktalk.services.dates.values import Due, day_of
+
+_LARGEST_CLOCK_CHANGE = timedelta(hours=2)
+
+
+def check_repeat(rule: str, due: Due | None, now: datetime) -> str:
+    """The rule in its usual spelling. Raises ValueError if it is malformed or never comes round."""
+    parsed = Rule.parse(rule)
+    anchor = now.date() if due is None else due
+    start = _wall(anchor, now.tzinfo)
+    first = next(occurrences(parsed, start, start), None)
+    if first is None:
+        raise InvalidRule("the repeat never occurs")
+    is_ahead = start.date() >= now.date() and not _is_over(parsed, first, now)
+    if not is_ahead and _first_after(parsed, anchor, anchor, now) is None:
+        raise InvalidRule("the repeat has no next occurrence")
+    return str(parsed)
+
+
+def next_occurrence(rule: str, anchor: Due, due: Due, now: datetime) -> Due | None:
+    """The first occurrence after both `due` and `now` of the series that began at `anchor`."""
+    return _first_after(Rule.parse(rule), anchor, due, now)
+
+
+def _first_after(rule: Rule, anchor: Due, due: Due, now: datetime) -> Due | None:
+    zone = now.tzinfo
+    is_timed = isinstance(anchor, datetime)
+    due_wall, now_wall = _wall(due, zone), _wall(now, zone)
+    if not (is_timed and isinstance(due, datetime)):
+        due_wall = datetime.combine(due_wall, time.max)
+    if not is_timed:
+        now_wall = datetime.combine(now_wall, time.max)
+    passed = max(due_wall, now_wall)
+    passed_secs = max(
+        due.timestamp() if isinstance(due, datetime) else _instant(due_wall, zone).timestamp(),
+        now.timestamp(),
+    )
+    for moment in _series(rule, _wall(anchor, zone), passed - _LARGEST_CLOCK_CHANGE):
+        if _is_over(rule, moment, now):
+            return None
+        if not is_timed and moment > passed:
+            return day_of(moment)
+        if is_timed and _instant(moment, zone).timestamp() > passed_secs:
+            return _instant(moment, zone)
+    return None
+
+
+def _series(rule: Rule, anchor: datetime, since: datetime) -> Iterator[datetime]:
+    """The anchor is the first occurrence even if the rule would not have chosen it."""
+    # Only a count has to be walked from the start, and a count is limited.
+    found = occurrences(rule, anchor, anchor if rule.count else since)
+    series = chain([anchor], (moment for moment in found if moment > anchor))
+    return (moment for moment in islice(series, rule.count) if moment >= since)
+
+
+def _is_over(rule: Rule, moment: datetime, now: datetime) -> bool:
+    """Whether a moment comes after the rule's UNTIL."""
+    if not isinstance(rule.until, datetime):
+        return rule.until is not None and moment.date() > rule.until
+    return (moment.replace(tzinfo=now.tzinfo) if rule.until.tzinfo else moment) > rule.until
+
+
+def _wall(due: Due, zone: tzinfo | None) -> datetime:
+    if isinstance(due, datetime):
+        return due.astimezone(zone).replace(tzinfo=None, microsecond=0, fold=0)
+    return datetime.combine(due, time.min)
+
+
+def _instant(wall: datetime, zone: tzinfo | None) -> datetime:
+    return wall.replace(tzinfo=zone).astimezone(UTC).astimezone(zone)

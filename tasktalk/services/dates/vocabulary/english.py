@@ -1,0 +1,212 @@
+"""English spellings."""
+
+from tasktalk.services.dates.vocabulary import numbered
+
+OWN_MEANING = """a after ago all am and at before between by day earlier early easter end every
+except for from half hour hundred in last late later minute month next now on other overdue past pm
+quarter rest since start this thousand times to today tomorrow until upcoming week weekday weekend
+within year yesterday morning afternoon evening night weekdays weekends through"""
+
+NUMBERS = {
+    **numbered(
+        "one | two | three | four | five | six | seven | eight | nine | ten | eleven | twelve"
+        "| thirteen | fourteen | fifteen | sixteen | seventeen | eighteen | nineteen | twenty"
+    ),
+    **numbered(
+        "first | second | third | fourth, forth | fifth | sixth | seventh | eighth | ninth, nineth"
+        "| tenth | eleventh | twelfth, twelveth, twelth | thirteenth | fourteenth | fifteenth"
+        "| sixteenth | seventeenth | eighteenth | nineteenth | twentieth",
+        suffix="th",
+    ),
+    "#30": "thirty",
+    "#30th": "thirtieth",
+    "#40": "forty, fourty",
+    "#50": "fifty",
+    "#60": "sixty",
+    "#70": "seventy",
+    "#80": "eighty",
+    "#90": "ninety",
+    "#0": "oh, o, zero",
+    "2": "a couple, couple",
+    "-1th": "last of, final",
+    "-2th": "second to last, second to the last, second last, 2nd to last, 2nd to the last, "
+    "2nd last, penultimate, next to last",
+}
+
+WEEKDAYS = {
+    "monday": "monday, mon",
+    "tuesday": "tuesday, tue, tues, tusday, teusday",
+    "wednesday": "wednesday, wed, weds, wensday, wendsday, wednes",
+    "thursday": "thursday, thu, thur, thurs, thrs",
+    "friday": "friday, fri",
+    "saturday": "saturday, sat",
+    "sunday": "sunday, sun",
+}
+
+MONTHS = {
+    "january": "january, jan",
+    "february": "february, feb",
+    "march": "march, mar",
+    "april": "april, apr",
+    "may": "may",
+    "june": "june, jun",
+    "july": "july, jul",
+    "august": "august, aug",
+    "september": "september, sep, sept",
+    "october": "october, oct",
+    "november": "november, nov",
+    "december": "december, dec",
+}
+
+DAYS = {
+    "today": "todays, tday, tdy, 2day, toady, todya, tody, todat, this day, later today",
+    "tomorrow": "tomorrows, tmrw, tmr, tmw, tmrow, tomo, tomm, tomoz, tomrw, tommorow, tomoro, "
+    "tomorro, tmoro, 2moro, 2morrow, 2mrw",
+    "today night": "tonight, tonights, tonite, 2nite, 2night, tonght, later tonight",
+    "yesterday night": "last night",
+    "yesterday": "yday",
+    "now": "right now, right away, straight away, immediately, at once, at the moment, at present",
+    "that-day": "that day, same day, that date, same date",
+    "that-day morning": "that morning, same morning",
+    "that-day afternoon": "that afternoon, same afternoon",
+    "that-day evening": "that evening, same evening",
+    "that-day night": "that night, same night",
+    "same-time": "same time, that time, this time, usual time",
+    "this": "current, later this, this coming, this upcoming",
+    "next": "nxt, following",
+    "last": "previous, prev, this past",
+    "upcoming": "coming, coming up, future, in the future, soon, up next, up coming",
+    "overdue": "over due, past due, missed, expired",
+    "start": "beginning, begin",
+    "middle": "middle, mid",
+    "rest": "remainder, remaining",
+    "end month": "eom",
+    "end week": "eow",
+    "friday": "end of the work week, end of the working week",
+}
+
+UNITS = {
+    "seconds": "seconds, secs, sec",
+    "minute": "minutes, min, mins, mnt, mnts, m",
+    "hour": "hours, hr, hrs, h",
+    "day": "days, d",
+    "weekday": "week day, workday, work day, working day, business day",
+    "week": "weeks, wk, wks",
+    "weekend": "week end, wknd, wkend",
+    "fortnight": "fortnight, fortnights",
+    "month": "months, mth, mths",
+    "year": "years, yr, yrs",
+    "quarter": "quarters",
+}
+
+TIMES = {
+    "am": "a m",
+    "pm": "p m, p",
+    "oclock": "oclock, o clock, oclk",
+    "12 pm": "noon, midday, mid day, noonish, noontime",
+    "12 midnight": "midnight, mid night, midnite",
+    "morning": "morn, mornin, mrng, forenoon",
+    "early-morning": "early morning, early in the morning, bright and early",
+    "late-morning": "late morning, mid morning, midmorning",
+    "afternoon": "after noon, arvo, mid afternoon",
+    "early-afternoon": "early afternoon",
+    "late-afternoon": "late afternoon",
+    "evening": "eve, evng, early evening",
+    "night": "nite, nighttime, night time",
+    "late-night": "late night, late at night, late evening, last thing",
+    "today late-night": "late tonight",
+    "first-thing": "first thing, start of the day, start of day",
+    "breakfast": "breakfast, breakfast time",
+    "after-breakfast": "after breakfast",
+    "before-work": "before work, before school",
+    "lunch": "lunch, lunchtime, lunch time, lunch break",
+    "after-lunch": "after lunch",
+    "after-school": "after school",
+    "close": "end of day, end of the day, eod, cob, close of business, end of business, "
+    "close of play, end of the work day, end of the workday",
+    "after-work": "after work, after office",
+    "dinner": "dinner, dinnertime, dinner time, supper, suppertime, supper time",
+    "after-dinner": "after dinner, after supper",
+    "bedtime": "bedtime, bed time, before bed",
+}
+
+ZONES = {
+    "zone:America/New_York": "est, edt, et, eastern",
+    "zone:America/Chicago": "cst, cdt, central",
+    "zone:America/Denver": "mst, mdt, mountain",
+    "zone:America/Los_Angeles": "pdt, pt, pst, pacific",
+    "zone:Europe/London": "bst, uk time, london time",
+    "zone:Europe/Paris": "cet, cest",
+    "zone:Asia/Karachi": "pkt, pakistan time",
+    "zone:UTC": "utc, gmt",
+}
+
+REPEATS = {
+    **{f"every {day}": f"{day}s" for day in WEEKDAYS},
+    **{f"every {part}": f"{part}s" for part in ("morning", "afternoon", "evening")},
+    "every night": "nights, nightly",
+    "every": "each, per, evry, recurring, recurrent, repeating, repeat, repeats, repeated, "
+    "repeatedly, regularly, every single",
+    "every other": "alternate, alternating, alternative",
+    "every hour": "hourly",
+    "every day": "daily, everyday, dailly, 7 days a week, seven days a week, all days",
+    "every week": "weekly",
+    "every 2 week": "biweekly, bi weekly, fortnightly",
+    "every month": "monthly",
+    "every 2 month": "bimonthly, bi monthly",
+    "every 3 month": "quarterly",
+    "every 6 month": "semiannual, semiannually, semi annual, semi annually, half yearly",
+    "every year": "yearly, annual, annually",
+    "weekdays": "week days, workdays, work days, working days, business days",
+    "weekdays night": "weeknights, week nights",
+    "weekday night": "weeknight",
+    "1 times": "once",
+    "2 times": "twice",
+    "3 times": "thrice",
+    "times": "x, occurrences",
+}
+
+LINKS = {
+    "": "the, of, due, about, around, approximately, roughly, circa, ish, sharp, exactly, time, "
+    "timezone, standard, sometime, some time, anytime, any time, please, during, over, just, "
+    "only, whole, entire, basis, date, instead, onwards, onward, on the dot, at the latest, s",
+    "a": "an",
+    "and": "plus",
+    "from": "starting, starts, starting from, starting on, starting with, starting in, starting at, "
+    "beginning on, beginning from, beginning in, as of, commencing, effective",
+    "until": "till, til, untill, up to, upto, up until, ending, ending on, ends",
+    "through": "thru, through to",
+    "by": "no later than, not later than, on or before",
+    "for": "for up to",
+    "before": "prior to, ahead of, earlier than",
+    "after": "later than",
+    "except": "except for, except on, but not, but not on, excluding, apart from, other than",
+    "within next": "in the next, over the next, for the next, within the next, in the coming, "
+    "over the coming",
+    "within last": "in the last, in the past, over the last, over the past, the past",
+    "later": "back, forward, forwards, ahead, out, more, extra, another, further",
+    "earlier": "sooner, up, prior, beforehand, in advance, advance, ahead of time, before that, "
+    "before it, bring forward, brought forward, bring it forward",
+    "hence": "from now, hence, away",
+}
+
+# Words one slip of the finger away from a date.
+NOT_TYPOS = """sundae sundaes sundry mourning moaning moanings mooning mooring moorings morphing
+eventing minuet minuets minuted minutia weakly weakened weekender augusta auguste augusto fortnite
+midway mouthly thirsty thrifty quartet quartets quarrel"""
+
+# Single words that are numbers in Roman Urdu but more likely meant as English when alone.
+NOT_DATES_ALONE = "do teen tin char bees tees bara tera sola das no second"
+
+TABLES = (
+    {word: word for word in OWN_MEANING.split()},
+    NUMBERS,
+    WEEKDAYS,
+    MONTHS,
+    DAYS,
+    UNITS,
+    TIMES,
+    ZONES,
+    REPEATS,
+    LINKS,
+)

@@ -1,0 +1,142 @@
+"""Roman Urdu and romanised Hindi, as they are texted."""
+
+from tasktalk.services.dates.vocabulary import numbered
+
+NUMBERS = {
+    **numbered(
+        "ek, aik, ik | do | teen, tin | char, chaar | panch, paanch, panj, paach"
+        "| che, chay, chhe, cheh, chey, chhay, chah | saat, saath | aath, ath, aat | nau, no, nao"
+        "| das, dus | gyarah, gyara, giyara, giyarah, gyaarah | barah, bara, baara, baarah"
+        "| terah, tera | chaudah, chauda, choda, chodah | pandrah, pandra | solah, sola"
+        "| satrah, satra | atharah, athara, attharah | unnees, unees, unnis | bees, bis"
+        "| ikkees, ikees, ikkis | baees, bais, baais | teis, teyis, taees | chaubees, chobees"
+        "| pachees, pachis, pacchis | chabbees, chabees, chhabbis | sattaees, satais, sattais"
+        "| atthaees, athais, atthais | untees, untis, unattees | tees, tis | iktees, ikattis, iktis"
+    ),
+    **numbered(
+        "pehli, pehla, pahli, pahla, yakum | dusra, dusri, dusre, doosra, doosri, doosre"
+        "| teesra, teesri, teesre, tisre | chautha, chauthi, chauthe, chotha, chothi, chothe"
+        "| panchwan, panchween, panchvi",
+        suffix="th",
+    ),
+    "#35": "paintees, pentees, paintis",
+    "#40": "chalees, chalis, chaalis",
+    "#45": "paintalees, pentalees, paintalis, pentalis",
+    "#50": "pachas, pachaas",
+    "#55": "pachpan",
+    "hundred": "sau",
+    "thousand": "hazar, hazaar",
+    "-1th": "aakhri, akhri, aakhiri, akhiri",
+    "half": "aadha, adha, aadhe, adhe, aadhay, adhay, aade, aadhi, adhi",
+    "half past": "saadhe, sadhe, saade, sade, sarhe, saarhe, sarhay, saarhay, saray, sare, "
+    "saare, sadhay, saadhay, sarey",
+    "quarter past": "sawa, sava, savva",
+    "quarter to": "paune, pone, ponay, paunay, poune, pauna, pona",
+    "half past 1": "dedh, derh, dairh, daidh, ded",
+    "half past 2": "dhai, dhaai, dhaee, arhai, adhai",
+}
+
+DAYS = {
+    "today": "aaj, aj, ajj, aaj ke din",
+    "tomorrow": "kal, kl, kall, aane wale kal, anay wala kal",
+    "2 day after today": "parson, parso, parsoon, parsun, prson",
+    "3 day after today": "tarson, tarso, narson, narso",
+    "yesterday": "guzishta kal, guzra kal, guzre kal, beete kal, pichle kal",
+    "now": "abhi, ab, abi, foran, fauran",
+    "now *from": "abse, abhise",
+    "that-day": "usi din, us din, ussi din",
+    "same-time": "usi waqt, isi waqt, ussi waqt, usi time, isi time, usi samay",
+    "monday": "peer, pir, somvar, somwar, somvaar, somwaar",
+    "tuesday": "mangal, mangalvar, mangalwar, mangalvaar, mangalwaar",
+    "wednesday": "budh, budhvar, budhwar, budhvaar, budhwaar, buddh",
+    "thursday": "jumerat, jumeraat, jumairat, jumarat, jummerat, jummeraat, jumeraath, guruvar, "
+    "guruwar, guruvaar, veervar, brihaspativar",
+    "friday": "juma, jumma, jummah, jumah, jume, jumme, jumay, jummay, jummey, shukravar, "
+    "shukrawar, shukravaar, shukarwar",
+    "saturday": "sanichar, saneechar, shanivar, shaniwar, shanivaar, hafte ko, haftay ko, "
+    "haftey ko, hafta ko, hafte ke din, haftay ke din, hafte wale din",
+    "sunday": "itwar, itwaar, itvar, itvaar, etwar, atwar, ravivar, raviwar, ravivaar",
+    "january": "janwari, janvari",
+    "february": "farwari, farvari",
+    "august": "agast",
+    "september": "sitambar, sitamber",
+    "october": "aktubar, aktoobar",
+    "november": "navambar",
+    "december": "disambar, disamber",
+    "this": "is, iss, isi, es, ye, yeh",
+    "next": "agle, agli, agla, aglay, agley, agale, aglee, ainda, aainda, aindah",
+    "last": "pichle, pichli, pichla, pichlay, pichhle, guzishta",
+    "upcoming": "aane wale, aane wala, aane wali, ane wale, anay wale, aanay walay",
+    "start": "shuru, shuruat, shuruaat, aghaz, aaghaz",
+    "end": "aakhir, akhir, aakhr, ant, anth, ikhtitam",
+    "rest": "baaki, baqi, baki, baaqi",
+    "tareekh": "tareekh, tarikh, tareek, taareekh, taarikh, tarik, taarek, tareeq",
+}
+
+UNITS = {
+    "minute": "minat, mint, minit, minto, minton, minuton",
+    "hour": "ghanta, ghante, ghantay, ghantey, ghanton, ghanto, ghnte, ghnta, gante, ganta, "
+    "ghenta, ghentay",
+    "day": "din, dino, dinon",
+    "hafta": "hafta, hafte, haftay, haftey, haftah, hfte",
+    "week": "hafton, hafto",
+    "month": "mahina, mahine, mahinay, mahiney, maheena, maheene, maheenay, mahino, mahinon, "
+    "mah, maah",
+    "year": "saal, sal, saalon, baras",
+}
+
+TIMES = {
+    "oclock": "baje, bje, bajay, bajey, bajhe, bhaje, bjay, bjy, bajy, baja, baj, bj, bajae, "
+    "bajeke, bajeka",
+    "7 oclock": "sat baje, sat bje, sat bajay",
+    "struck": "baj kar, bajkar, baj ke, bajke, baj k",
+    "morning": "subah, subha, subh, suba, subah sawere, subha sawere, sawere, savere, sawera, "
+    "suabh, sbh, subeh",
+    "early-morning": "subah subah, subha subha, subah jaldi",
+    "afternoon": "dopahar, dopehar, dopeher, dopaher, dophar, dupahar, dupehar, dopehr, dopahr, "
+    "dopher, duphar, seh pehar, sepehar",
+    "evening": "shaam, sham, shyam",
+    "night": "raat, rat, raath",
+    "12 midnight": "aadhi raat, adhi raat, adhi rat",
+    "breakfast": "nashte, nashta, nashtay",
+    "after-breakfast": "nashte ke baad, nashtay ke baad",
+    "after-lunch": "lunch ke baad, dopahar ke khane ke baad",
+    "after-work": "kaam ke baad, office ke baad, daftar ke baad",
+    "after-school": "school ke baad",
+    "after-dinner": "dinner ke baad, raat ke khane ke baad",
+    "bedtime": "sone se pehle, sonay se pehle, sote waqt",
+}
+
+REPEATS = {
+    "every": "har, her",
+    "every other": "har dusre, har doosre, har dusri, har doosri, har dosre",
+    "every 3": "har teesre, har teesri, har tisre",
+    "every 4": "har chauthe, har chothe",
+    "every day": "roz, rozana, rozanah, rozaana, roj, rojana, har roz, har roj, harroz",
+    "every other day": "ek din chor kar, ek din chhod kar, ek din chor ke",
+    "every week": "haftawar, hafta war, haftewar, haftawaar",
+    "every month": "mahana, mahaana, mahwar",
+    "every year": "salana, saalana",
+    "times": "baar, bar, dafa, dafah, martaba",
+}
+
+LINKS = {
+    "": "ka, ke, ki, k, kay, liye, liay, lie, liya, wala, wale, wali, walay, waqt, samay, hi, hee, "
+    "theek, taqreeban, takriban, qareeb, kareeb, aas paas, aas pass, aas pas, poore, pure, sirf, "
+    "ke din, ke roz, bhar",
+    "on": "ko, par, pe, pr",
+    "mein": "mein, me, mei, main, mai, men, andar",
+    "and": "aur, or",
+    "between": "darmiyan, darmiyaan, darmyan, beech",
+    "*from": "se, sy, sey, say, se shuru, se shuru hokar, se shuru ho kar, se lekar, se le kar",
+    "*until": "tak, tk, talak",
+    "*before": "se pehle, se pehlay, se pahle, se phle, ke pehle, se qabl",
+    "*after": "ke baad, k baad, ke bad, k bad, kay baad",
+    "*except": "ke ilawa, ke alawa, ke siwa, chor kar, chhod kar",
+    "except": "siwaye, siwae",
+    "hence": "baad, bad",
+    "later": "aage, agay, aagay, aagey, agey, der, mazeed, zyada",
+    "earlier": "pehle, pehlay, pahle, phle, pehley, qabl, peeche, peechay, piche, jaldi",
+}
+
+TABLES = (NUMBERS, DAYS, UNITS, TIMES, REPEATS, LINKS)
