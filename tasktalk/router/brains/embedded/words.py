@@ -12,8 +12,8 @@ _JOINT = r"(?:['’.\-/&@+=?#]+|://|(?<=\d)[,:](?=\d))"
 _LINE_BREAK = r"(?<=\w)[^\S\n]*\n"
 _WORD = re.compile(rf"{_LETTER}+(?:{_JOINT}{_LETTER}+)*|\S|{_LINE_BREAK}")
 
-_PAIRS = ("()", "[]", "{}", "“”", "«»", '""')
-_OUTER = frozenset(".,;:!?…-–—•*'‘’`،؛؟۔" + "".join(_PAIRS))
+_PAIRS = dict(zip('([{“«"', ')]}”»"', strict=True))
+_OUTER = {*".,;:!?…-–—•*'‘’`،؛؟۔", *_PAIRS, *_PAIRS.values()}
 
 # Arabic keyboards type these in place of the Urdu letters.
 _VARIANTS = str.maketrans("يىكهة’‘“”،؟۔؛۰۱۲۳۴۵۶۷۸۹٠١٢٣٤٥٦٧٨٩", "ییکہہ''\"\",?.;" + "0123456789" * 2)
@@ -46,7 +46,7 @@ def trim(text: str, start: int, end: int) -> str:
         start += 1
     while start < end and (text[end - 1] in _OUTER or text[end - 1].isspace()):
         end -= 1
-    for opener, closer in _PAIRS:
+    for opener, closer in _PAIRS.items():
         inner = text[start:end]
         opened, closed = inner.count(opener), inner.count(closer)
         odd_quote = opener == closer and opened % 2 == 1
