@@ -28,6 +28,12 @@ class Settings(BaseSettings):
     brain_api_version: str = "2024-10-21"
     brain_timeout_secs: float = Field(10, gt=0, le=25)
 
+    speech: bool = True
+    whisper_model: str = "base"
+    voice: str = "en_US-ljspeech-medium"
+    spoken_language: str = Field("en", pattern=r"^[a-z]{2,3}$")
+    max_calls: int = Field(32, ge=1)
+
     @field_validator("jwt_secret")
     @classmethod
     def _long_enough(cls, secret: SecretStr | None) -> SecretStr | None:

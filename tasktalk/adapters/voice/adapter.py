@@ -1,0 +1,67 @@
+"""Translates between one call's sound and the Router's utterances and replies."""
+
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from dataclasses import replace
+
+from tasktalk.adapters.base import ModalityAdapter
+from tasktalk.adapters.voice.line import Outbox
+from tasktalk.adapters.voice.models import Models
+from tasktalk.adapters.voice.recording import Recording
+from tasktalk.adapters.voice.speaker import Speaker
+from tasktalk.adapters.voice.speech import Phrase
+from tasktalk.adapters.voice.trust import Trust, trust_in
+from tasktalk.adapters.voice.words import parrots, tidied
+from tasktalk.protocol import MAX_MESSAGE_CHARS, Assistant, Cues, Reply, Utterance
+
+
+class VoiceAdapter(ModalityAdapter[Recording | str, Phrase]):
+    def __init__(
+        self,
+        assistant: Assistant,
+        models: Models,
+        outbox: Outbox,
+        *,
+        user_id: str,
+        conversation_id: str,
+        timezone: str | None,
+    ) -> None:
+        self.speaker = Speaker(outbox, self.synthesize)
+        self.cues = Cues([], None)
+        self._assistant = assistant
+        self._models = models
+        self._conversation = user_id, conversation_id
+        self._blank = Utterance(
+            user_id=user_id, conversation_id=conversation_id, timezone=timezone, style="voice"
+        )
+
+    async def transcribe(self, raw: Recording | str) -> Utterance:
+        """Noise, and the reply's own echo, give an utterance with no text."""
+        if isinstance(raw, str):
+            return replace(self._blank, text=raw)
+        heard = await raw.so_far()
+        heard = replace(heard, text=tidied(heard.text)[:MAX_MESSAGE_CHARS])
+        trust = trust_in(heard, raw.clarity, question_open=self.cues.awaiting is not None)
+        # People choose by repeating the words that they were offered.
+        echoed = self.cues.awaiting != "choice" and parrots(heard.text, raw.over)
+        if trust is Trust.NOISE or echoed:
+            return self._blank
+        return replace(
+            self._blank, text=heard.text, sent_at=raw.began_at, doubtful=trust is Trust.DOUBTFUL
+        )
+
+    async def synthesize(self, reply: Reply) -> AsyncGenerator[Phrase, None]:
+        """Yields nothing if there is no voice for the reply's language."""
+        speech = self._models.speech
+        if speech and speech.synthesiser.speaks(reply.language):
+            async with aclosing(speech.synthesiser.stream(reply.reply)) as phrases:
+                async for phrase in phrases:
+                    yield phrase
+
+    async def handle_interrupt(self) -> None:
+        heard_chars = self.speaker.drop()
+        if heard_chars is not None:
+            await self._assistant.cut_short(*self._conversation, heard_chars)
+
+    async def refresh_cues(self) -> None:
+        self.cues = await self._assistant.cues(*self._conversation)

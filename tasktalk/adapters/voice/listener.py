@@ -1,0 +1,152 @@
+"""Runs the turn-taking machine on one microphone, and carries out its steps."""
+
+import asyncio
+import logging
+from collections import deque
+from dataclasses import dataclass, replace
+
+from tasktalk.adapters.voice.adapter import VoiceAdapter
+from tasktalk.adapters.voice.audio import Samples
+from tasktalk.adapters.voice.dialogue import Dialogue, Proposal
+from tasktalk.adapters.voice.ear import Ear, Frame
+from tasktalk.adapters.voice.line import Outbox
+from tasktalk.adapters.voice.recording import PRE_ROLL_FRAMES, Recording
+from tasktalk.adapters.voice.speech import Speech
+from tasktalk.adapters.voice.turns import State, Step, Timing, TurnTaker, Verdict
+from tasktalk.adapters.voice.words import words_of
+from tasktalk.protocol import Utterance
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class _Turn:
+    """Sound that may turn out to be a turn, and the work being done on it."""
+
+    recording: Recording
+    words: Utterance | None = None
+    proposal: Proposal | None = None
+    considering: asyncio.Task[None] | None = None
+    peeking: asyncio.Task[None] | None = None
+
+    def discard(self) -> None:
+        if self.considering:
+            self.considering.cancel()
+        if self.proposal:
+            self.proposal.discard()
+        self.considering = self.proposal = None
+
+    def close(self) -> None:
+        self.discard()
+        if self.peeking:
+            self.peeking.cancel()
+        self.recording.close()
+
+
+class Listener:
+    def __init__(
+        self, speech: Speech, adapter: VoiceAdapter, dialogue: Dialogue, outbox: Outbox
+    ) -> None:
+        self._recogniser = speech.recogniser
+        self._adapter = adapter
+        self._speaker = adapter.speaker
+        self._dialogue = dialogue
+        self._outbox = outbox
+        self._ear = Ear(speech.new_detector())
+        self._turns = TurnTaker(Timing())
+        self._pre_roll: deque[Frame] = deque(maxlen=PRE_ROLL_FRAMES)
+        self._turn: _Turn | None = None
+
+    @property
+    def in_turn(self) -> bool:
+        return self._turns.state is not State.IDLE
+
+    @property
+    def at_rest(self) -> bool:
+        return self._turns.at_rest
+
+    async def hear(self, samples: Samples) -> None:
+        """Takes one frame. Holds the caller back when the audio runs ahead of recognition."""
+        played = self._speaker.playback.in_the_air()
+        frame = self._ear.hear(samples, played, self._adapter.cues.awaiting is not None)
+        self._pre_roll.append(frame)
+        if self._turn:
+            self._turn.recording.add(frame)
+        self._take(self._turns.hear(frame.voiced, over_reply=self._speaker.playing))
+        await self._verdict_if_needed()
+
+    async def finish_turn(self) -> None:
+        self._take(self._turns.finish())
+        await self._verdict_if_needed()
+
+    def close(self) -> None:
+        if self._turn:
+            self._turn.close()
+
+    async def _verdict_if_needed(self) -> None:
+        if self._turns.needs_verdict and self._turn and self._turn.considering:
+            await asyncio.wait([self._turn.considering])
+
+    def _take(self, steps: list[Step]) -> None:
+        for step in steps:
+            match step, self._turn:
+                case Step.BEGIN, _:
+                    self._begin()
+                case Step.PAUSE_REPLY, _:
+                    self._speaker.pause()
+                case Step.RESUME_REPLY, _:
+                    self._speaker.resume()
+                case Step.PEEK, _Turn() as turn:
+                    turn.peeking = asyncio.create_task(self._peek(turn))
+                case Step.CONSIDER, _Turn() as turn:
+                    turn.considering = asyncio.create_task(self._consider(turn))
+                case Step.DISCARD, _Turn() as turn:
+                    turn.discard()
+                case Step.ANSWER, _Turn(proposal=Proposal() as proposal) as turn:
+                    turn.proposal = None
+                    self._dialogue.answer_spoken(proposal)
+                    self._pre_roll.clear()
+                    self._end(turn)
+                case Step.DISMISS, _Turn() as turn:
+                    self._end(turn)
+                case Step.SETTLE, _:
+                    self._dialogue.settle()
+
+    def _begin(self) -> None:
+        self._speaker.yield_floor()
+        playback = self._speaker.playback
+        over = playback.text[: playback.heard_chars] if len(playback.in_the_air()) else ""
+        recognition = self._recogniser.begin(self._adapter.cues)
+        self._turn = _Turn(Recording(recognition, self._pre_roll, over))
+
+    def _end(self, turn: _Turn) -> None:
+        turn.close()
+        self._turn = None
+        self._speaker.take_floor()
+
+    async def _peek(self, turn: _Turn) -> None:
+        utterance = await self._recognise(turn)
+        self._take(self._turns.peeked(len(words_of(utterance.text)) if utterance else 0))
+
+    async def _consider(self, turn: _Turn) -> None:
+        if utterance := await self._recognise(turn):
+            turn.proposal = await self._dialogue.propose(utterance)
+            self._take(self._turns.judge(turn.proposal.verdict, len(words_of(utterance.text))))
+        else:
+            self._take(self._turns.judge(Verdict.NOISE, words=0))
+
+    async def _recognise(self, turn: _Turn) -> Utterance | None:
+        """The words so far. The first ones to arrive end any reply."""
+        try:
+            utterance = await self._adapter.transcribe(turn.recording)
+        except Exception:
+            log.exception("Speech could not be recognised")
+            self._outbox.post("error", message="Sorry, I couldn't listen to that just now.")
+        else:
+            if utterance.text:
+                if turn.words is None:
+                    self._dialogue.interrupt()
+                turn.words = utterance
+                return utterance
+        # What came later drowned words that were heard, and may have been "no, don't".
+        return turn.words and replace(turn.words, doubtful=True)

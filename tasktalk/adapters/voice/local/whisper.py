@@ -1,0 +1,142 @@
+"""Whisper, run on a window much shorter than the 30 s it was trained on."""
+
+import asyncio
+import math
+import threading
+import zlib
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import ctranslate2
+import numpy as np
+from tokenizers import Tokenizer
+
+from tasktalk.adapters.voice.audio import INPUT_HZ, Samples, silence
+from tasktalk.adapters.voice.local.mel import log_mel
+from tasktalk.adapters.voice.local.pieces import PiecewiseRecognition
+from tasktalk.adapters.voice.local.runtime import JOBS_AT_ONCE, THREADS_PER_JOB
+from tasktalk.adapters.voice.speech import Recognition, Transcript
+from tasktalk.adapters.voice.words import only_sounds, words_of
+from tasktalk.errors import Unavailable
+from tasktalk.protocol import Cues
+
+SHORT_WINDOW_SECS = 10
+FULL_WINDOW_SECS = 30
+MIN_PADDING_SECS = 4
+"""Without silence after the speech, Whisper does not know to stop."""
+RETRY_BELOW_CONFIDENCE = 0.45
+MAX_TOKENS_PER_SEC = 7
+MAX_POSITIONS = 448
+MAX_CUE_TOKENS = 48
+MAX_CUE_CHARS = 60
+PEAK = 0.5
+NOTHING = Transcript("", 0)
+
+REQUEST_PROMPT = "Add it to my list. Remind me. Mark it as done, cross off, delete, move. Stop."
+ANSWER_PROMPT = "Answer yes or no."
+
+
+class Whisper:
+    def __init__(self, folder: Path, language: str) -> None:
+        self._model = ctranslate2.models.Whisper(
+            str(folder),
+            compute_type="int8",
+            intra_threads=THREADS_PER_JOB,
+            inter_threads=JOBS_AT_ONCE,
+        )
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._threads = ThreadPoolExecutor(JOBS_AT_ONCE, "whisper")
+        self._english = language == "en"
+        task = [language, "transcribe"] if self._model.is_multilingual else []
+        self._task = [self._special(name) for name in ("startoftranscript", *task, "notimestamps")]
+
+    def warm_up(self) -> None:
+        """The first run is slow; no caller should be the one to wait for it."""
+        self._attempt(silence(INPUT_HZ), SHORT_WINDOW_SECS, self._task, threading.Event())
+
+    def begin(self, cues: Cues) -> Recognition:
+        prompt = self._prompt(cues)
+        return PiecewiseRecognition(lambda samples: self._recognise(samples, prompt))
+
+    async def _recognise(self, samples: Samples, prompt: list[int]) -> Transcript:
+        unwanted = threading.Event()
+        try:
+            return await asyncio.get_running_loop().run_in_executor(
+                self._threads, self._attempts, samples, prompt, unwanted
+            )
+        finally:
+            unwanted.set()
+
+    def _attempts(
+        self, samples: Samples, prompt: list[int], unwanted: threading.Event
+    ) -> Transcript:
+        """A short window fails by repeating itself or by guessing; the full one then decides."""
+        secs = len(samples) / INPUT_HZ
+        samples = samples * np.float32(PEAK / max(float(np.abs(samples).max()), 1e-4))
+        short_secs = max(SHORT_WINDOW_SECS, math.ceil(secs) + MIN_PADDING_SECS)
+        if short_secs < FULL_WINDOW_SECS:
+            heard = self._attempt(samples, short_secs, prompt, unwanted)
+            if unwanted.is_set() or not _worth_retrying(heard):
+                return heard
+        return self._attempt(samples, FULL_WINDOW_SECS, prompt, unwanted)
+
+    def _attempt(
+        self, samples: Samples, window_secs: int, prompt: list[int], unwanted: threading.Event
+    ) -> Transcript:
+        features = log_mel(samples, self._model.n_mels, window_secs)[None]
+        encoded = self._model.encode(ctranslate2.StorageView.from_array(features))
+        if unwanted.is_set():
+            return NOTHING
+        secs = len(samples) / INPUT_HZ
+        most_tokens = 8 + math.ceil(secs * MAX_TOKENS_PER_SEC * (1 if self._english else 3))
+        [result] = self._model.generate(
+            encoded,
+            [prompt],
+            beam_size=1,
+            # CTranslate2 generates half of this at most, and no more than the prompt leaves.
+            max_length=min(MAX_POSITIONS, most_tokens + max(most_tokens, len(prompt))),
+            return_scores=True,
+        )
+        [tokens] = result.sequences_ids
+        text = self._tokenizer.decode(tokens).strip()
+        ran_on = len(tokens) >= most_tokens
+        return Transcript(text, 0 if ran_on else math.exp(result.scores[0]))
+
+    def _prompt(self, cues: Cues) -> list[int]:
+        """Whisper takes this for what was said just before, and favours its words."""
+        names = ", ".join(phrase for phrase in cues.phrases if len(phrase) <= MAX_CUE_CHARS)
+        context = self._encode(f" {names}.")[:MAX_CUE_TOKENS] if names else []
+        if self._english:
+            usual = ANSWER_PROMPT if cues.awaiting == "confirmation" else REQUEST_PROMPT
+            context += self._encode(f" {usual}")
+        return [self._special("startofprev"), *context, *self._task] if context else self._task
+
+    def _encode(self, text: str) -> list[int]:
+        # A title that spells a control token, such as <|endoftext|>, is only text.
+        return list(self._tokenizer.encode(text.replace("<|", ""), add_special_tokens=False).ids)
+
+    def _special(self, name: str) -> int:
+        token: int | None = self._tokenizer.token_to_id(f"<|{name}|>")
+        if token is None:
+            raise Unavailable(f"this Whisper model does not know {name!r}")
+        return token
+
+
+def _worth_retrying(heard: Transcript) -> bool:
+    """The full window costs four times as much, so it is not spent on a cough."""
+    if only_sounds(heard.text):
+        return False
+    guessed = heard.confidence < RETRY_BELOW_CONFIDENCE and len(words_of(heard.text)) > 2
+    return guessed or repeats_itself(heard.text)
+
+
+def repeats_itself(text: str) -> bool:
+    """Whether it starts over, ends on the same words twice, or is mostly one thing repeated."""
+    words = words_of(text)
+    for size in range(1, len(words) // 2 + 1):
+        starts_over = words[:size] == words[size : 2 * size]
+        ends_twice = words[-size:] == words[-2 * size : -size]
+        if (size > 1 or len(words) == 2) and (starts_over or ends_twice):
+            return True
+    raw = text.encode()
+    return len(raw) > 3 * len(zlib.compress(raw))

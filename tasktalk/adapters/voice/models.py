@@ -1,0 +1,59 @@
+"""Loads the speech models in the background, and says why they are missing."""
+
+import asyncio
+import logging
+import threading
+from collections.abc import Callable
+
+from tasktalk.adapters.voice.speech import Speech
+from tasktalk.errors import Refusal
+from tasktalk.settings import Settings
+
+log = logging.getLogger(__name__)
+
+Fetch = Callable[[Settings], Callable[[], Speech]]
+"""Downloads what a provider needs, which may take long, and returns its quick loader."""
+
+SWITCHED_OFF = "Speech is switched off on this server."
+LOADING = "The speech models are still loading."
+LOAD_GRACE_SECS = 10
+
+
+class Models:
+    def __init__(self, settings: Settings, fetch: Fetch) -> None:
+        self.speech: Speech | None = None
+        self.problem: str | None = LOADING if settings.speech else SWITCHED_OFF
+        self._settings = settings
+        self._fetch = fetch
+        self._thread: threading.Thread | None = None
+        self._loading = threading.Lock()
+        self._closed = False
+
+    def start(self) -> None:
+        """Does nothing if they are loaded or on their way; tries again after a failure."""
+        under_way = self._thread is not None and self._thread.is_alive()
+        if self._settings.speech and not (self.speech or under_way or self._closed):
+            # A daemon, so that a download never holds up the end of the process.
+            self._thread = threading.Thread(target=self._load, name="speech-models", daemon=True)
+            self._thread.start()
+
+    async def close(self) -> None:
+        """Waits out a load, though not a download: exiting under native code can abort."""
+        self._closed = True
+        if await asyncio.to_thread(self._loading.acquire, timeout=LOAD_GRACE_SECS):
+            self._loading.release()
+
+    def _load(self) -> None:
+        try:
+            load = self._fetch(self._settings)
+            with self._loading:
+                if not self._closed:
+                    self.speech, self.problem = load(), None
+                    log.info("Speech is ready")
+        except Refusal as refusal:
+            self.problem = f"Speech is not available: {refusal}."
+            log.warning("%s", self.problem)
+        except Exception as error:
+            cause = f"{error.name} is not installed" if isinstance(error, ImportError) else None
+            self.problem = f"Speech is not available: {cause or 'its models failed to load'}."
+            log.exception("%s", self.problem)

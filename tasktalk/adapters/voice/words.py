@@ -1,0 +1,75 @@
+"""What the words of a transcript say about the turn. The tables are English."""
+
+import re
+from functools import reduce
+
+
+def _table(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+LINKS = _table("and or but plus also then because to for from with at on in into onto by of as")
+HESITATIONS = _table("um umm uh uhh er erm hmm hm mm mmm")
+NEEDS_MORE = LINKS | _table("a an the my our your every about until called named")
+UNFINISHED = NEEDS_MORE | HESITATIONS | _table("some next before after like too")
+CARRIES_ON = LINKS | _table("tomorrow today tonight every next before after until please")
+ANSWERS = _table("yes yeah yep yup sure ok okay no nope nah")
+COMMANDS = _table("stop wait cancel quiet enough undo more")
+
+# How a recogniser spells a cough, a bark or a cry, and what it says when it hears nothing.
+SOUND = re.compile(r"[aeou]*h*|h+[aeou]*h*|(h[aeo])+|h*m+|u+m+|erm?|u+gh|o+w|[ae]+w+|a+h*[ct]+hoo+")
+SOUND_WORDS = _table("ahem woof bark meow phew whew whoa wow oof shh huh cough sneeze beep you")
+ASIDE = re.compile(r"\[.*?\]|\(.*?\)|\*.*?\*|♪")
+SENTENCE_END = re.compile(r"(?<=[.…]) ")
+END_MARKS = " .,!?…-"
+
+
+def words_of(text: str) -> list[str]:
+    return re.findall(r"\w+(?:'\w+)?", text.lower())
+
+
+def tidied(text: str) -> str:
+    """Drops stage directions, such as "[music]", and full stops put at a mere thinking pause."""
+    sentences = SENTENCE_END.split(" ".join(ASIDE.sub(" ", text).split()))
+    return reduce(join_pieces, sentences)
+
+
+def only_sounds(text: str) -> bool:
+    return all(word in SOUND_WORDS or SOUND.fullmatch(word) for word in words_of(text))
+
+
+def trails_off(text: str) -> bool:
+    """Whisper ends even "Remind me to" with a full stop, so the last word has to tell."""
+    return _last_word(text) in UNFINISHED
+
+
+def carries_on(text: str) -> bool:
+    """Whether it opens like the rest of a sentence rather than a new one."""
+    return any(word in CARRIES_ON for word in words_of(text)[:1])
+
+
+def continued(start: str, rest: str) -> str:
+    """One sentence out of two halves that were each recognised as a sentence."""
+    opening = rest.partition(" ")[0]
+    if opening.istitle() and opening != "I":
+        rest = rest[0].lower() + rest[1:]
+    return f"{start.rstrip(END_MARKS)} {rest}"
+
+
+def join_pieces(start: str, rest: str) -> str:
+    """Two stretches of a turn, cut at a pause that may or may not have ended a sentence."""
+    if _last_word(start) in NEEDS_MORE:
+        return continued(start, rest)
+    return f"{start} {rest}".strip()
+
+
+def parrots(text: str, said: str) -> bool:
+    """Whether the text is only a run of words out of what was said, and no answer to it."""
+    words = words_of(text)
+    if set(words) <= ANSWERS | COMMANDS:
+        return False
+    return f" {' '.join(words)} " in f" {' '.join(words_of(said))} "
+
+
+def _last_word(text: str) -> str:
+    return "".join(words_of(text)[-1:])
