@@ -62,7 +62,7 @@ class Calendar:
             start = self.today if from_today else self.current or self.today
             return Days.only(shifted(start, offset))
         if offset.sense is Sense.FROM_NOW and rest.said == {"weekdays"}:
-            return self._weekday_in(_week_of(shifted(self.today, offset)), rest)
+            return self._weekday_after(offset, self.today, rest)
         if offset.sense is Sense.SHIFT or (rest.days_ahead == 0 and not offset.seconds):
             return Days.only(self._counted_from(rest, offset))
         raise UnreadableDate("that names more than one day")
@@ -73,9 +73,14 @@ class Calendar:
             # On Thanksgiving's morrow, "the day after Thanksgiving" is today and not a year off.
             calendar = replace(self, today=self.today - offset.calendar_part)
         if words.weekdays and words.days_ahead is not None:
-            day = shifted(self.today + words.days_ahead * ONE_DAY, offset)
-            return self._weekday_in(_week_of(day), words).due
+            return self._weekday_after(offset, self.today + words.days_ahead * ONE_DAY, words).due
         return shifted(calendar._named(words).due, offset)
+
+    def _weekday_after(self, offset: Offset, start: date, words: DayWords) -> Days:
+        """Whole weeks name a week to pick from. Any other wait has to end on the weekday."""
+        day = shifted(start, offset)
+        in_weeks = not offset.months and offset.days % 7 == 0
+        return self._weekday_in(_week_of(day) if in_weeks else Days.only(day), words)
 
     def _named(self, words: DayWords) -> Days:
         if any(
@@ -93,7 +98,7 @@ class Calendar:
         if words.said & _NAMES_A_DATE or words.frame or words.year:
             return self._dated(words)
         if words.weekdays:
-            return Days.only(self._weekday(words.weekdays[0], words.steps))
+            return Days.only(self._weekday(words.weekdays[0], words))
         raise UnreadableDate("no day is named")
 
     def _checked(self, day: date, words: DayWords) -> Days:
@@ -110,11 +115,11 @@ class Calendar:
             raise UnreadableDate("the parts of that date disagree")
         return Days.only(day)
 
-    def _weekday(self, weekday: int, steps: int | None) -> date:
+    def _weekday(self, weekday: int, words: DayWords) -> date:
         gap = weekday - self.today.weekday()
-        if steps == 1:
-            return self.today + (gap + 7) * ONE_DAY
-        if steps == -1:
+        if words.steps:
+            return self.today + (gap + 7 * words.steps) * ONE_DAY
+        if words.looks_back:
             return self.today - (-gap % 7 or 7) * ONE_DAY
         return self.today + (gap % 7 or (0 if self.searching else 7)) * ONE_DAY
 

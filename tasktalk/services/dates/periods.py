@@ -24,10 +24,11 @@ def period(phrase: str, now: datetime) -> Period:
     with within_calendar():
         said = read(phrase, now, prefer_ranges=True)
         found = _repeating(said) if said.cadence else _stretch(said, now)
-    if "overdue" in said.flags and said.days:
-        found = replace(found, start=None)  # "Overdue and today".
-    elif "overdue" in said.flags:
-        found = replace(found, end=now, overdue=True)
+    if "overdue" in said.flags:
+        if found.start and found.start.date() >= now.date():
+            found = replace(found, start=None)  # "Overdue and today" is both together.
+        else:
+            found = replace(found, end=min(found.end or now, now), overdue=True)
     if "upcoming" in said.flags:
         found = replace(found, start=max(found.start or now, now), upcoming=True)
     if found == Period() or said.count or any(role is Role.EXCEPT for role, _ in said.days):
@@ -75,8 +76,8 @@ def _whole_days(said: Phrase, now: datetime) -> Period:
     if first and last and last < first:
         raise UnreadableDate("that ends before it starts")
     return Period(
-        start=first and times.at(first, _NO_TIME, now.tzinfo),
-        end=last and times.at(last, times.DAY, now.tzinfo),
+        start=times.at(first, _NO_TIME, now.tzinfo) if first else None,
+        end=times.at(last, times.DAY, now.tzinfo) if last else None,
     )
 
 

@@ -5,10 +5,11 @@ from datetime import UTC, date, datetime, time, timedelta
 
 from tasktalk.services.dates import times
 from tasktalk.services.dates.days import ONE_DAY, Calendar, shifted
-from tasktalk.services.dates.grammar.day_rules import WORKING_DAYS
+from tasktalk.services.dates.grammar.day_rules import WEEKEND_DAYS, WORKING_DAYS
 from tasktalk.services.dates.grammar.parts import Cadence, DayWords, Frame, Phrase, Role, Sense
 from tasktalk.services.dates.recurrence.rule import InvalidRule, Rule
 from tasktalk.services.dates.recurrence.series import occurrences
+from tasktalk.services.dates.repeat_times import times_of_day
 from tasktalk.services.dates.values import Due, Schedule, UnreadableDate, day_of
 
 _FREQUENCIES = {
@@ -20,7 +21,6 @@ _FREQUENCIES = {
     "quarter": ("MONTHLY", 3),
     "year": ("YEARLY", 1),
 }
-_HOURS_FOR_TIMES_A_DAY = {2: (9, 21), 3: (9, 15, 21), 4: (9, 13, 17, 21)}
 _EDGE_DAYS = {"start": 1, "middle": 15, "end": -1}
 _ENDS = (Role.UNTIL, Role.THROUGH, Role.BEFORE)
 _END_OF_DAY = times.DAY - timedelta(seconds=1)
@@ -48,9 +48,11 @@ class _Repeat:
 
     def schedule(self) -> Schedule:
         rule, window = self._rule()
-        clocks = self._times_of_day(rule)
+        clocks = times_of_day(self._said, rule, self._current)
         if len(clocks) > 1:
             rule = replace(rule, hours=tuple(clock // times.HOUR for clock in clocks))
+            if rule.frequency == "HOURLY":  # "Every 5 hours from 9 to 7" starts afresh each day.
+                rule = replace(rule, frequency="DAILY", interval=1)
         first_day, last_day = self._bounds(window)
         due = self._first_due(rule, first_day, clocks)
         if self._end.said:
@@ -140,54 +142,6 @@ class _Repeat:
         rule = replace(rule, weekdays=tuple((0, day) for day in sorted(weekdays)))
         return rule, replace(on, weekdays=None)
 
-    def _times_of_day(self, rule: Rule) -> list[timedelta]:
-        said, parts = self._said, times.day_parts(self._said)
-        clocks = [clock for _, clock in said.clocks]
-        if len(clocks) == 2 and said.clocks[0][0] is Role.FROM:
-            first, last = times.range_of(clocks[0], clocks[1], parts)
-            step = rule.interval * times.HOUR if rule.frequency == "HOURLY" else times.DAY
-            found = [first + n * step for n in range((last - first) // step + 1)]
-        elif rule.frequency == "HOURLY" and any(role in _ENDS for role, _ in said.clocks):
-            raise UnreadableDate("a repeat ends on a day")
-        elif len(parts) > 1 and clocks:
-            if len(parts) != len(clocks):
-                raise UnreadableDate("which time is in which part of the day?")
-            found = [times.readings(*pair)[0] for pair in zip(clocks, parts, strict=True)]
-        elif clocks:
-            found = [self._reading(times.readings(clock, *parts)) for clock in clocks]
-        else:
-            found = [part.usual_hour * times.HOUR for part in parts]
-        found = self._as_often_as_said(rule, found)
-        if rule.weekdays or rule.month_days:
-            if any(each > times.DAY for each in found):
-                raise UnreadableDate("which day is that night's?")
-            # Midnight ends the named day, and a rule can only name that day.
-            found = [min(each, times.DAY - timedelta(minutes=1)) for each in found]
-        if len({each % times.HOUR for each in found}) > 1:
-            raise UnreadableDate("one repeat cannot hold those times")
-        return sorted({each % times.DAY for each in found})
-
-    def _reading(self, options: list[timedelta]) -> timedelta:
-        if isinstance(self._current, datetime):
-            return times.nearest(options, times.time_of(self._current))
-        return options[0]
-
-    def _as_often_as_said(self, rule: Rule, found: list[timedelta]) -> list[timedelta]:
-        wanted = self._said.times_each
-        if wanted is None or wanted == 1:
-            return found
-        if (self._said.cadence or Cadence()).unit != "day":
-            if wanted != len(rule.weekdays or rule.month_days):
-                raise UnreadableDate("on which days?")
-            return found
-        if not found:
-            found = [hour * times.HOUR for hour in _HOURS_FOR_TIMES_A_DAY.get(wanted, ())]
-        if wanted == 2 and len(set(found)) == 1:
-            found = [found[0], found[0] + times.HALF_DAY]
-        if len(found) != wanted:
-            raise UnreadableDate("at which times?")
-        return found
-
     def _bounds(self, window: DayWords) -> tuple[date | None, date | None]:
         first = last = None
         if window.said:
@@ -229,7 +183,7 @@ class _Repeat:
         if first_day is None and current is not None:
             kept = self._dues(rule, day_of(current), clocks)
             if kept and day_of(kept[0]) == day_of(current):
-                return kept[0] if len(clocks) < 2 else next(filter(self._is_ahead, kept))
+                return next(filter(self._is_ahead, kept[: len(clocks)]), kept[0])
         for due in self._dues(rule, max(first_day or today, today), clocks):
             if self._is_ahead(due):
                 return due
@@ -257,7 +211,8 @@ class _Repeat:
         if offset and self._end.said == {"offset"} and offset.sense is not Sense.FROM_NOW:
             if offset.seconds:
                 raise UnreadableDate("a repeat ends on a day")
-            return shifted(first_due, offset) - ONE_DAY
+            from_today = offset.sense is Sense.STRETCH and start is None
+            return shifted(self._now.date() if from_today else first_due, offset) - ONE_DAY
         counts_from_today = start is None or self._end.said & {"days_ahead", "frame", "offset"}
         days = (self._calendar if counts_from_today else Calendar(first_due)).locate(self._end)
         if self._end_role is Role.BEFORE:
@@ -272,7 +227,7 @@ class _Repeat:
 
 def _weekdays_of(words: DayWords) -> tuple[int, ...]:
     if words == DayWords(frame=Frame("weekend")):
-        return (5, 6)
+        return WEEKEND_DAYS
     if words.weekdays is None or words.said != {"weekdays"}:
         raise UnreadableDate("a repeat can only skip days of the week")
     return words.weekdays

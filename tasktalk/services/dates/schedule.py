@@ -37,7 +37,8 @@ def resolve(phrase: str, now: datetime, current: Due | None = None) -> Schedule:
 def lead_time(phrase: str) -> timedelta:
     """How long ahead to ring: "half an hour before"."""
     with within_calendar():
-        said = read(phrase)
+        # "Ahead" moves a task later, but rings a reminder earlier.
+        said = read(phrase.casefold().replace("ahead", "before"))
         words = said.day(*Role)
         offset = words.offset
         if offset is None or said != Phrase(days=said.days) or words.said != {"offset"}:
@@ -191,6 +192,6 @@ class _Once:
         if ahead := [instant for instant in instants if self._is_ahead(instant)]:
             return ahead[0]
         if not self.said.clocks and times.day_parts(self.said)[0].covers(self.now.hour):
-            next_hour = min((self.now.hour + 1) * times.HOUR, times.DAY - timedelta(minutes=1))
+            next_hour = min((self.now.hour + 1) * times.HOUR, times.LAST_MINUTE)
             return times.at(self.now.date(), next_hour, self.now.tzinfo)
         return instants[-1]

@@ -9,6 +9,7 @@ from tasktalk.services.dates.vocabulary.day_parts import DayPart
 HOUR = timedelta(hours=1)
 HALF_DAY = timedelta(hours=12)
 DAY = timedelta(days=1)
+LAST_MINUTE = timedelta(hours=23, minutes=59)
 
 # A time of day is a timedelta from the day's start, as "tonight at 1" lies beyond its end.
 

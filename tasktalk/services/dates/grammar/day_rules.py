@@ -45,7 +45,7 @@ def offset_of(amount: str) -> Offset:
         seconds += count * _SECONDS_IN.get(unit, 0)
         days += count * _DAYS_IN.get(unit, 0)
         months += count * _MONTHS_IN.get(unit, 0)
-        working_days += count * (unit == "weekday")
+        working_days += count * (unit == "workday")
     days += round(months % 1 * 30)
     if "week" in amount:  # A week and a half is a day, not a day and a time.
         days = int(days)
@@ -137,9 +137,12 @@ _CALENDAR_RULES: list[Rule[DayWords]] = [
     ("(-?[1-5])th weekday", lambda m: DayWords(nth_working_day=int(m[1]))),
     ("(-?[1-5])th weekend", lambda m: DayWords(nth_weekdays=((int(m[1]), 5),))),
     ("(-1|[1-5])th week", lambda m: DayWords(nth_week=int(m[1]))),
+    (f"past ({WEEKDAY})", lambda m: DayWords(weekdays=weekdays_in(m[1]), looks_back=True)),
     (list_of(WEEKDAY), lambda m: DayWords(weekdays=weekdays_in(m[0]))),
     (
-        rf"({list_of(ORDINAL)}|\d\d?(?: and \d\d?)*)(?: day)?(?: in)? ({MONTH})(?! {ORDINAL})",
+        # In "at 5 May 6", the 5 is the hour.
+        rf"({list_of(ORDINAL)}|(?!(?<=at )\S+ \S+ \d\d? )\d\d?(?: and \d\d?)*)"
+        rf"(?: day)?(?: in)? ({MONTH})(?! {ORDINAL})",
         lambda m: _in_month(m[1], m[2]),
     ),
     (
@@ -150,9 +153,12 @@ _CALENDAR_RULES: list[Rule[DayWords]] = [
     ),
     (MONTH, lambda m: DayWords(month=MONTH_NUMBERS[m[0].strip()])),
     (f"({list_of(ORDINAL)})(?: day)?", lambda m: DayWords(month_days=_numbers(m[1]))),
+    (r"(20\d\d) ?([01]\d) ?([0-3]\d)", lambda m: _in_figures("-".join(m.groups()), False)),
     (f"(?:in |year )?({_YEAR})", lambda m: DayWords(year=int(m[1]))),
-    (r"(20\d\d)([01]\d)([0-3]\d)", lambda m: _in_figures("-".join(m.groups()), False)),
-    (f"{_FRAME}(?! (?:past|to) )", lambda m: DayWords(frame=Frame(m[0].strip()))),
+    (
+        f"(?!week {_DAY_NUMBER} ){_FRAME}(?! (?:past|to) )",
+        lambda m: DayWords(frame=Frame(m[0].strip())),
+    ),
     ("start|middle|end|rest", lambda m: DayWords(edge=m[0].strip())),
     (
         f"(early|late)(?= (?:in )?(?:this|next|{MONTH}|{_FRAME}) )",

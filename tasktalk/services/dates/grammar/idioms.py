@@ -21,9 +21,13 @@ def _scaled(factor: int) -> Callable[[Match], str]:
 
 
 _NUMBERS: list[Rewrite] = [
+    (r"the (\d\d?)(?= $| at | on )", r"\1th"),
+    (r"the (day|week) (?!after next )(after|before)", r"1 \1 \2"),
+    (r"the", ""),
     # Alone, this is the unit of time and not the 2nd of each month.
     (r"every #2th(?= $)", "every seconds"),
     (r"#([2-9])0 #([1-9](?:th)?)(?! oclock)", r"#\1\2"),
+    (r"(#?1|a) #2th(?= $)", "1 seconds"),
     (r"a (hundred|thousand)", r"#1 \1"),
     (r"#?(\d+) hundred(?: (?:and )?#(\d+))?", _scaled(100)),
     (r"#?(\d+) thousand(?: (?:and )?#(\d+))?", _scaled(1000)),
@@ -59,11 +63,17 @@ _AMOUNTS: list[Rewrite] = [
     (rf"quarter past (\d+) ({UNIT})", r"\1.25 \2"),
     (rf"quarter to (\d+) ({UNIT})", lambda match: f"{int(match[1]) - 0.25} {match[2]}"),
     (rf"(\d+) later ({UNIT})", r"\1 \2 later"),
-    (r"(\d+) weekdays", r"\1 weekday"),
+    # Only these count working days: in "at 6 weekdays" the 6 is an hour.
+    (r"(in|within|next|later) (\d+) weekdays?", r"\1 \2 workday"),
+    (r"(?<!at )(\d+) weekdays? (later|earlier|hence|from|after|before)", r"\1 workday \2"),
     (r"(\d+) every day(?= (?:hence|\*after|mein|earlier) )", r"\1 day"),
 ]
 
 _DAYS: list[Rewrite] = [
+    (rf"(-?[1-5]th)(?<!until \dth) plural ({WEEKDAY})", r"\1 \2 every"),
+    (r"plural", "every"),
+    (r"(?<=^ )hence (until|to|through)", r"from now \1"),
+    (rf"({MONTH} \d\d?(?:th)?) (?:to|until|through|-) (\d\d?){NOT_COUNTING}", r"\1 until \2th"),
     (r"12 12 (pm|midnight)", r"12 \1"),
     (rf"this ({DAY_PART})", r"today \1"),
     (rf"next ({DAY_PART})", r"1 day later \1"),
@@ -74,7 +84,7 @@ _DAYS: list[Rewrite] = [
     (r"next (?:to|\*from) next", "after-next"),
     (rf"(?<!in )(?<!every )(\d week) on ({WEEKDAY})", r"\1 after \2"),
     (rf"({WEEKDAY}) week(?= $| at )", r"1 week after \1"),
-    (rf"since ({WEEKDAY})", r"from last \1"),
+    (rf"since ({WEEKDAY})", r"from past \1"),
     (r"since", "from"),
     (rf"({WEEKDAY}) (1[3-9]|2\d|3[01]){NOT_COUNTING}(?! \d\d )", r"\1 \2th"),
     (rf"(1[3-9]|2\d|3[01])(?<!\d \d\d) on(?= $| {DAY_PART} )", r"\1th on"),

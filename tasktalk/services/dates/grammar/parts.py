@@ -74,6 +74,8 @@ class DayWords:
     frame: Frame | None = None
     steps: int | None = None
     """The "last", "this" or "next" of a weekday or a month's name: -1, 0 or 1."""
+    looks_back: bool | None = None
+    """The weekday just gone, even if it is in this week."""
     edge: str | None = None
     """start, middle, end or rest."""
     offset: Offset | None = None

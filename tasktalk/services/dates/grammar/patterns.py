@@ -28,7 +28,7 @@ def list_of(pattern: str) -> str:
 WEEKDAY = any_of(WEEKDAY_NUMBERS)
 MONTH = any_of(MONTH_NUMBERS)
 DAY_PART = any_of(DAY_PARTS)
-UNIT = "(?:seconds|minute|hour|day|weekday|week|fortnight|month|quarter|year)"
+UNIT = "(?:seconds|minute|hour|day|workday|week|fortnight|month|quarter|year)"
 ORDINAL = r"-?\d{1,2}th"
 CLOCK_MARK = "(?:am|pm|midnight|oclock|struck)"
 NOT_COUNTING = rf"(?! (?:{CLOCK_MARK}|{UNIT}|times|past) )"

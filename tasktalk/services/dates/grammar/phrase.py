@@ -130,7 +130,9 @@ class _Reader:
             self._phrase.times_each = int(match[1])
         elif match := take(r"(?:for |until )?(\d+) times"):
             self._phrase.count = int(match[1])
-        elif match := take(rf"every (other |\d+ |\d+th (?=(?!day month){UNIT} ))?({UNIT}|weekend)"):
+        elif match := take(
+            rf"every (other |\d+ |\d+th (?!day (?:in )?month ))?({UNIT}|weekend|weekday)"
+        ):
             self._every(match[2], _interval(match[1]))
         elif match := take(
             rf"every (?:(other|\d+|(?:2|[5-9])th(?! \S+ (?:in )?(?:every |month|{MONTH}))) )?"

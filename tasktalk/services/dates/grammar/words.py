@@ -27,6 +27,7 @@ _WORD = re.compile(
     """,
     re.VERBOSE,
 )
+_TIME = re.compile(r"\d\d?(?:[:.]\d\d|st|nd|rd|th)?")
 _ORDINAL = re.compile(r"0?(\d+)[^\W\d]+")
 _SYMBOLS = {"-": "-", "@": "at", "&": "and", "+": "later", "~": ""}
 
@@ -81,7 +82,7 @@ def _is_hyphen(words: list[str], index: int) -> bool:
     if words[index] != "-" or not 0 < index < len(words) - 1:
         return False
     left, right = words[index - 1], words[index + 1]
-    is_time_range = right[0].isdigit() and (left[0].isdigit() or left in ("am", "pm"))
+    is_time_range = bool(_TIME.fullmatch(right)) and (left[0].isdigit() or left in ("am", "pm"))
     is_day_range = all(
         any(day.startswith(word[:3]) for day in english.WEEKDAYS) for word in (left, right)
     )

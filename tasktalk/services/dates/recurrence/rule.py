@@ -1,6 +1,7 @@
 """An RRULE value, parsed and checked."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from typing import Self
@@ -89,7 +90,7 @@ class Rule:
                 raise InvalidRule("the repeat never occurs: BYMONTH has no such BYMONTHDAY")
 
     def __str__(self) -> str:
-        parts = {
+        parts: dict[str, Sequence[object]] = {
             "FREQ": [self.frequency],
             "INTERVAL": [self.interval] if self.interval != 1 else [],
             "BYMONTH": self.months,

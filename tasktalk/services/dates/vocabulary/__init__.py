@@ -7,6 +7,7 @@ grammar's words, which are English where English has one. The others are:
     -1th       the last one
     hence      counted from now ("do din baad")
     *from      a marker that follows its date, as Urdu's do; also *until, *before and *after
+    plural     the next weekday ended in "s"
     hafta      Urdu's one word for "week" and "Saturday"
 """
 

@@ -4,8 +4,8 @@ from tasktalk.services.dates.vocabulary import numbered
 
 OWN_MEANING = """a after ago all am and at before between by day earlier early easter end every
 except for from half hour hundred in last late later minute month next now on other overdue past pm
-quarter rest since start this thousand times to today tomorrow until upcoming week weekday weekend
-within year yesterday morning afternoon evening night weekdays weekends through"""
+quarter rest since start the this thousand times to today tomorrow until upcoming week weekday
+weekend within year yesterday morning afternoon evening night weekdays weekends through"""
 
 NUMBERS = {
     **numbered(
@@ -59,10 +59,13 @@ MONTHS = {
 }
 
 DAYS = {
-    "today": "todays, tday, tdy, 2day, toady, todya, tody, todat, this day, later today",
+    "today": "todays, tday, tdy, 2day, toady, todya, tody, todat, this day, later today, "
+    "earlier today",
     "tomorrow": "tomorrows, tmrw, tmr, tmw, tmrow, tomo, tomm, tomoz, tomrw, tommorow, tomoro, "
     "tomorro, tmoro, 2moro, 2morrow, 2mrw",
     "today night": "tonight, tonights, tonite, 2nite, 2night, tonght, later tonight",
+    "2 day after today": "day after tomorrow, a day after tomorrow, one day after tomorrow, "
+    "1 day after tomorrow",
     "yesterday night": "last night",
     "yesterday": "yday",
     "now": "right now, right away, straight away, immediately, at once, at the moment, at present",
@@ -74,7 +77,8 @@ DAYS = {
     "same-time": "same time, that time, this time, usual time",
     "this": "current, later this, this coming, this upcoming",
     "next": "nxt, following",
-    "last": "previous, prev, this past",
+    "last": "previous, prev",
+    "past": "this past",
     "upcoming": "coming, coming up, future, in the future, soon, up next, up coming",
     "overdue": "over due, past due, missed, expired",
     "start": "beginning, begin",
@@ -142,7 +146,7 @@ ZONES = {
 }
 
 REPEATS = {
-    **{f"every {day}": f"{day}s" for day in WEEKDAYS},
+    **{f"plural {day}": f"{day}s" for day in WEEKDAYS},
     **{f"every {part}": f"{part}s" for part in ("morning", "afternoon", "evening")},
     "every night": "nights, nightly",
     "every": "each, per, evry, recurring, recurrent, repeating, repeat, repeats, repeated, "
@@ -167,13 +171,15 @@ REPEATS = {
 }
 
 LINKS = {
-    "": "the, of, due, about, around, approximately, roughly, circa, ish, sharp, exactly, time, "
+    "": "of, due, about, around, approximately, roughly, circa, ish, sharp, exactly, time, "
     "timezone, standard, sometime, some time, anytime, any time, please, during, over, just, "
     "only, whole, entire, basis, date, instead, onwards, onward, on the dot, at the latest, s",
     "a": "an",
+    "in month": "of the month, of month",
+    "from today": "from now on",
     "and": "plus",
-    "from": "starting, starts, starting from, starting on, starting with, starting in, starting at, "
-    "beginning on, beginning from, beginning in, as of, commencing, effective",
+    "from": "starting, starts, starting from, starting on, starting with, starting in, "
+    "starting at, beginning on, beginning from, beginning in, as of, commencing, effective",
     "until": "till, til, untill, up to, upto, up until, ending, ending on, ends",
     "through": "thru, through to",
     "by": "no later than, not later than, on or before",
@@ -193,7 +199,7 @@ LINKS = {
 # Words one slip of the finger away from a date.
 NOT_TYPOS = """sundae sundaes sundry mourning moaning moanings mooning mooring moorings morphing
 eventing minuet minuets minuted minutia weakly weakened weekender augusta auguste augusto fortnite
-midway mouthly thirsty thrifty quartet quartets quarrel"""
+midway mouthly thirsty thrifty quartet quartets quarrel christian christians christina sundar"""
 
 # Single words that are numbers in Roman Urdu but more likely meant as English when alone.
 NOT_DATES_ALONE = "do teen tin char bees tees bara tera sola das no second"
