@@ -54,18 +54,16 @@ class Call:
         """Ends by raising `Hangup`."""
         self._outbox.post("state", state="listening")
         self._dialogue.refresh_cues()
-        duties = self._read(), self._outbox.run(), self._expire(), self._await_dismissal()
-        tasks = [asyncio.create_task(duty) for duty in duties]
         try:
-            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-            done.pop().result()
+            async with asyncio.TaskGroup() as duties:
+                for duty in (self._read, self._outbox.run, self._expire, self._await_dismissal):
+                    duties.create_task(duty())
+        except ExceptionGroup as endings:
+            raise endings.exceptions[0] from None
         finally:
-            for task in tasks:
-                task.cancel()
             if self._listener:
                 self._listener.close()
             self._adapter.speaker.close()
-            await asyncio.gather(*tasks, return_exceptions=True)
             await self._dialogue.caught_up()  # A turn that has ended is carried out regardless.
 
     def announce(self, reply: Reply) -> None:

@@ -25,17 +25,16 @@ class Models:
         self.problem: str | None = LOADING if settings.speech else SWITCHED_OFF
         self._settings = settings
         self._fetch = fetch
-        self._thread: threading.Thread | None = None
+        self._started = False
         self._loading = threading.Lock()
         self._closed = False
 
     def start(self) -> None:
         """Does nothing if they are loaded or on their way; tries again after a failure."""
-        under_way = self._thread is not None and self._thread.is_alive()
-        if self._settings.speech and not (self.speech or under_way or self._closed):
+        if self._settings.speech and not (self._started or self._closed):
+            self._started = True
             # A daemon, so that a download never holds up the end of the process.
-            self._thread = threading.Thread(target=self._load, name="speech-models", daemon=True)
-            self._thread.start()
+            threading.Thread(target=self._load, name="speech-models", daemon=True).start()
 
     async def close(self) -> None:
         """Waits out a load, though not a download: exiting under native code can abort."""
@@ -50,10 +49,16 @@ class Models:
                 if not self._closed:
                     self.speech, self.problem = load(), None
                     log.info("Speech is ready")
-        except Refusal as refusal:
-            self.problem = f"Speech is not available: {refusal}."
-            log.warning("%s", self.problem)
         except Exception as error:
-            cause = f"{error.name} is not installed" if isinstance(error, ImportError) else None
-            self.problem = f"Speech is not available: {cause or 'its models failed to load'}."
-            log.exception("%s", self.problem)
+            problem = f"Speech is not available: {_cause(error)}."
+            log.warning("%s", problem, exc_info=not isinstance(error, Refusal))
+            self._started, self.problem = False, problem
+
+
+def _cause(error: Exception) -> str:
+    """Callers read this, so it leaves paths and traces to the log."""
+    if isinstance(error, Refusal):
+        return str(error)
+    if isinstance(error, ModuleNotFoundError):
+        return f"{error.name} is not installed"
+    return "its models failed to load, and the server's log says why"

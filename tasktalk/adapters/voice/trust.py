@@ -5,13 +5,14 @@ from enum import Enum, auto
 from tasktalk.adapters.voice.speech import Transcript
 from tasktalk.adapters.voice.words import ANSWERS, COMMANDS, only_sounds, words_of
 
+# The detector's peak belief. Coughs and barks seldom reach these; speech nearly always does.
 CLEAR_VOICE = 0.8
-"""The detector's peak belief. Coughs and barks seldom reach it; speech nearly always does."""
-SURE_OF_SENTENCE = 0.4
-SURE_OF_WORD = 0.45
+CERTAIN_VOICE = 0.93
+
+# The recogniser's confidence.
+SURE = 0.4
 SURE_WITHOUT_CLEAR_VOICE = 0.6
 WORTH_ASKING = 0.2
-SENTENCE_WORDS = 3
 
 
 class Trust(Enum):
@@ -23,12 +24,9 @@ class Trust(Enum):
 def trust_in(heard: Transcript, clarity: float, question_open: bool) -> Trust:
     if only_sounds(heard.text):
         return Trust.NOISE
-    words = words_of(heard.text)
-    is_sentence = len(words) >= SENTENCE_WORDS
-    expected = set(words) <= (ANSWERS | COMMANDS if question_open else COMMANDS)
-    if clarity < CLEAR_VOICE and not expected:
-        return Trust.SURE if heard.confidence >= SURE_WITHOUT_CLEAR_VOICE else Trust.NOISE
-    if heard.confidence >= (SURE_OF_SENTENCE if is_sentence else SURE_OF_WORD):
+    expected = set(words_of(heard.text)) <= (ANSWERS | COMMANDS if question_open else COMMANDS)
+    enough = SURE if expected or clarity >= CLEAR_VOICE else SURE_WITHOUT_CLEAR_VOICE
+    if heard.confidence >= enough:
         return Trust.SURE
-    worth_asking = clarity >= CLEAR_VOICE and heard.confidence >= WORTH_ASKING
-    return Trust.DOUBTFUL if worth_asking and (is_sentence or question_open) else Trust.NOISE
+    someone_spoke = clarity >= (CLEAR_VOICE if question_open else CERTAIN_VOICE)
+    return Trust.DOUBTFUL if someone_spoke and heard.confidence >= WORTH_ASKING else Trust.NOISE
