@@ -1,0 +1,1 @@
+"""TaskTalk keeps a person's tasks and lists by conversation."""

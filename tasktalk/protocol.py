@@ -100,6 +100,9 @@ class Assistant(Protocol):
     async def respond(self, utterance: Utterance) -> Reply:
         """Understands and acts."""
 
+    async def admit(self, utterance: Utterance) -> None:
+        """Raises the refusal that `respond` would begin with, such as for the rate limit."""
+
     async def understand(self, utterance: Utterance) -> Draft:
         """Only reads, so it may be begun early and cancelled."""
 

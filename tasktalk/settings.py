@@ -9,6 +9,8 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from tasktalk.errors import Invalid
 
+OWNER = "owner"
+"""The user who runs the server."""
 MIN_SECRET_BYTES = 32
 
 

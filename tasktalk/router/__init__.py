@@ -1,0 +1,1 @@
+"""The Router agent: one brain call, the experts, then a worded reply."""

@@ -1,0 +1,1 @@
+"""Tasks, lists and accounts. Everything here returns data, never wording for a reply."""

@@ -1,0 +1,1 @@
+"""Brains turn a message into function calls. They only understand; they never act."""

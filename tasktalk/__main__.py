@@ -1,0 +1,3 @@
+from tasktalk.cli import main
+
+main()

@@ -1,0 +1,79 @@
+"""The text channel: a message in, and the reply whole or as a stream of events."""
+
+import re
+from collections.abc import AsyncIterator
+from datetime import datetime
+from typing import Annotated
+
+from pydantic import AfterValidator, AwareDatetime, BaseModel, Field
+
+from tasktalk.adapters.base import ModalityAdapter
+from tasktalk.errors import Refusal
+from tasktalk.protocol import MAX_MESSAGE_CHARS, Assistant, Event, Reply, Utterance
+from tasktalk.services.models import YEARS, Identifier, Storable, Trimmed, ZoneName
+
+
+def _within_years(moment: datetime) -> datetime:
+    if moment.year not in YEARS:
+        raise ValueError(f"must be between the years {YEARS[0]} and {YEARS[-1]}")
+    return moment
+
+
+class ChatMessage(BaseModel):
+    message: Annotated[str, Trimmed, Field(max_length=MAX_MESSAGE_CHARS), Storable]
+    conversation_id: Identifier | None = Field(None, description="Left out: a new conversation")
+    timezone: ZoneName | None = Field(None, description="IANA name; remembered for the user")
+    sent_at: Annotated[AwareDatetime, AfterValidator(_within_years)] | None = Field(
+        None, description="When the person said it; 'tomorrow' counts from this"
+    )
+    request_id: Identifier | None = Field(None, description="A repeat gets the first answer")
+    explain: bool = Field(False, description="Adds the turn's stages, as `trace`")
+
+
+class TextAdapter(ModalityAdapter[ChatMessage, Event]):
+    """One user's side of one exchange."""
+
+    def __init__(self, assistant: Assistant, user_id: str) -> None:
+        self._assistant = assistant
+        self._user_id = user_id
+        self._interrupted = False
+
+    async def transcribe(self, raw: ChatMessage) -> Utterance:
+        fields = raw.model_dump(exclude={"message"})
+        return Utterance(user_id=self._user_id, text=raw.message, **fields)
+
+    async def synthesize(self, reply: Reply) -> AsyncIterator[Event]:
+        events = [
+            *(Event("result", result) for result in reply.results),
+            *(
+                Event("delta", {"text": line})
+                for line in re.findall(r"(?s).+?(?:\n+|$)", reply.reply)
+            ),
+            Event("done", reply.model_dump(mode="json")),
+        ]
+        for event in events:
+            if self._interrupted:
+                return
+            yield event
+
+    async def handle_interrupt(self) -> None:
+        self._interrupted = True
+
+    async def answer(self, raw: ChatMessage) -> Reply:
+        return await self._assistant.respond(await self.transcribe(raw))
+
+    async def stream(self, raw: ChatMessage) -> AsyncIterator[Event]:
+        """A request that is refused outright raises here, while it can still have a status code."""
+        utterance = await self.transcribe(raw)
+        await self._assistant.admit(utterance)
+        return self._events(utterance)
+
+    async def _events(self, utterance: Utterance) -> AsyncIterator[Event]:
+        yield Event("status", {"state": "thinking"})
+        try:
+            reply = await self._assistant.respond(utterance)
+        except Refusal as refusal:
+            yield Event("error", {"message": str(refusal), "status": refusal.status})
+            return
+        async for event in self.synthesize(reply):
+            yield event

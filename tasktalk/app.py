@@ -1,0 +1,56 @@
+"""The one place that wires the parts together."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any, Self
+
+from tasktalk.adapters.voice import Switchboard
+from tasktalk.errors import TooFast
+from tasktalk.expertise import registry
+from tasktalk.expertise.base import Expert
+from tasktalk.router.acting import Actor
+from tasktalk.router.brains.choice import make_brain
+from tasktalk.router.formatting.text import TextFormatter
+from tasktalk.router.formatting.voice import VoiceFormatter
+from tasktalk.router.router import Router
+from tasktalk.services.accounts import Accounts
+from tasktalk.services.meaning import Encoder
+from tasktalk.services.rates import Rate
+from tasktalk.settings import OWNER, Settings
+from tasktalk.storage.database import Database
+from tasktalk.storage.migrate import migrate
+
+
+class App:
+    def __init__(self, settings: Settings, *, experts: Iterable[Expert[Any]] = ()) -> None:
+        self.settings = settings
+        self.database = Database(settings)
+        migrate(self.database)
+        self.accounts = Accounts(settings, self.database)
+        self.encoder = Encoder()
+        known = registry.register(experts)
+        actor = Actor(
+            database=self.database,
+            experts=known,
+            formatters={kind.style: kind(known) for kind in (TextFormatter, VoiceFormatter)},
+            encoder=self.encoder,
+            rate=Rate("turns", settings.turns_per_minute),
+        )
+        self.router = Router(make_brain(settings, known, self.encoder), actor)
+        self.switchboard = Switchboard(settings, self.router, self.accounts.authenticate)
+
+    async def start_serving(self) -> None:
+        """Models download and load in the background; text turns don't wait for them."""
+        await self.accounts.ensure_user(OWNER)
+        if self.settings.brain == "embedded":  # a cloud brain would be paid for it
+            with suppress(TooFast):
+                await self.router.warm_up(OWNER)
+        self.encoder.start()
+        self.switchboard.start()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.switchboard.close()
+        await self.database.close()

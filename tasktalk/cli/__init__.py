@@ -1,0 +1,25 @@
+"""The commands. Each imports the heavy parts late, so that the light ones answer at once."""
+
+import sys
+
+import typer
+
+from tasktalk.cli import access, scoring, serving, talking
+from tasktalk.errors import Refusal
+
+commands = typer.Typer(
+    help="Keeps your tasks and lists by conversation.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for command in (serving.serve, talking.say, talking.chat, access.token, access.link):
+    commands.command()(command)
+commands.command("eval")(scoring.evaluate)
+
+
+def main() -> None:
+    try:
+        commands(prog_name="tasktalk")
+    except Refusal as refusal:
+        sys.exit(f"tasktalk: {refusal}")

@@ -1,0 +1,56 @@
+"""Commands that let someone in."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, Annotated, TypeVar
+
+import typer
+
+from tasktalk.settings import OWNER, load_settings
+
+if TYPE_CHECKING:
+    from tasktalk.services.accounts import Accounts
+
+T = TypeVar("T")
+User = Annotated[str, typer.Option(help="Whose tasks to act on.")]
+
+
+def token(
+    user: str,
+    revoke: Annotated[bool, typer.Option("--revoke", help="End all of USER's tokens.")] = False,
+) -> None:
+    """Print a token for USER, good for a year."""
+    if revoke:
+        _with_accounts(lambda accounts: accounts.revoke_tokens(user))
+        typer.echo(f"All of {user}'s earlier tokens have ended.")
+    else:
+        typer.echo(_with_accounts(lambda accounts: accounts.issue_token(user)))
+
+
+def link(
+    user: User = OWNER,
+    url: Annotated[str, typer.Option(help="Where the server is.")] = "http://127.0.0.1:8000",
+) -> None:
+    """Print a new sign-in link. It works once, for 15 minutes."""
+    typer.echo(sign_in_link(url, user))
+
+
+def sign_in_link(url: str, user: str) -> str:
+    return f"{url.rstrip('/')}/#code={_with_accounts(lambda accounts: accounts.issue_code(user))}"
+
+
+def _with_accounts(work: Callable[["Accounts"], Awaitable[T]]) -> T:
+    from tasktalk.services.accounts import Accounts
+    from tasktalk.storage.database import Database
+    from tasktalk.storage.migrate import migrate
+
+    async def run() -> T:
+        settings = load_settings()
+        database = Database(settings)
+        try:
+            migrate(database)
+            return await work(Accounts(settings, database))
+        finally:
+            await database.close()
+
+    return asyncio.run(run())

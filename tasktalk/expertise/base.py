@@ -1,0 +1,55 @@
+"""What an expert is."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Annotated, ClassVar, Generic, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+
+from tasktalk.protocol import MAX_MESSAGE_CHARS, Language
+from tasktalk.services.models import Storable
+
+if TYPE_CHECKING:
+    from tasktalk.expertise.turn import Turn
+
+Words = Annotated[
+    str, StringConstraints(strip_whitespace=True), Field(max_length=MAX_MESSAGE_CHARS), Storable
+]
+"""The person's own words, never an id or a computed date."""
+
+
+class Request(BaseModel):
+    """An expert's arguments. Keep them flat: not every model takes nested schemas."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+class Result(BaseModel):
+    """What happened, as data. `outcome` names the template, and the fields fill it."""
+
+    outcome: str
+
+
+R = TypeVar("R", bound=Request)
+
+
+class Expert(ABC, Generic[R]):
+    name: ClassVar[str]
+    description: ClassVar[str]
+    request_model: type[R]
+    examples: ClassVar[Sequence[str]] = ()
+    """Sentences that route to it on the embedded brain, with arguments as `[field words]`."""
+    templates: ClassVar[Mapping[Language, Mapping[str, str]]] = MappingProxyType({})
+    """Wording by language and outcome. English stands in for a missing language."""
+
+    @abstractmethod
+    def act(self, request: R, turn: "Turn") -> None:
+        """Runs inside the turn's transaction. It asks what it must before it writes anything."""
+
+    def only_reads(self, request: R) -> bool:
+        return False
+
+    def is_whole(self, request: R) -> bool:
+        """Whether nothing is missing, so that a spoken turn may end without waiting for more."""
+        return True

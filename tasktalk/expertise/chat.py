@@ -1,0 +1,36 @@
+"""The chat expert: small talk, and turns that are about the conversation itself."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from tasktalk.expertise.base import Expert, Request, Result
+from tasktalk.expertise.turn import Turn
+
+
+class ChatRequest(Request):
+    action: Literal[
+        "greet", "thanks", "bye", "help", "off_topic", "negated", "unclear", "more", "again", "stop"
+    ] = Field(description="negated: told not to do something; more: go on; again: repeat the reply")
+
+
+class ChatExpert(Expert[ChatRequest]):
+    name = "chat"
+    description = "Everything that reads and changes no task: small talk, help, off-topic."
+    request_model = ChatRequest
+
+    def act(self, request: ChatRequest, turn: Turn) -> None:
+        if request.action == "more" and turn.focus.next_page:
+            turn.run(turn.focus.next_page)
+        elif request.action == "again" and turn.before.results:
+            turn.say_again()
+        else:
+            if request.action == "unclear":  # nothing was said, so the question stands
+                turn.asked = turn.asked or turn.take_question()
+            turn.tell(Result(outcome=f"chat.{request.action}"))
+
+    def only_reads(self, request: ChatRequest) -> bool:
+        return True
+
+    def is_whole(self, request: ChatRequest) -> bool:
+        return request.action in ("thanks", "bye", "help", "more", "again", "negated")

@@ -1,0 +1,137 @@
+"""Replays the open question's calls with its answer."""
+
+from typing import get_origin
+
+from tasktalk.expertise.confirmation.models import ConfirmationRequest, said
+from tasktalk.expertise.references import read_reference
+from tasktalk.expertise.task.selection import among, without
+from tasktalk.expertise.turn import Turn
+from tasktalk.protocol import Json
+from tasktalk.services import dates, lists, search
+from tasktalk.services.search import Filter
+from tasktalk.sessions.state import Call, Question
+from tasktalk.storage.tables import TaskRow
+
+
+def yes(request: ConfirmationRequest, turn: Turn) -> None:
+    question = turn.take_question()
+    if question is None:
+        turn.stop(said("nothing_asked"))
+    consents = question.heard and turn.said_at >= question.said_at and not turn.call.unsure
+    calls = question.calls
+    if request.keep:
+        calls, all_found = keeping(turn, calls, request.keep)
+        consents = consents and all_found
+    if not calls:
+        turn.tell(said("cancelled"))
+    approved = consents and question.kind == "confirmation"
+    replay(turn, question, [call.model_copy(update={"approved": approved}) for call in calls])
+
+
+def no(_: ConfirmationRequest, turn: Turn) -> None:
+    question = turn.take_question()
+    turn.tell(said("cancelled" if question else "noted"))
+    if question:
+        replay(turn, question, [])
+
+
+def answer(request: ConfirmationRequest, turn: Turn) -> None:
+    question = turn.take_question()
+    if question is None:
+        turn.stop(said("nothing_asked"))
+    call = question.calls[0]
+    if question.kind == "confirmation":
+        replay(turn, question, question.calls)
+    elif question.kind == "detail":
+        args = call.args | _details(request, question, turn)
+        replay(turn, question, [call.model_copy(update={"args": args})])
+    else:
+        options = search.by_ids(turn.scope, question.options)
+        if chosen := _chosen(request, turn, options):
+            settled = call.chosen | {question.slot: [row.id for row in chosen]}
+            call = call.model_copy(update={"chosen": settled})
+        replay(turn, question, [call])
+
+
+def replay(turn: Turn, question: Question, calls: list[Call]) -> None:
+    for call in [*calls, *question.later]:
+        turn.run(call)
+
+
+def keeping(turn: Turn, calls: list[Call], keep: list[str]) -> tuple[list[Call], bool]:
+    """The calls without the tasks to keep, and whether each of those was found among them."""
+    named = search.by_ids(turn.scope, [key for call in calls for key in call.named or {}])
+    rest, all_found = without(turn, named, keep)
+    kept_ids = {row.id for row in named} - {row.id for row in rest}
+    narrowed = []
+    for call in calls:
+        left = {key: version for key, version in (call.named or {}).items() if key not in kept_ids}
+        if len(left) == len(call.named or {}):
+            narrowed.append(call)
+        elif left:  # a list that keeps a task stays, so only its other tasks go
+            whole = (
+                call if call.expert == "task" else Call(expert="task", args={"action": "delete"})
+            )
+            narrowed.append(whole.model_copy(update={"named": left}))
+    return narrowed, all_found
+
+
+def _details(request: ConfirmationRequest, question: Question, turn: Turn) -> Json:
+    call, slot = question.calls[0], question.slot
+    fields = turn.experts[call.expert].request_model.model_fields
+    given = request.details()
+    words = request.words
+    if slot == "when" and call.args.get("action") == "update" and "list_name" in given:
+        return {"to_list": given["list_name"]}
+    if slot == "targets" and "when" in given:
+        given["due"] = given.pop("when")
+    elif slot != "when" and "when" in given and call.args.get("when"):
+        given["when"] = _joined(turn, call.args["when"], given["when"])
+
+    if get_origin(fields[slot].annotation) is list:
+        given[slot] = words
+    elif slot in ("when", "due", "lead") and "when" in given:
+        given[slot] = given.pop("when")
+    elif text := " ".join(words) or given.pop("list_name", ""):
+        given[slot] = text
+    return {name: value for name, value in given.items() if name in fields}
+
+
+def _joined(turn: Turn, earlier: str, later: str) -> str:
+    """A day and then a time add up; a second day replaces the first."""
+    try:
+        dates.resolve(both := f"{earlier} {later}", turn.now)
+    except dates.UnreadableDate:
+        return later
+    return both
+
+
+def _chosen(request: ConfirmationRequest, turn: Turn, options: list[TaskRow]) -> list[TaskRow]:
+    """Each of the answer's parts may be a place, words of a title, a list or a date."""
+    if request.wrong and not request.words:
+        rest, all_found = without(turn, options, request.wrong)
+        return rest if all_found and len(rest) == 1 else []
+    for phrase in filter(None, (request.list_name, request.when)):
+        options = _fitting(turn, options, phrase)
+    if not request.words:
+        return options if request.details() and len(options) == 1 else []
+    chosen: dict[int, TaskRow] = {}
+    for phrase in request.words:
+        rows = _fitting(turn, options, phrase)
+        if len(rows) != 1 and read_reference(phrase).kind == "words":
+            return []
+        chosen |= {row.id: row for row in rows}
+    return list(chosen.values())
+
+
+def _fitting(turn: Turn, options: list[TaskRow], phrase: str) -> list[TaskRow]:
+    if rows := among(turn, options, phrase):
+        return rows
+    if home := lists.named_loosely(turn.scope, phrase):
+        return [row for row in options if row.list_id == home.id]
+    try:
+        period = dates.period(phrase, turn.now)
+    except dates.UnreadableDate:
+        return []
+    ids = {row.id for row in search.find_rows(turn.scope, Filter(period=period))}
+    return [row for row in options if row.id in ids]

@@ -1,0 +1,127 @@
+"""The list expert."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from tasktalk.expertise import which_list
+from tasktalk.expertise.base import Expert, Request, Words
+from tasktalk.expertise.references import points_at_a_list
+from tasktalk.expertise.task.models import about
+from tasktalk.expertise.turn import Turn
+from tasktalk.expertise.which_list import ListResult
+from tasktalk.services import lists, search
+from tasktalk.sessions.state import Call
+from tasktalk.storage.tables import ListRow
+
+
+class ListRequest(Request):
+    action: Literal["create", "read", "rename", "clear", "delete"] = Field(
+        description="read: which lists there are. To read one list, use task."
+    )
+    list_name: Words = ""
+    new_name: Words = ""
+    keep: list[Words] = Field([], description="Tasks to leave when clearing")
+
+
+class ListExpert(Expert[ListRequest]):
+    name = "list"
+    description = "Creates, names, renames, clears and deletes whole lists."
+    request_model = ListRequest
+
+    def act(self, request: ListRequest, turn: Turn) -> None:
+        turn.focus.last_call = turn.call.amended()
+        turn.focus.next_page = None
+        actions = {
+            "create": _create,
+            "read": _read,
+            "rename": _rename,
+            "clear": _clear,
+            "delete": _delete,
+        }
+        actions[request.action](request, turn)
+
+    def only_reads(self, request: ListRequest) -> bool:
+        return request.action == "read"
+
+    def is_whole(self, request: ListRequest) -> bool:
+        needed = {"read": True, "rename": request.new_name}
+        return bool(needed.get(request.action, request.list_name))
+
+
+def _create(request: ListRequest, turn: Turn) -> None:
+    if not request.list_name or points_at_a_list(request.list_name):
+        turn.need("list_name", ListResult(outcome="list.ask_name"))
+    if twin := lists.named_exactly(turn.scope, request.list_name):
+        _tell(turn, "exists", twin)
+        return
+    name = which_list.new_name(turn, request.list_name)
+    if turn.call.unsure:
+        turn.confirm(ListResult(outcome="list.confirm_create", list_name=name))
+    _tell(turn, "created", lists.create(turn.scope, name))
+    turn.talk_about([], shown=True)
+
+
+def _read(request: ListRequest, turn: Turn) -> None:
+    if request.list_name:
+        turn.run(Call(expert="task", args={"action": "read", "list_name": request.list_name}))
+        return
+    rows, counts = turn.scope.lists.values(), search.open_counts(turn.scope)
+    result = ListResult(
+        outcome="list.listed",
+        lists=[lists.view(row) for row in rows],
+        open_counts=[counts.get(row.id, 0) for row in rows],
+        count=len(rows),
+    )
+    turn.tell(result)
+
+
+def _rename(request: ListRequest, turn: Turn) -> None:
+    row = _named_or_talked_about(request, turn)
+    if row.is_default:
+        turn.stop(ListResult(outcome="list.name_is_fixed", list_name=row.name))
+    if not request.new_name:
+        turn.need("new_name", ListResult(outcome="list.ask_name"))
+    twin = lists.named_exactly(turn.scope, request.new_name)
+    if twin and twin is not row:
+        turn.stop(ListResult(outcome="list.exists", list_name=twin.name))
+    old_name, name = row.name, which_list.new_name(turn, request.new_name)
+    if turn.call.unsure:
+        turn.confirm(ListResult(outcome="list.confirm_rename", list_name=name, words=[old_name]))
+    lists.rename(turn.scope, row, name)
+    _tell(turn, "renamed", row, old_name)
+
+
+def _clear(request: ListRequest, turn: Turn) -> None:
+    row = which_list.existing(turn, request.list_name)
+    args = {"action": "delete", "targets": ["all"], "list_name": row.name, "keep": request.keep}
+    turn.run(Call(expert="task", args=args))
+
+
+def _delete(request: ListRequest, turn: Turn) -> None:
+    row = _named_or_talked_about(request, turn)
+    if row.is_default or request.keep:
+        _clear(request, turn)
+        return
+    rows = search.find_rows(turn.scope, search.Filter(list_id=row.id, done=None))
+    if rows:
+        prompt = about(turn.scope, "", rows).model_copy(update={"outcome": "list.confirm_delete"})
+        turn.confirm(prompt, rows)
+    else:
+        turn.confirm(ListResult(outcome="list.confirm_delete_empty", list_name=row.name))
+    lists.delete(turn.scope, row)
+    turn.tell(ListResult(outcome="list.deleted", list_name=row.name))
+
+
+def _named_or_talked_about(request: ListRequest, turn: Turn) -> ListRow:
+    if not request.list_name and which_list.talked_about(turn) is None:
+        every = [lists.view(row) for row in turn.scope.lists.values()]
+        turn.need("list_name", ListResult(outcome="list.ask_which", lists=every))
+    row = which_list.existing(turn, request.list_name)
+    turn.call.args["list_name"] = row.name  # a replay means this list, whatever is talked of then
+    return row
+
+
+def _tell(turn: Turn, outcome: str, row: ListRow, *words: str) -> None:
+    turn.focus.list_id = row.id
+    turn.tell(ListResult(outcome=f"list.{outcome}", list_name=row.name, words=list(words)))

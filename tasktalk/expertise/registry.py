@@ -1,0 +1,22 @@
+"""The experts that the Router can call. Built-in ones and plug-ins come in by the same door."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from tasktalk.expertise.base import Expert
+from tasktalk.expertise.chat import ChatExpert
+from tasktalk.expertise.confirmation import ConfirmationExpert
+from tasktalk.expertise.lists import ListExpert
+from tasktalk.expertise.task import TaskExpert
+
+Experts = Mapping[str, Expert[Any]]
+
+
+def register(further: Iterable[Expert[Any]] = ()) -> Experts:
+    experts: dict[str, Expert[Any]] = {}
+    built_in: list[Expert[Any]] = [TaskExpert(), ListExpert(), ConfirmationExpert(), ChatExpert()]
+    for expert in [*built_in, *further]:
+        if expert.name in experts:
+            raise ValueError(f"There is already an expert called {expert.name}.")
+        experts[expert.name] = expert
+    return experts

@@ -1,0 +1,46 @@
+"""The task expert."""
+
+from tasktalk.expertise.base import Expert
+from tasktalk.expertise.task import adding, changing, reading
+from tasktalk.expertise.task.models import TaskRequest
+from tasktalk.expertise.turn import Turn
+
+_READS = {"read": reading.read, "count": reading.count, "progress": reading.progress}
+_WRITES = {
+    "add": adding.add,
+    "offer": adding.add,
+    "complete": changing.complete,
+    "reopen": changing.reopen,
+    "update": changing.update,
+    "move": changing.update,
+    "delete": changing.delete,
+}
+
+
+class TaskExpert(Expert[TaskRequest]):
+    name = "task"
+    description = "Adds, reads, completes, changes and deletes tasks, reminders and list items."
+    request_model = TaskRequest
+
+    def act(self, request: TaskRequest, turn: Turn) -> None:
+        turn.focus.last_call = turn.call.amended()
+        turn.focus.next_page = None
+        unmatched, turn.focus.unmatched = turn.focus.unmatched, []
+        if request.action == "add" and not request.titles:
+            request.titles = unmatched
+        (_READS | _WRITES)[request.action](request, turn)
+
+    def only_reads(self, request: TaskRequest) -> bool:
+        return request.action in _READS
+
+    def is_whole(self, request: TaskRequest) -> bool:
+        match request.action:
+            case "add":
+                return bool(request.titles)
+            case "offer":
+                return False
+            case "update" | "move":
+                return request.changes_something
+            case "complete" | "reopen" | "delete":
+                return bool(request.targets or request.due or request.state)
+        return True

@@ -1,0 +1,85 @@
+"""Adds tasks."""
+
+from tasktalk.expertise import which_list
+from tasktalk.expertise.references import is_placeholder
+from tasktalk.expertise.task import timing
+from tasktalk.expertise.task.models import TaskRequest, about, plain
+from tasktalk.expertise.turn import MAX_ITEMS, Turn
+from tasktalk.services import list_names, matching, search, tasks
+from tasktalk.services.dates import Schedule
+from tasktalk.services.models import MAX_TASKS, TaskFields
+from tasktalk.services.search import Filter
+from tasktalk.services.words import title_hash
+from tasktalk.storage.tables import ListRow, TaskRow
+
+
+def add(request: TaskRequest, turn: Turn) -> None:
+    titles = [title for title in request.titles if not is_placeholder(title)]
+    if not titles:
+        turn.need("titles", plain("ask_reminder" if request.when else "ask_title"))
+    turn.call.args["titles"] = titles
+    if request.action == "offer" or turn.call.unsure:
+        turn.confirm(plain("offer", *titles))
+    _check_limits(turn, len(titles))
+    schedule = timing.schedule(request, turn)
+
+    new: dict[str, tuple[ListRow | str, str]] = {}
+    twins: list[TaskRow] = []
+    for title in titles:
+        home = _home(request, turn, title)
+        if not request.another and (twin := _twin(turn, home, title, schedule)):
+            twins += [] if twin in twins else [twin]
+        else:
+            new.setdefault(title_hash(title), (home, title))
+
+    fields = TaskFields(
+        due=schedule.due.isoformat() if schedule.due else None,
+        repeat=schedule.repeat,
+        priority=request.priority,
+        notes=request.notes,
+    )
+    placed = [
+        (which_list.made(turn, home), fields.model_copy(update={"title": title}))
+        for home, title in new.values()
+    ]
+    added = tasks.add(turn.scope, placed)
+    _report(request, turn, added, twins)
+
+
+def _check_limits(turn: Turn, count: int) -> None:
+    if count > turn.items_left:
+        turn.stop(plain("too_many_items", count=MAX_ITEMS))
+    try:
+        tasks.check_room(turn.scope, count)
+    except tasks.TooManyTasks:
+        turn.stop(plain("too_many", count=MAX_TASKS))
+    turn.items_left -= count
+
+
+def _home(request: TaskRequest, turn: Turn, title: str) -> ListRow | str:
+    if request.list_name:
+        return which_list.destination(turn, request.list_name)
+    talked_about = which_list.talked_about(turn)
+    is_shopping = talked_about and list_names.family(talked_about.name) == list_names.SHOPPING
+    if talked_about and not (is_shopping and request.when):  # an appointment is no grocery
+        return talked_about
+    return matching.last_home(turn.scope, title) or turn.scope.default_list
+
+
+def _twin(turn: Turn, home: ListRow | str, title: str, schedule: Schedule) -> TaskRow | None:
+    if isinstance(home, str):
+        return None
+    for row in matching.titled(turn.scope, title, Filter(list_id=home.id)):
+        if search.due_of(turn.scope, row) == schedule.due and schedule.repeat in (None, row.repeat):
+            return row
+    return None
+
+
+def _report(request: TaskRequest, turn: Turn, added: list[TaskRow], twins: list[TaskRow]) -> None:
+    for outcome, rows in (("added", added), ("already_there", twins)):
+        for list_id in dict.fromkeys(row.list_id for row in rows):
+            turn.tell(about(turn.scope, outcome, [row for row in rows if row.list_id == list_id]))
+    turn.talk_about(added or twins, shown=True)
+    home = turn.scope.lists[(added or twins)[-1].list_id]
+    if request.list_name or not home.is_default:
+        turn.focus.list_id = home.id

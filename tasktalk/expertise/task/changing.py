@@ -1,0 +1,124 @@
+"""Completes, reopens, updates, moves and deletes tasks."""
+
+from datetime import datetime
+
+from tasktalk.expertise import which_list
+from tasktalk.expertise.task import timing
+from tasktalk.expertise.task.models import TaskRequest, about, plain
+from tasktalk.expertise.task.selection import select
+from tasktalk.expertise.turn import Turn
+from tasktalk.protocol import Json
+from tasktalk.services import search, tasks
+from tasktalk.services.models import MAX_NOTES_CHARS, TaskFields
+from tasktalk.storage.tables import TaskRow
+
+_OUTCOMES = {
+    "when": "rescheduled",
+    "lead": "rescheduled",
+    "priority": "prioritised",
+    "notes": "noted",
+    "new_title": "renamed",
+    "to_list": "moved",
+}
+
+
+def complete(request: TaskRequest, turn: Turn) -> None:
+    rows = _not_yet(request, turn, done=True)
+    for row in rows:
+        tasks.complete(turn.scope, row)
+    _tell(turn, "completed", [row for row in rows if row.done])
+    _tell(turn, "advanced", [row for row in rows if not row.done])
+
+
+def reopen(request: TaskRequest, turn: Turn) -> None:
+    rows = _not_yet(request, turn, done=False)
+    for row in rows:
+        tasks.reopen(turn.scope, row)
+    _tell(turn, "reopened", rows)
+
+
+def delete(request: TaskRequest, turn: Turn) -> None:
+    selection = select(request, turn)
+    rows = selection.rows
+    is_plain = len(rows) == 1 and not selection.ask_first and not selection.off_period
+    if turn.scope.user.confirm_deletes or not is_plain:
+        turn.confirm(about(turn.scope, "confirm_delete", rows), rows)
+    _tell(turn, "deleted", rows)
+    for row in rows:
+        tasks.delete(turn.scope, row)
+
+
+def update(request: TaskRequest, turn: Turn) -> None:
+    selection = select(request, turn)
+    rows = selection.rows
+    if not request.changes_something and selection.off_period:
+        # "Change the dentist for Monday": no such task is on Monday, so that is its new day.
+        turn.call.args |= {"when": request.due, "due": ""}
+        request = TaskRequest.model_validate(turn.call.args)
+    if not request.changes_something:
+        turn.call.chosen = {words: [row.id for row in rows] for words in request.targets or [""]}
+        lacking = "to_list" if request.action == "move" else request.lacking
+        turn.need(lacking, about(turn.scope, f"ask_{lacking}", rows))
+
+    changes = [_fields(request, turn, row) for row in rows]
+    home = which_list.destination(turn, request.to_list) if request.to_list else None
+    said = {name: words for name in _OUTCOMES if (words := getattr(request, name))}
+    if selection.ask_first or selection.off_period:
+        outcome = "confirm_change" if said else f"confirm_unset_{request.unset}"
+        turn.confirm(about(turn.scope, outcome, rows, words=list(said.values())), rows)
+
+    old_titles = [row.title for row in rows]
+    new_home = which_list.made(turn, home) if home else None
+    changed = [
+        row
+        for row, fields in zip(rows, changes, strict=True)
+        if tasks.update(turn.scope, row, fields, new_home)
+    ]
+    if new_home:
+        turn.focus.list_id = new_home.id
+    outcomes = {_OUTCOMES[name] for name in said}
+    outcomes |= {f"unset_{request.unset}"} if request.unset else set()
+    outcome = outcomes.pop() if len(outcomes) == 1 else "updated"
+    if changed:
+        turn.tell(about(turn.scope, outcome, changed, words=old_titles))
+    _tell(turn, "unchanged", [row for row in rows if row not in changed])
+
+
+def _not_yet(request: TaskRequest, turn: Turn, *, done: bool) -> list[TaskRow]:
+    """The selected tasks that are not already in that state, once it is sure that they're meant."""
+    selection = select(request, turn)
+    rows = [row for row in selection.rows if row.done != done]
+    already = [row for row in selection.rows if row.done == done]
+    if rows and selection.ask_first:
+        turn.confirm(about(turn.scope, f"confirm_{request.action}", rows), rows)
+    _tell(turn, "already_done" if done else "still_open", already)
+    return rows
+
+
+def _fields(request: TaskRequest, turn: Turn, row: TaskRow) -> TaskFields:
+    fields: Json = {}
+    due = search.due_of(turn.scope, row)
+    if request.unset == "time":
+        fields["due"] = due.date().isoformat() if isinstance(due, datetime) else row.due
+    elif request.unset:
+        fields[request.unset] = None
+    if request.when or request.lead:
+        schedule = timing.schedule(request, turn, due)
+        fields["due"] = schedule.due.isoformat() if schedule.due else None
+        if schedule.repeat:
+            fields["repeat"] = schedule.repeat
+    if request.priority:
+        fields["priority"] = request.priority
+    if request.new_title:
+        fields["title"] = request.new_title
+    if request.notes:  # added to, so that an earlier note is never lost
+        earlier = None if request.unset == "notes" else row.notes
+        fields["notes"] = f"{earlier}\n{request.notes}" if earlier else request.notes
+        if len(fields["notes"]) > MAX_NOTES_CHARS:
+            turn.stop(plain("notes_too_long", count=MAX_NOTES_CHARS))
+    return TaskFields(**fields)
+
+
+def _tell(turn: Turn, outcome: str, rows: list[TaskRow]) -> None:
+    if rows:
+        turn.tell(about(turn.scope, outcome, rows))

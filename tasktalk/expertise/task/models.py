@@ -1,0 +1,73 @@
+"""The task expert's request and result."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
+
+from tasktalk.expertise.base import Request, Result, Words
+from tasktalk.services import search
+from tasktalk.services.models import Priority, Task
+from tasktalk.services.scope import Scope
+from tasktalk.storage.tables import TaskRow
+
+
+class TaskRequest(Request):
+    action: Literal[
+        "add",
+        "offer",
+        "read",
+        "count",
+        "progress",
+        "complete",
+        "reopen",
+        "update",
+        "move",
+        "delete",
+    ] = Field(description="offer: a bare phrase that may or may not be a task")
+    titles: list[Words] = Field([], description="New tasks, one each, without the date")
+    targets: list[Words] = Field(
+        [], description="Existing tasks as said: 'dentist', 'it', 'the second one', 'all'"
+    )
+    list_name: Words = Field("", description="The list to add to or look in")
+    to_list: Words = Field("", description="The list to move to")
+    when: Words = Field("", description="The new date, time, repeat or shift, as said")
+    due: Words = Field("", description="A date that picks existing tasks: 'today', 'overdue'")
+    lead: Words = Field("", description="How long ahead to remind: 'an hour before'")
+    priority: Priority | None = None
+    notes: Words = ""
+    new_title: Words = ""
+    keep: list[Words] = Field([], description="Tasks to leave out")
+    state: Literal["done"] | None = Field(None, description="Only finished tasks")
+    unset: Literal["due", "time", "repeat", "priority", "notes"] | None = None
+    another: bool = Field(False, description="Add it even if it is there already")
+    lacking: SkipJsonSchema[Literal["when", "new_title", "notes", "to_list"]] = "when"
+    """What to ask for, if an update names no new value."""
+    offset: SkipJsonSchema[int] = Field(0, ge=0)
+
+    @property
+    def changes_something(self) -> bool:
+        changes = (self.when, self.lead, self.priority, self.notes, self.new_title, self.to_list)
+        return any(changes) or self.unset is not None
+
+
+class TaskResult(Result):
+    tasks: list[Task] = []
+    count: int = 0
+    """Of all the tasks concerned, which a long read shows only a page of."""
+    total: int = 0
+    list_name: str = ""
+    words: list[str] = []
+    """The person's own words, where the reply repeats them."""
+
+
+def about(scope: Scope, outcome: str, rows: Sequence[TaskRow], **fields: Any) -> TaskResult:
+    tasks = search.views(scope, rows)
+    homes = {task.list for task in tasks}
+    defaults = {"count": len(tasks), "list_name": homes.pop() if len(homes) == 1 else ""}
+    return TaskResult(outcome=f"task.{outcome}", tasks=tasks, **defaults | fields)
+
+
+def plain(outcome: str, *words: str, **fields: Any) -> TaskResult:
+    return TaskResult(outcome=f"task.{outcome}", words=list(words), **fields)

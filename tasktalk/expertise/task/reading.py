@@ -1,0 +1,164 @@
+"""Reads, searches and counts tasks."""
+
+from dataclasses import replace
+from typing import Any
+
+from tasktalk.expertise import which_list
+from tasktalk.expertise.references import read_reference
+from tasktalk.expertise.task import timing
+from tasktalk.expertise.task.models import TaskRequest, about, plain
+from tasktalk.expertise.task.selection import select
+from tasktalk.expertise.turn import Turn
+from tasktalk.services import matching, search
+from tasktalk.services.search import Filter
+from tasktalk.storage.tables import ListRow, TaskRow
+
+
+def read(request: TaskRequest, turn: Turn) -> None:
+    where = _filter(request, turn)
+    kinds = {read_reference(phrase).kind for phrase in request.targets}
+    if "words" in kinds:
+        _search(request, turn, where)
+    elif kinds - {"all"} and turn.focus.task_ids and not where.period:
+        _describe(request, turn, select(request, turn).rows)
+    elif where.period or where.priority or where.done:
+        _read_filtered(request, turn, where)
+    else:
+        _read_list(request, turn, _home(turn, where))
+
+
+def count(request: TaskRequest, turn: Turn) -> None:
+    where = _filter(request, turn)
+    if request.targets and read_reference(request.targets[0]).kind == "words":
+        _search(request, turn, where)
+    elif where.period or where.priority or where.done:
+        outcome = "count_done" if where.done else "count_due" if where.period else "count_open"
+        turn.tell(plain(outcome, request.due, count=search.count(turn.scope, where)))
+    else:
+        home = _home(turn, where)
+        turn.focus.list_id = home.id
+        open_count = search.count(turn.scope, Filter(list_id=home.id))
+        turn.tell(plain("count_on_list", count=open_count, list_name=home.name))
+        _tell_of_other_lists(turn, home)
+
+
+def progress(request: TaskRequest, turn: Turn) -> None:
+    where = _filter(request, turn)
+    done, left = (search.count(turn.scope, replace(where, done=state)) for state in (True, False))
+    name = turn.scope.lists[where.list_id].name if where.list_id else ""
+    outcome = "progress_on_list" if name else "progress"
+    turn.tell(plain(outcome, count=done, total=done + left, list_name=name))
+
+
+def _filter(request: TaskRequest, turn: Turn) -> Filter:
+    home = which_list.existing(turn, request.list_name) if request.list_name else None
+    period = timing.period(request, turn)
+    if home:
+        turn.focus.list_id = home.id
+    asks_what_is_due = period is not None and (home is None or home.is_default)
+    return Filter(
+        list_id=home.id if home and not asks_what_is_due else None,
+        done=request.state == "done",
+        period=period,
+        priority=request.priority,
+    )
+
+
+def _home(turn: Turn, where: Filter) -> ListRow:
+    return turn.scope.lists[where.list_id] if where.list_id else which_list.my_list(turn)
+
+
+def _read_list(request: TaskRequest, turn: Turn, home: ListRow) -> None:
+    where = Filter(list_id=home.id)
+    rows = search.find_rows(turn.scope, where, limit=request.offset + turn.page_size)
+    if rows[request.offset :]:
+        _show(request, turn, "listed", rows, count=search.count(turn.scope, where))
+    else:
+        turn.talk_about([], shown=True)
+        turn.tell(plain("no_more" if rows else "list_empty", list_name=home.name))
+    turn.focus.list_id = home.id
+    if turn.focus.next_page is None:
+        _tell_of_other_lists(turn, home)
+
+
+def _read_filtered(request: TaskRequest, turn: Turn, where: Filter) -> None:
+    kind = "finished" if where.done else "due" if where.period else "by_priority"
+    if rows := search.find_rows(turn.scope, where):
+        _show(request, turn, kind, rows, count=len(rows))
+        turn.focus.list_id = where.list_id
+        return
+    turn.talk_about([], shown=True)
+    turn.tell(plain(f"none_{kind}"))
+    period = where.period
+    if kind == "due" and period and not (period.overdue or period.timed or period.repeating):
+        # Whoever asks what to do today still wants to hear what has no date.
+        is_now = period.upcoming or period.holds(turn.now)
+        home = turn.scope.lists.get(where.list_id or 0, turn.scope.default_list)
+        if (is_now or request.list_name) and search.count(turn.scope, Filter(list_id=home.id)):
+            turn.call.args = {"action": "read", "list_name": home.name}
+            _read_list(request, turn, home)
+
+
+def _search(request: TaskRequest, turn: Turn, where: Filter) -> None:
+    found: dict[int, TaskRow] = {}
+    guesses: dict[int, TaskRow] = {}
+    for phrase in request.targets:
+        reference = read_reference(phrase)
+        if reference.kind != "words":
+            continue
+        match = matching.match(turn.scope, reference.words, where, every=True)
+        if match.rows and not match.weak:
+            found |= {row.id: row for row in match.rows}
+            continue
+        turn.focus.unmatched.append(phrase)
+        guesses |= {row.id: row for row in _guesses(turn, reference.words, where, match)}
+    if found:
+        _describe(request, turn, list(found.values()))
+    if missing := turn.focus.unmatched:
+        home = turn.scope.lists.get(where.list_id or 0)
+        outcome = "not_then" if where.period else "not_on_list" if home else "not_found"
+        turn.tell(plain(outcome, *missing, list_name=home.name if home else ""))
+    if nearby := [row for row in guesses.values() if row.id not in found][: turn.page_size]:
+        turn.tell(about(turn.scope, "nearest", nearby))
+    if not found:
+        turn.talk_about(nearby, shown=True)
+
+
+def _guesses(turn: Turn, words: str, where: Filter, match: matching.Match) -> list[TaskRow]:
+    """What may be meant: on any list or day, finished, or in other words."""
+    for wider in (Filter(), Filter(done=True)):
+        elsewhere = matching.match(turn.scope, words, wider, every=True)
+        if elsewhere.rows and not elsewhere.weak:
+            return elsewhere.rows
+    return match.rows or matching.by_meaning(turn.scope, words, where, turn.meanings).rows
+
+
+def _describe(request: TaskRequest, turn: Turn, rows: list[TaskRow]) -> None:
+    if len(rows) > 1:
+        _show(request, turn, "found", rows, count=len(rows))
+        return
+    turn.talk_about(rows)
+    turn.tell(about(turn.scope, "described", rows))
+    if rows[0].notes:
+        turn.tell(about(turn.scope, "notes", rows))
+
+
+def _show(
+    request: TaskRequest, turn: Turn, outcome: str, rows: list[TaskRow], **fields: Any
+) -> None:
+    end = request.offset + turn.page_size
+    page = rows[request.offset : end]
+    turn.talk_about(page, shown=True)
+    if not page:
+        turn.stop(plain("no_more"))
+    turn.tell(about(turn.scope, "continued" if request.offset else outcome, page, **fields))
+    if (left := fields["count"] - end) > 0:
+        turn.focus.next_page = turn.call.amended(offset=end)
+        turn.tell(plain("more", count=left))
+
+
+def _tell_of_other_lists(turn: Turn, home: ListRow) -> None:
+    if home.is_default and len(turn.scope.lists) > 1:
+        counts = search.open_counts(turn.scope)
+        if elsewhere := sum(counts.values()) - counts.get(home.id, 0):
+            turn.tell(plain("elsewhere", count=elsewhere))

@@ -1,0 +1,187 @@
+"""Resolves which existing tasks a change is about, and asks where that is unclear."""
+
+from dataclasses import dataclass, field, replace
+from typing import NoReturn
+
+from tasktalk.expertise import which_list
+from tasktalk.expertise.references import Reference, read_reference
+from tasktalk.expertise.task import timing
+from tasktalk.expertise.task.models import TaskRequest, about, plain
+from tasktalk.expertise.turn import Turn
+from tasktalk.services import matching, search
+from tasktalk.services.search import Filter
+from tasktalk.storage.tables import TaskRow
+
+MAX_OPTIONS = 8
+
+
+@dataclass
+class Selection:
+    rows: list[TaskRow] = field(default_factory=list)
+    ask_first: bool = False
+    """It is "all" of something, or a guess."""
+    off_period: bool = False
+    """The named tasks are not due when the person said."""
+
+
+def select(request: TaskRequest, turn: Turn) -> Selection:
+    """Never empty: with nothing to act on, it says so and ends the call."""
+    if turn.call.named is not None:
+        rows = search.by_ids(turn.scope, turn.call.named)
+        if not rows:
+            turn.stop(plain("gone"))
+        return Selection(rows, ask_first=True)
+
+    selector = _Selector(request, turn)
+    selection = selector.select()
+    if request.keep:
+        selection.rows, _ = without(turn, selection.rows, request.keep)
+        selection.ask_first = True
+    if selector.unmatched:
+        turn.tell(plain("no_match", *selector.unmatched))
+        turn.focus.unmatched = selector.unmatched
+    if not selection.rows:
+        turn.talk_about([])
+        turn.stop(None if selector.unmatched else plain("none_to_change"))
+    selection.ask_first |= turn.call.unsure
+    turn.talk_about(selection.rows)
+    return selection
+
+
+def among(turn: Turn, rows: list[TaskRow], phrase: str) -> list[TaskRow]:
+    """Those of `rows` that the phrase surely means."""
+    reference = read_reference(phrase)
+    if reference.kind == "places":
+        return _at(rows, reference.places)
+    if reference.kind != "words":
+        return rows if reference.kind in ("many", "all") else []
+    where = Filter(done=None, ids=tuple(row.id for row in rows))
+    found = matching.match(turn.scope, reference.words, where, every=reference.every)
+    return [] if found.weak else found.rows
+
+
+def without(turn: Turn, rows: list[TaskRow], keep: list[str]) -> tuple[list[TaskRow], bool]:
+    """Also gives whether every phrase in `keep` was found."""
+    kept = [among(turn, rows, phrase) for phrase in keep]
+    kept_ids = {row.id for found in kept for row in found}
+    return [row for row in rows if row.id not in kept_ids], all(kept)
+
+
+class _Selector:
+    def __init__(self, request: TaskRequest, turn: Turn) -> None:
+        self._request = request
+        self._turn = turn
+        self._scope = turn.scope
+        self._selection = Selection()
+        self.unmatched: list[str] = []
+        home = which_list.existing(turn, request.list_name) if request.list_name else None
+        if home:
+            turn.focus.list_id = home.id
+        self._where = Filter(
+            list_id=home.id if home else None,
+            done=request.action == "reopen" or request.state == "done",
+            period=timing.period(request, turn),
+            priority=None if request.action in ("update", "move") else request.priority,
+        )
+        self._is_filtered = bool(self._where.period or self._where.priority or request.state)
+
+    def select(self) -> Selection:
+        found: dict[int, TaskRow] = {}
+        for phrase in self._request.targets or [""]:
+            found |= {row.id: row for row in self._resolve(phrase)}
+        self._selection.rows = list(found.values())
+        return self._selection
+
+    def _resolve(self, phrase: str) -> list[TaskRow]:
+        if phrase in self._turn.call.chosen:
+            return search.by_ids(self._scope, self._turn.call.chosen[phrase])
+        reference = read_reference(phrase) if phrase else Reference("one")
+        self._selection.ask_first |= reference.every
+        if reference.kind == "words":
+            return self._by_words(phrase, reference)
+        if reference.kind == "all" or (not phrase and (self._is_filtered or self._request.keep)):
+            return self._everything()
+        rows = self._pointed_at(reference)
+        if not rows and self._is_filtered:
+            return self._everything()
+        if not rows:
+            self._turn.need("targets", plain("ask_target"))
+        self._turn.note("resolved", "what is being talked about", words=phrase)
+        is_one = reference.kind in ("one", "other") and not reference.every
+        return self._choose(phrase, rows) if is_one and len(rows) > 1 else rows
+
+    def _everything(self) -> list[TaskRow]:
+        where, focus = self._where, self._turn.focus
+        if not self._is_filtered:
+            if where.list_id is None and focus.list_id is None and len(focus.task_ids) > 1:
+                return search.by_ids(self._scope, focus.task_ids)
+            where = replace(where, list_id=where.list_id or which_list.my_list(self._turn).id)
+            if self._request.action == "delete":
+                where = replace(where, done=None)
+        rows = search.find_rows(self._scope, where)
+        if where.period and where.period.upcoming and not self._request.targets:
+            rows = rows[:1]
+        self._selection.ask_first |= len(rows) > 1
+        self._turn.note("resolved", "all that fit the filter", count=len(rows))
+        return rows
+
+    def _pointed_at(self, reference: Reference) -> list[TaskRow]:
+        focus = self._turn.focus
+        if reference.kind == "places":
+            return self._by_place(reference.places)
+        if reference.kind == "other":
+            ids = [key for key in focus.shown_ids if key not in focus.task_ids]
+            rows = search.by_ids(self._scope, ids)
+            rows = [row for row in rows if row.done == self._where.done]
+        else:
+            rows = search.by_ids(self._scope, focus.task_ids)
+        is_moving = bool(self._request.to_list)
+        return [row for row in rows if is_moving or self._where.list_id in (None, row.list_id)]
+
+    def _by_place(self, places: tuple[int, ...]) -> list[TaskRow]:
+        """A task that has gone since it was shown keeps its place, so the others keep theirs."""
+        shown = self._turn.focus.shown_ids
+        rows = search.by_ids(
+            self._scope, [shown[at] for at in places if -len(shown) <= at < len(shown)]
+        )
+        if shown and all(self._where.list_id in (None, row.list_id) for row in rows):
+            return rows
+        self._selection.ask_first = True
+        home_id = self._where.list_id or which_list.my_list(self._turn).id
+        return _at(search.find_rows(self._scope, replace(self._where, list_id=home_id)), places)
+
+    def _by_words(self, phrase: str, reference: Reference) -> list[TaskRow]:
+        found = self._best_match(reference)
+        self._turn.note("resolved", f"matched by {found.how}", words=phrase, count=len(found.rows))
+        self._selection.ask_first |= found.weak
+        if not found.rows:
+            self.unmatched.append(phrase)
+        if len(found.rows) > 1 and not reference.every:
+            self._choose(phrase, found.rows)
+        return found.rows
+
+    def _best_match(self, reference: Reference) -> matching.Match:
+        """A sure match outside the period, or in the other state, beats a weak one inside."""
+        anytime = replace(self._where, period=None)
+        widening = dict.fromkeys([self._where, anytime, replace(anytime, done=None)])
+        guess = matching.Match()
+        for where in widening:
+            found = matching.match(self._scope, reference.words, where, every=reference.every)
+            if found.rows and not found.weak:
+                self._selection.off_period |= where.period != self._where.period
+                return found
+            if not guess.rows and where.done is not None:
+                guess = found
+        if guess.rows:
+            return guess
+        return matching.by_meaning(self._scope, reference.words, anytime, self._turn.meanings)
+
+    def _choose(self, phrase: str, rows: list[TaskRow]) -> NoReturn:
+        options = rows[: min(MAX_OPTIONS, self._turn.page_size)]
+        self._turn.talk_about(options, shown=True)
+        prompt = about(self._scope, "which", options, count=len(rows))
+        self._turn.choose(phrase, rows[: self._turn.items_left], prompt)
+
+
+def _at(rows: list[TaskRow], places: tuple[int, ...]) -> list[TaskRow]:
+    return [rows[place] for place in places if -len(rows) <= place < len(rows)]

@@ -1,0 +1,43 @@
+"""Resolves a request's date phrases, and asks about those that can't be read."""
+
+from datetime import datetime
+
+from tasktalk.expertise.task.models import TaskRequest, plain
+from tasktalk.expertise.turn import Turn
+from tasktalk.services import dates
+from tasktalk.services.dates import Due, Period, Schedule, UnreadableDate
+from tasktalk.services.words import vocabulary, words_of
+
+_NO_DATE = vocabulary("no date none whenever anytime any time undated kabhi bhi کبھی بھی")
+
+
+def schedule(request: TaskRequest, turn: Turn, current: Due | None = None) -> Schedule:
+    said = set(words_of(request.when))
+    if not request.when or (said <= _NO_DATE and said != {"time"}):
+        found = Schedule(current, None)
+    else:
+        try:
+            found = dates.resolve(request.when, turn.now, current)
+        except UnreadableDate:
+            turn.need("when", plain("unreadable_date", request.when))
+        turn.note("resolved", "date read", words=request.when, due=str(found.due))
+    if request.lead and isinstance(found.due, datetime):
+        try:
+            return Schedule(found.due - dates.lead_time(request.lead), found.repeat)
+        except UnreadableDate:
+            turn.need("lead", plain("unreadable_date", request.lead))
+    return found
+
+
+def period(request: TaskRequest, turn: Turn) -> Period | None:
+    """Where tasks are named as well, the names can do without a period that can't be read."""
+    if not request.due:
+        return None
+    try:
+        found = dates.period(request.due, turn.now)
+    except UnreadableDate:
+        if request.targets:
+            return None
+        turn.need("due", plain("unreadable_date", request.due))
+    turn.note("resolved", "period read", words=request.due, start=str(found.start))
+    return found

@@ -1,0 +1,162 @@
+"""One turn's acting: runs its calls in order, and gathers results and the question to ask."""
+
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, Literal, NoReturn
+
+from tasktalk.expertise.base import Expert, Result
+from tasktalk.protocol import Awaiting, Json, Stage
+from tasktalk.services.meaning import Meanings
+from tasktalk.services.scope import Scope
+from tasktalk.sessions.state import Call, Focus, Question, State
+from tasktalk.storage.tables import TaskRow
+
+MAX_ITEMS = 500
+
+
+class _Asking(Exception):  # noqa: N818
+    """Ends a call at the point where it needs an answer."""
+
+    def __init__(self, question: Question, prompt: Result) -> None:
+        self.question = question
+        self.prompt = prompt
+
+
+class _Stopping(Exception):  # noqa: N818
+    """Ends a call that can't go on."""
+
+
+@dataclass
+class Turn:
+    """What an expert may know: the user and their clock, and what is being talked about."""
+
+    scope: Scope
+    experts: Mapping[str, Expert[Any]]
+    before: State
+    meanings: Meanings
+    said_at: datetime
+    page_size: int
+    """How many tasks the channel can show or say at once."""
+
+    results: list[Json] = field(default_factory=list)
+    stages: list[Stage] = field(default_factory=list)
+    asked: Question | None = None
+    items_left: int = MAX_ITEMS
+
+    def __post_init__(self) -> None:
+        self.focus: Focus = self.before.focus.model_copy(deep=True)
+        self._question = self.before.open_question
+        self._calls: list[Call] = []
+        self._stage_began = time.perf_counter()
+
+    @property
+    def call(self) -> Call:
+        return self._calls[-1]
+
+    @property
+    def now(self) -> datetime:
+        said_at = self.call.said_at
+        return said_at.astimezone(self.scope.zone) if said_at else self.scope.now
+
+    @property
+    def question(self) -> Question | None:
+        """The one that was open before this turn. One asked in this turn can't be answered yet."""
+        return self._question
+
+    def take_question(self) -> Question | None:
+        question, self._question = self._question, None
+        return question
+
+    def run(self, call: Call) -> None:
+        call = self._with_what_was_given(call).model_copy(deep=True)
+        expert = self.experts[call.expert]
+        self._calls.append(call)
+        try:
+            expert.act(expert.request_model.model_validate(call.args), self)
+        except _Asking as asking:
+            self._ask(call, asking)
+        except _Stopping:
+            pass
+        finally:
+            self._calls.pop()
+
+    def tell(self, result: Result) -> None:
+        self.results.append(result.model_dump(mode="json"))
+        self.note("applied", result.outcome)
+
+    def say_again(self) -> None:
+        """Repeats the last reply, with its question if that is still open."""
+        question = self.take_question()
+        if question and self.asked is None:
+            self.asked = question.model_copy(update={"heard": True, "said_at": self.said_at})
+        self.results += [said for said in self.before.results if question or "asks" not in said]
+
+    def stop(self, why: Result | None) -> NoReturn:
+        """Ends a call that can't be carried out, and tells why unless that is told already."""
+        if why:
+            self.tell(why)
+        raise _Stopping
+
+    def note(self, name: Literal["resolved", "checked", "applied"], why: str, **value: Any) -> None:
+        began, self._stage_began = self._stage_began, time.perf_counter()
+        ms = round(1000 * (self._stage_began - began), 2)
+        self.stages.append(Stage(name=name, reason=why, value=value, ms=ms))
+
+    def confirm(self, prompt: Result, touching: Sequence[TaskRow] = ()) -> None:
+        """Returns only if the person has said yes to this call, for these tasks as they are now."""
+        named = {row.id: row.version for row in touching}
+        if self.call.approved and self.call.named == named:
+            self.note("checked", "the person has agreed")
+            return
+        if self.call.approved:
+            self.tell(Result(outcome="confirmation.changed_since"))
+        update = {"named": named, "approved": False, "said_at": self.now}
+        self._raise("confirmation", self.call.model_copy(update=update), prompt)
+
+    def need(self, argument: str, prompt: Result) -> NoReturn:
+        """Asks for a missing argument. The call runs again with the answer in its place."""
+        call = self.call.model_copy(update={"named": None, "approved": False})
+        self._raise("detail", call, prompt, slot=argument)
+
+    def choose(self, words: str, options: Sequence[TaskRow], prompt: Result) -> NoReturn:
+        self._raise("choice", self.call, prompt, slot=words, options=[row.id for row in options])
+
+    def talk_about(self, rows: Sequence[TaskRow], *, shown: bool = False) -> None:
+        self.focus.task_ids = [row.id for row in rows]
+        if shown:
+            self.focus.shown_ids = list(self.focus.task_ids)
+        if rows and all(row.list_id != self.focus.list_id for row in rows):
+            self.focus.list_id = None
+
+    def _raise(self, kind: Awaiting, call: Call, prompt: Result, **details: Any) -> NoReturn:
+        raise _Asking(Question(kind=kind, calls=[call], said_at=self.said_at, **details), prompt)
+
+    def _ask(self, call: Call, asking: _Asking) -> None:
+        """One question is open at a time, but several confirmations make one."""
+        if self.asked is None:
+            self.asked = asking.question
+        elif self.asked.kind == asking.question.kind == "confirmation":
+            self.asked.calls += asking.question.calls
+        else:
+            self.asked.later.append(call)
+            self.results.append({"outcome": "confirmation.later"})
+            self.note("checked", "waits for the open question to be answered")
+            return
+        self.results.append(asking.prompt.model_dump(mode="json") | {"asks": self.asked.kind})
+        self.note("checked", f"asks first: {asking.prompt.outcome}")
+
+    def _with_what_was_given(self, call: Call) -> Call:
+        """A request said again in full, in answer to "what's missing?", keeps its other parts."""
+        question = self._question
+        if question is None or question.kind != "detail" or not call.args.get(question.slot):
+            return call
+        waiting = question.calls[0]
+        if (call.expert, call.args.get("action")) != (waiting.expert, waiting.args.get("action")):
+            return call
+        subjects = {"titles", "targets"} & call.args.keys() - {question.slot}
+        if any(call.args[key] != waiting.args.get(key) for key in subjects):
+            return call
+        self._question = None
+        return call.model_copy(update={"args": waiting.args | call.args})

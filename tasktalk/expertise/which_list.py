@@ -1,0 +1,68 @@
+"""Resolves the words for a list."""
+
+from typing import NoReturn
+
+from tasktalk.expertise.base import Result
+from tasktalk.expertise.references import points_at_a_list
+from tasktalk.expertise.turn import Turn
+from tasktalk.services import list_names, lists, search
+from tasktalk.services.models import MAX_LIST_NAME_CHARS, MAX_LISTS, TaskList
+from tasktalk.storage.tables import ListRow
+
+
+class ListResult(Result):
+    list_name: str = ""
+    lists: list[TaskList] = []
+    open_counts: list[int] = []
+    count: int = 0
+    words: list[str] = []
+
+
+def talked_about(turn: Turn) -> ListRow | None:
+    return turn.scope.lists.get(turn.focus.list_id or 0)
+
+
+def my_list(turn: Turn) -> ListRow:
+    if found := talked_about(turn):
+        return found
+    homes = {row.list_id for row in search.by_ids(turn.scope, turn.focus.task_ids)}
+    return turn.scope.lists[homes.pop()] if len(homes) == 1 else turn.scope.default_list
+
+
+def existing(turn: Turn, words: str) -> ListRow:
+    """Says so, and ends the call, if there is no such list."""
+    exact = lists.named_exactly(turn.scope, words)
+    if exact is None and (not words or points_at_a_list(words)):
+        return my_list(turn)
+    found = exact or lists.named_loosely(turn.scope, words)
+    if found is None:
+        every = [lists.view(row) for row in turn.scope.lists.values()]
+        turn.stop(ListResult(outcome="list.not_found", words=[words], lists=every))
+    turn.note("resolved", "list found by name", words=words, list=found.name)
+    return found
+
+
+def destination(turn: Turn, words: str) -> ListRow | str:
+    """The list to put something on, or the name to make it under."""
+    if found := lists.named(turn.scope, words):
+        return found
+    return my_list(turn) if points_at_a_list(words) else new_name(turn, words)
+
+
+def new_name(turn: Turn, words: str) -> str:
+    if len(words) > MAX_LIST_NAME_CHARS:
+        _refuse(turn, "list.name_too_long", MAX_LIST_NAME_CHARS)
+    if len(turn.scope.lists) >= MAX_LISTS:
+        _refuse(turn, "list.too_many", MAX_LISTS)
+    name = list_names.translation(words) or list_names.bare(words)
+    return name.capitalize() if name.islower() else name
+
+
+def made(turn: Turn, home: ListRow | str) -> ListRow:
+    if isinstance(home, ListRow):
+        return home
+    return lists.named_exactly(turn.scope, home) or lists.create(turn.scope, home)
+
+
+def _refuse(turn: Turn, outcome: str, limit: int) -> NoReturn:
+    turn.stop(ListResult(outcome=outcome, count=limit))

@@ -1,0 +1,69 @@
+"""A language model as the brain, with the embedded one to check it and to fall back on."""
+
+import asyncio
+import logging
+from collections.abc import AsyncGenerator
+
+from google.adk.models.base_llm import BaseLlm
+from google.adk.models.llm_request import LlmRequest
+from google.adk.models.llm_response import LlmResponse
+from google.genai.types import FinishReason
+from pydantic import ConfigDict, SkipValidation
+
+from tasktalk.expertise.registry import Experts
+from tasktalk.router.brains.embedded.brain import EmbeddedBrain
+from tasktalk.router.brains.understanding import Understanding, awaiting_of, message_of
+from tasktalk.router.guardrails import UntrustworthyError, vet
+from tasktalk.sessions.state import Call
+
+log = logging.getLogger(__name__)
+
+
+class CloudBrain(BaseLlm):
+    model_config = ConfigDict(arbitrary_types_allowed=True)
+
+    llm: BaseLlm
+    embedded: EmbeddedBrain
+    experts: SkipValidation[Experts]
+    local_first: bool
+    timeout_secs: float
+
+    async def generate_content_async(
+        self, llm_request: LlmRequest, stream: bool = False
+    ) -> AsyncGenerator[LlmResponse, None]:
+        yield (await self._understand(llm_request)).as_response()
+
+    async def _understand(self, request: LlmRequest) -> Understanding:
+        message = message_of(request)
+        local = await self.embedded.understand(message, awaiting_of(request))
+        if self.local_first and local.sure:
+            return local
+        try:
+            async with asyncio.timeout(self.timeout_secs):
+                calls = vet(await self._ask(request), message, local, self.experts)
+        except Exception as error:  # each client has errors of its own, and all end the same way
+            why = _cause(error)
+            log.warning("The embedded brain stood in for %s: %s", self.model, why)
+            reason = f"{self.model} failed ({why}); {local.reason}"
+            return local.model_copy(update={"reason": reason, "model_calls": 2})
+        reason = ", ".join(str(call.args.get("action", call.expert)) for call in calls)
+        return Understanding(calls=calls, brain=self.model, reason=reason, language=local.language)
+
+    async def _ask(self, request: LlmRequest) -> list[Call]:
+        request.model, request.config.labels = self.llm.model, None
+        calls = []
+        async for response in self.llm.generate_content_async(request):
+            if response.error_code or response.finish_reason not in (None, FinishReason.STOP):
+                raise UntrustworthyError("it stopped before the end of its answer")
+            for call in response.get_function_calls():
+                args = {name: value for name, value in (call.args or {}).items() if value}
+                calls.append(Call(expert=call.name or "", args=args))
+        return calls
+
+
+def _cause(error: Exception) -> str:
+    """Never the provider's own message, which may repeat the key or the person's words."""
+    if isinstance(error, UntrustworthyError):
+        return str(error)
+    status = getattr(error, "status_code", None) or getattr(error, "code", None)
+    return f"HTTP {status}" if isinstance(status, int) else type(error).__name__

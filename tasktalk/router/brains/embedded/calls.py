@@ -1,0 +1,194 @@
+"""Turns the tagger's clauses into the function calls that any other brain would make."""
+
+from collections.abc import Callable, Sequence
+
+from tasktalk.expertise.references import read_reference
+from tasktalk.protocol import Json
+from tasktalk.router.brains.embedded.tagger import Clause
+from tasktalk.services.list_names import SHOPPING, TO_DO
+from tasktalk.services.words import vocabulary, words_of
+from tasktalk.sessions.state import Call
+
+SURE_ACTION = 0.6
+
+_SMALL_TALK = ("greet", "thanks", "bye", "off_topic", "stop")
+_REMINDING = vocabulary("remind remnd reminder reminders yaad yad یاد ریمائنڈر")
+_TO_DO_WORDS = vocabulary("tasks reminders todos dos کام")
+_PRIORITIES = {
+    "low": vocabulary(
+        "low lowest not isnt no less least unimportant minor p3 kam nahi کم نہیں غیر"
+    ),
+    "medium": vocabulary("medium normal regular moderate mid middle p2 darmiyani aam درمیانی عام"),
+}
+_FIELDS = {
+    "repeat": vocabulary("""
+        repeat repeats repeating recurring recurrence recur weekly daily monthly yearly every
+        dohrana ریپیٹ دہرانا
+    """),
+    "priority": vocabulary("priority urgent important flag urgency tarjeeh ترجیح"),
+    "notes": vocabulary("note notes comment comments description details نوٹ نوٹس"),
+    "new_title": vocabulary("name title rename wording text naam نام"),
+    "to_list": vocabulary("list لسٹ فہرست"),
+    "time": vocabulary("time waqt وقت ٹائم"),
+}
+
+
+def calls_for(readings: Sequence[Clause | Call]) -> list[Call]:
+    """A reading that is already a call belongs to an expert that the tagger was not trained on."""
+    calls: list[Call] = []
+    for reading in readings:
+        call = reading if isinstance(reading, Call) else _call_for(reading)
+        if not (calls and _absorb(calls[-1], call)):
+            calls.append(call)
+    requests = [call for call in calls if call.args.get("action") not in _SMALL_TALK]
+    if len(requests) > 1 and requests[0].args.get("action") == "no":
+        del requests[0]  # any request drops the question anyway
+    return requests or calls[-1:]
+
+
+def _call_for(clause: Clause) -> Call:
+    expert, args = _TRANSLATORS.get(clause.action, _off_topic)(clause)
+    given = {name: value for name, value in args.items() if value}
+    return Call(expert=expert, args=given, unsure=clause.confidence < SURE_ACTION)
+
+
+def _absorb(earlier: Call, later: Call) -> bool:
+    """Calls that differ only in their items are one call; so is one that is said twice."""
+    if (earlier.expert, earlier.unsure) != (later.expert, later.unsure):
+        return False
+    for items in ("titles", "targets"):
+        has_items = items in earlier.args and items in later.args
+        if has_items and earlier.args | {items: None} == later.args | {items: None}:
+            earlier.args[items] += later.args[items]
+            return True
+    return earlier.args == later.args
+
+
+def _joined(clause: Clause, *kinds: str) -> str:
+    return " ".join(span.text for span in clause.spans if span.kind in kinds)
+
+
+def _last(clause: Clause, kind: str) -> str:
+    return "".join(clause.texts(kind)[-1:])
+
+
+def _frame(clause: Clause) -> list[str]:
+    """The words that are in no span."""
+    text = clause.text
+    for span in clause.spans:
+        text = text.replace(span.text, " ")
+    return words_of(text)
+
+
+def _looked_up(table: dict[str, frozenset[str]], phrase: str, default: str) -> str:
+    said = set(words_of(phrase))
+    return next((name for name, words in table.items() if said & words), default)
+
+
+def _priority(clause: Clause) -> str | None:
+    said = _last(clause, "priority")
+    return _looked_up(_PRIORITIES, said, "high") if said else None
+
+
+def _add(clause: Clause) -> tuple[str, Json]:
+    implied = TO_DO if _REMINDING & set(_frame(clause)) else ""
+    return "task", {
+        "action": "offer" if clause.action == "offer" else "add",
+        "titles": clause.texts("title"),
+        "list_name": _last(clause, "list") or (SHOPPING if clause.action == "shop" else implied),
+        "when": _joined(clause, "when"),
+        "lead": _last(clause, "lead"),
+        "priority": _priority(clause),
+        "notes": _joined(clause, "note"),
+        "another": bool(clause.texts("another")),
+    }
+
+
+def _selection(clause: Clause) -> Json:
+    return {
+        "action": clause.action,
+        "targets": clause.texts("target"),
+        "list_name": _last(clause, "list"),
+        "due": _joined(clause, "due"),
+        "keep": clause.texts("keep"),
+        "priority": _priority(clause),
+        "state": "done" if clause.texts("state") else None,
+    }
+
+
+def _existing_tasks(clause: Clause) -> tuple[str, Json]:
+    args = _selection(clause)
+    is_narrowed = any(args[name] for name in ("list_name", "due", "priority", "state"))
+    is_everything = all(read_reference(target).kind == "all" for target in args["targets"])
+    if is_everything and not is_narrowed and _TO_DO_WORDS & set(_frame(clause)):
+        args["list_name"] = TO_DO
+    return "task", args
+
+
+def _update(clause: Clause) -> tuple[str, Json]:
+    changes = {
+        "when": _joined(clause, "when"),
+        "lead": _last(clause, "lead"),
+        "notes": _joined(clause, "note"),
+        "new_title": _joined(clause, "name"),
+        "to_list": _last(clause, "destination"),
+    }
+    args = _selection(clause) | changes | {"action": "update"}
+    if not any(changes.values()) and not args["priority"]:
+        field = _looked_up(_FIELDS, _joined(clause, "field") or " ".join(_frame(clause)), "")
+        args["lacking"] = field if field in ("new_title", "notes") else None
+    return "task", args
+
+
+def _unset(clause: Clause) -> tuple[str, Json]:
+    field = _looked_up(_FIELDS, _joined(clause, "field") or " ".join(_frame(clause)), "due")
+    field = "due" if field in ("new_title", "to_list") else field
+    return "task", _selection(clause) | {"action": "update", "unset": field}
+
+
+def _list(clause: Clause) -> tuple[str, Json]:
+    action = "read" if clause.action == "lists" else clause.action.removeprefix("list_")
+    names = clause.texts("title") or clause.texts("list")
+    if not names and action == "delete" and vocabulary("my meri میری") & set(_frame(clause)):
+        names = ["my list"]
+    return "list", {
+        "action": action,
+        "list_name": " ".join(names if action == "create" else names[-1:]),
+        "new_name": _joined(clause, "name"),
+        "keep": clause.texts("keep"),
+    }
+
+
+def _confirmation(clause: Clause) -> tuple[str, Json]:
+    return "confirmation", {
+        "action": clause.action,
+        "words": clause.texts("title") + clause.texts("target"),
+        "wrong": clause.texts("dropped"),
+        "keep": clause.texts("keep"),
+        "when": _joined(clause, "when", "due"),
+        "list_name": _last(clause, "list"),
+        "priority": _priority(clause),
+    }
+
+
+def _chat(clause: Clause) -> tuple[str, Json]:
+    return "chat", {"action": clause.action}
+
+
+def _off_topic(_: Clause) -> tuple[str, Json]:
+    return "chat", {"action": "off_topic"}
+
+
+_TRANSLATORS: dict[str, Callable[[Clause], tuple[str, Json]]] = {
+    action: translator
+    for actions, translator in (
+        ("add shop offer", _add),
+        ("read count progress complete reopen delete", _existing_tasks),
+        ("update snooze", _update),
+        ("unset", _unset),
+        ("lists list_create list_rename list_clear list_delete", _list),
+        ("yes no answer correct also undo ask_first dont_ask", _confirmation),
+        ("greet thanks bye help negated more again stop", _chat),
+    )
+    for action in actions.split()
+}

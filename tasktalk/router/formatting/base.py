@@ -1,0 +1,146 @@
+"""What the text and voice formatters share: filling a result's template."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
+from typing import ClassVar, TypeVar, get_args
+
+from tasktalk.expertise.registry import Experts
+from tasktalk.protocol import Json, Language
+from tasktalk.router.formatting.catalogue import Catalogue
+from tasktalk.router.formatting.when import say_due, say_repeat
+from tasktalk.services.models import parse_due
+
+T = TypeVar("T")
+
+MAX_NAME_CHARS = 120
+MAX_QUOTE_CHARS = 400
+
+
+class Formatter(ABC):
+    style: ClassVar[str]
+    """Picks a template's variant."""
+    page_size: ClassVar[int]
+    """How many tasks one reply shows or names."""
+
+    def __init__(self, experts: Experts) -> None:
+        self._catalogues = {
+            language: Catalogue(language, self.style, experts) for language in get_args(Language)
+        }
+
+    def word(self, results: list[Json], language: Language, now: datetime) -> str:
+        words = self._catalogues[language]
+        statements: list[str] = []
+        questions: list[str] = []
+        for result in results or [{"outcome": "confirmation.noted"}]:
+            blanks = Blanks(self, words, result, now)
+            line = words.fill(result["outcome"], blanks, one=blanks.size == 1)
+            (questions if "asks" in result else statements).append(line)
+        return self.join(list(dict.fromkeys(statements)), questions, words)
+
+    @abstractmethod
+    def join(self, statements: list[str], questions: list[str], words: Catalogue) -> str: ...
+
+    @abstractmethod
+    def plain(self, text: str) -> str:
+        """Makes a user's text safe for the channel."""
+
+    def name(self, text: str) -> str:
+        """A title or a list's name, as it stands in a sentence."""
+        return self.plain(shorten(text, MAX_NAME_CHARS))
+
+    def blocks(self, blanks: "Blanks") -> Mapping[str, Callable[[], str]]:
+        """Further blanks that only this style's templates use."""
+        return {}
+
+
+def shorten(text: str, limit: int) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= limit else f"{text[: limit - 1].rstrip()}…"
+
+
+@dataclass
+class Blanks(Mapping[str, object]):
+    """What a template may name: the result's own fields, and phrases made from them."""
+
+    formatter: Formatter
+    words: Catalogue
+    result: Json
+    now: datetime
+
+    @property
+    def tasks(self) -> list[Json]:
+        return list(self.result.get("tasks", []))
+
+    @property
+    def size(self) -> int:
+        return int(self.result.get("count") or len(self.result.get("words", [])))
+
+    def __getitem__(self, key: str) -> object:
+        name = self.formatter.name
+        phrases: dict[str, Callable[[], object]] = {
+            "tasks": lambda: self._series(self.tasks, lambda task: name(task["title"])),
+            "each": lambda: self._series(self.tasks, self._with_details),
+            "placed": lambda: self._series(self.tasks, partial(self._with_details, placed=True)),
+            "options": lambda: self._series(self.tasks, self._with_details, "or"),
+            "details": lambda: self.words.commas(["", *self.details(self.tasks[0])]),
+            "schedule": lambda: self.schedule(self.tasks[0]) or self.words.say("words.no_date"),
+            "state": lambda: self.words.say(
+                "words.done" if self.tasks[0]["done"] else "words.open"
+            ),
+            "priority": lambda: self.words.say(f"priority.{self.tasks[0]['priority']}"),
+            "notes": lambda: self.formatter.plain(shorten(self.tasks[0]["notes"], MAX_QUOTE_CHARS)),
+            "list": lambda: name(self.result["list_name"]),
+            "lists": lambda: self._series(self.result["lists"], lambda entry: name(entry["name"])),
+            "words": lambda: self._series(self.result["words"], name),
+            **self.formatter.blocks(self),
+        }
+        if key not in self.result or key in ("tasks", "lists", "words"):
+            return phrases[key]()
+        value = self.result[key]
+        if isinstance(value, list):
+            return self._series(value, lambda item: name(str(item)))
+        return self.formatter.plain(value) if isinstance(value, str) else value
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.result)
+
+    def __len__(self) -> int:
+        return len(self.result)
+
+    def schedule(self, task: Json, *, brief: bool = False) -> str:
+        parts = []
+        if task["due"]:
+            due = parse_due(task["due"], self.now.tzinfo)
+            parts.append(say_due(self.words, due, self.now.date(), brief=brief))
+        if task["repeat"]:
+            parts.append(say_repeat(self.words, task["repeat"]))
+        return self.words.commas(parts)
+
+    def details(self, task: Json, *, brief: bool = False) -> list[str]:
+        found = []
+        if schedule := self.schedule(task, brief=brief):
+            found.append(schedule if brief else self.words.say("words.due", schedule=schedule))
+        if task["priority"]:
+            found.append(self.words.say(f"priority.{task['priority']}"))
+        return found
+
+    def _with_details(self, task: Json, *, placed: bool = False) -> str:
+        details = self.details(task, brief=True)
+        if placed or not self.result.get("list_name"):
+            details.append(self.words.say("words.on_list", list=self.formatter.plain(task["list"])))
+        if task["done"]:
+            details.append(self.words.say("words.done"))
+        title = self.formatter.name(task["title"])
+        joined = self.words.commas(details)
+        return (
+            self.words.say("words.with_details", title=title, details=joined) if details else title
+        )
+
+    def _series(self, items: list[T], say: Callable[[T], str], last_word: str = "and") -> str:
+        said = [say(item) for item in items[: self.formatter.page_size + 1]]
+        if len(items) > len(said):
+            said[-1] = self.words.say("words.others", count=len(items) - len(said) + 1)
+        return self.words.series(said, last_word)

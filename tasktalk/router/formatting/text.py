@@ -1,0 +1,63 @@
+"""Replies for the eye: Markdown, with check boxes and tables."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+
+from tasktalk.protocol import Json
+from tasktalk.router.formatting.base import MAX_NAME_CHARS, Blanks, Formatter, shorten
+from tasktalk.router.formatting.catalogue import Catalogue
+
+_MARKUP = re.compile(r"[\\`*_\[\]<>|~]|&(?=\w+;|#)|^[#+-]|:(?=//)|(?<=www)\.")
+
+
+class TextFormatter(Formatter):
+    style = "text"
+    page_size = 12
+
+    def join(self, statements: list[str], questions: list[str], words: Catalogue) -> str:
+        return "\n\n".join([*statements, *questions])
+
+    def plain(self, text: str) -> str:
+        return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+
+    def name(self, text: str) -> str:
+        return f"**{super().name(text)}**"
+
+    def blocks(self, blanks: Blanks) -> Mapping[str, Callable[[], str]]:
+        return {
+            "checklist": lambda: "\n".join(self._item(blanks, task) for task in blanks.tasks),
+            "numbered": lambda: self._numbered(blanks),
+            "table": lambda: self._table(blanks),
+            "list_table": lambda: self._list_table(blanks),
+        }
+
+    def _title(self, task: Json) -> str:
+        return self.plain(shorten(task["title"], MAX_NAME_CHARS))
+
+    def _item(self, blanks: Blanks, task: Json) -> str:
+        return f"- [{'x' if task['done'] else ' '}] {self._line(blanks, task)}"
+
+    def _numbered(self, blanks: Blanks) -> str:
+        numbered = enumerate(blanks.tasks, start=1)
+        return "\n".join(f"{place}. {self._line(blanks, task)}" for place, task in numbered)
+
+    def _line(self, blanks: Blanks, task: Json) -> str:
+        home = [] if blanks.result["list_name"] else [self.plain(task["list"])]
+        return " · ".join([self._title(task), *blanks.details(task, brief=True), *home])
+
+    def _table(self, blanks: Blanks) -> str:
+        rows = [
+            (self._title(task), blanks.schedule(task, brief=True), self.plain(task["list"]))
+            for task in blanks.tasks
+        ]
+        return _table(blanks.words.template("words.task_columns"), rows)
+
+    def _list_table(self, blanks: Blanks) -> str:
+        counted = zip(blanks.result["lists"], blanks.result["open_counts"], strict=True)
+        rows = [(self.plain(entry["name"]), str(count)) for entry, count in counted]
+        return _table(blanks.words.template("words.list_columns"), rows)
+
+
+def _table(columns: str, rows: Sequence[Sequence[str]]) -> str:
+    header = columns.split(", ")
+    return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows))

@@ -1,0 +1,32 @@
+"""Replies for the ear: at most two sentences, and no markup."""
+
+import re
+
+from tasktalk.router.formatting.base import Formatter
+from tasktalk.router.formatting.catalogue import Catalogue
+
+_SENTENCE_ENDS = ".!?۔؟"
+_UNSPOKEN = re.compile(rf"[\\`*_#\[\]<>|~{{}}]|[{_SENTENCE_ENDS}]+(?=\s|$)")
+
+
+class VoiceFormatter(Formatter):
+    style = "voice"
+    page_size = 5
+
+    def join(self, statements: list[str], questions: list[str], words: Catalogue) -> str:
+        """What was done is one sentence, and what is asked or offered is the other."""
+        lines = [*statements, *questions]
+        if len(lines) == 1:
+            return lines[0]
+        split = len(statements) if questions else -1
+        halves = (lines[:split], lines[split:])
+        return " ".join(_one_sentence(half, words) for half in halves if half)
+
+    def plain(self, text: str) -> str:
+        return " ".join(_UNSPOKEN.sub(" ", text).split())
+
+
+def _one_sentence(lines: list[str], words: Catalogue) -> str:
+    clauses = [part for line in lines for part in re.split(rf"(?<=[{_SENTENCE_ENDS}]) ", line)]
+    opening = [clause.rstrip(_SENTENCE_ENDS) for clause in clauses[:-1]]
+    return words.template("words.semicolon").join([*opening, clauses[-1]])

@@ -1,0 +1,196 @@
+"""The Router: what every channel talks to."""
+
+import asyncio
+import logging
+import uuid
+from functools import partial
+
+from google.adk.agents import LlmAgent
+from google.adk.agents.callback_context import CallbackContext
+from google.adk.models.base_llm import BaseLlm
+from google.adk.runners import Runner
+from google.adk.sessions import InMemorySessionService
+from google.genai import types
+from sqlmodel import Session
+
+from tasktalk.errors import Invalid
+from tasktalk.protocol import MAX_MESSAGE_CHARS, Cues, Draft, Reply, Utterance
+from tasktalk.router.acting import Actor, receipt_for
+from tasktalk.router.agent import build_agent
+from tasktalk.router.brains.understanding import Understanding
+from tasktalk.router.guardrails import TURN_LIMIT_SECS
+from tasktalk.router.pending import AnsweredTurn, Context, PendingTurn
+from tasktalk.services import search
+from tasktalk.services.models import known_zone, storable
+from tasktalk.services.scope import Scope
+from tasktalk.sessions.conversations import Conversation
+from tasktalk.sessions.state import Call
+from tasktalk.storage.tables import ExchangeRow
+
+log = logging.getLogger(__name__)
+
+APP = "tasktalk"
+CUE_TITLES = 20
+
+
+class Router:
+    def __init__(self, brain: BaseLlm, actor: Actor) -> None:
+        self._brain = brain
+        self._actor = actor
+        self._database = actor.database
+        self._turns: dict[str, PendingTurn] = {}
+        self._runner = Runner(
+            app_name=APP,
+            agent=self._agent(),
+            session_service=InMemorySessionService(),
+            auto_create_session=True,
+        )
+
+    async def respond(self, utterance: Utterance) -> Reply:
+        return await (await self.understand(utterance)).commit()
+
+    async def admit(self, utterance: Utterance) -> None:
+        await self._admitted(utterance)
+
+    async def understand(self, utterance: Utterance) -> Draft:
+        context = await self._admitted(utterance)
+        if isinstance(context, Reply):
+            return AnsweredTurn(utterance.text, context)
+        turn = PendingTurn(utterance, context, self._actor)
+        if utterance.doubtful:
+            unclear = [Call(expert="chat", args={"action": "unclear"})]
+            reason = "the words may be misheard"
+            turn.understand_as(
+                Understanding(calls=unclear, brain="none", reason=reason, model_calls=0)
+            )
+            return turn
+        session_id = uuid.uuid4().hex
+        self._turns[session_id] = turn
+        turn.agent_run = asyncio.create_task(self._run_agent(session_id, turn))
+        turn.agent_run.add_done_callback(lambda _: self._turns.pop(session_id))
+        try:
+            await asyncio.wait_for(turn.understood.wait(), TURN_LIMIT_SECS)
+        except TimeoutError:
+            turn.discard()
+            turn.fail("chat.too_slow")
+        except asyncio.CancelledError:
+            turn.discard()
+            raise
+        return turn
+
+    async def warm_up(self, user_id: str) -> None:
+        """ADK and the brain load much on their first turn. This one is never acted on."""
+        (await self.understand(Utterance(user_id=user_id, text="hello"))).discard()
+
+    async def open_conversation(
+        self, user_id: str, conversation_id: str | None, timezone: str | None
+    ) -> str:
+        def open_it(session: Session) -> str:
+            scope = Scope(session, user_id, writing=True, timezone=timezone)
+            conversation = Conversation(scope, conversation_id)
+            conversation.save()
+            return conversation.id
+
+        _check("", timezone, conversation_id)
+        return await self._database.write(open_it)
+
+    async def cues(self, user_id: str, conversation_id: str) -> Cues:
+        def gather(session: Session) -> Cues:
+            scope = Scope(session, user_id)
+            state = Conversation(scope, conversation_id).state
+            rows = search.by_ids(scope, state.focus.shown_ids[:CUE_TITLES])
+            rows += search.newest(scope, search.Filter(), CUE_TITLES)
+            phrases = [*(row.name for row in scope.lists.values()), *(row.title for row in rows)]
+            return Cues(list(dict.fromkeys(phrases)), state.awaiting)
+
+        return await self._database.read(gather)
+
+    async def cut_short(self, user_id: str, conversation_id: str, heard_chars: int) -> None:
+        def record(session: Session) -> None:
+            scope = Scope(session, user_id, writing=True)
+            Conversation(scope, conversation_id).cut_short(heard_chars)
+
+        await self._database.write(record)
+
+    def standalone_agent(self, user_id: str) -> LlmAgent:
+        """The same agent for another runner, such as `adk web`. Each session is a conversation."""
+
+        async def begin(callback_context: CallbackContext) -> None:
+            state, content = callback_context.state, callback_context.user_content
+            state["conversation_id"] = await self.open_conversation(
+                user_id, state.get("conversation_id"), None
+            )
+            text = "".join(part.text or "" for part in (content and content.parts) or [])
+            said = Utterance(user_id=user_id, text=text, conversation_id=state["conversation_id"])
+            context = await self._admitted(said)
+            assert isinstance(context, Context)  # it has no request_id to repeat
+            self._turns[callback_context.session.id] = turn = PendingTurn(
+                said, context, self._actor
+            )
+            turn.committed.set()
+
+        def end(callback_context: CallbackContext) -> None:
+            del self._turns[callback_context.session.id]
+
+        agent = self._agent()
+        agent.before_agent_callback, agent.after_agent_callback = begin, end
+        return agent
+
+    def _agent(self) -> LlmAgent:
+        experts = self._actor.experts
+        return build_agent(self._brain, experts, lambda context: self._turns[context.session.id])
+
+    async def _admitted(self, utterance: Utterance) -> Context | Reply:
+        _check(utterance.text, utterance.timezone, utterance.conversation_id)
+        return await self._database.read(partial(self._context, utterance))
+
+    def _context(self, utterance: Utterance, session: Session) -> Context | Reply:
+        scope = Scope(session, utterance.user_id)
+        if answer := receipt_for(utterance).earlier_answer(scope):
+            return Reply.model_validate(answer)
+        self._actor.rate.check(scope)  # before a brain is paid for
+        if utterance.conversation_id is None:
+            return Context(None, [])
+        conversation = Conversation(scope, utterance.conversation_id)
+        state = conversation.previous_state if utterance.amends else conversation.state
+        exchanges = conversation.recent()[: -1 if utterance.amends else None]
+        return Context(state.awaiting, [(one.message, _as_heard(one)) for one in exchanges])
+
+    async def _run_agent(self, session_id: str, turn: PendingTurn) -> None:
+        """ADK's session lasts one turn: the history that matters is in our own tables."""
+        message = types.Content(role="user", parts=[types.Part(text=turn.utterance.text)])
+        try:
+            async for _ in self._runner.run_async(
+                user_id=APP, session_id=session_id, new_message=message
+            ):
+                pass
+        except Exception:
+            log.exception("The Router's agent failed")
+        finally:
+            turn.fail("chat.failed")
+            await self._runner.session_service.delete_session(
+                app_name=APP, user_id=APP, session_id=session_id
+            )
+
+
+def _check(text: str, timezone: str | None, conversation_id: str | None) -> None:
+    if len(text) > MAX_MESSAGE_CHARS:
+        raise Invalid(f"A message may have at most {MAX_MESSAGE_CHARS:,} characters.")
+    for name, value, check in (
+        ("message", text, storable),
+        ("conversation_id", conversation_id, storable),
+        ("timezone", timezone, known_zone),
+    ):
+        try:
+            if value:
+                check(value)
+        except ValueError as error:
+            raise Invalid(f"{name}: {error}") from None
+
+
+def _as_heard(exchange: ExchangeRow) -> str:
+    return (
+        exchange.reply
+        if exchange.heard_chars is None
+        else f"{exchange.reply[: exchange.heard_chars]}…"
+    )

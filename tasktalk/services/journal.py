@@ -1,0 +1,74 @@
+"""Records what a transaction writes, so that it can be undone."""
+
+from typing import Any, TypedDict
+
+from sqlmodel import Session
+
+from tasktalk.protocol import Json
+from tasktalk.storage.tables import ChangeRow, ListRow, TaskRow
+
+Row = TaskRow | ListRow
+
+
+class Entry(TypedDict):
+    table: str
+    id: int
+    before: Json
+    """The fields that changed, as they were. A new row was `deleted` before."""
+    after: Json
+    """Every field, to tell whether the row has changed since."""
+
+
+def snapshot(row: Row) -> Json:
+    return row.model_dump(exclude={"id", "version"})
+
+
+class Journal:
+    def __init__(self, session: Session, user_id: str) -> None:
+        self._session = session
+        self._user_id = user_id
+        self._touched: dict[tuple[str, int], tuple[Row, Json]] = {}
+        self.wrote = False
+
+    def insert(self, *rows: Row) -> None:
+        self._session.add_all(rows)
+        self._session.flush()
+        for row in rows:
+            self._remember(row, {"deleted": True})
+
+    def update(self, row: Row, /, *, undoable: bool = True, **fields: Any) -> bool:
+        """Gives whether anything differed."""
+        before = {name: getattr(row, name) for name in fields if getattr(row, name) != fields[name]}
+        if not before:
+            return False
+        for name in before:
+            setattr(row, name, fields[name])
+        if isinstance(row, TaskRow):
+            row.version += 1
+        self.wrote = True
+        if undoable:
+            self._remember(row, before)
+        return True
+
+    def take_entries(self) -> list[Entry]:
+        """What is recorded and not yet sealed, which the journal then forgets."""
+        touched, self._touched = self._touched, {}
+        return [
+            Entry(table=table, id=row_id, before=before, after=snapshot(row))
+            for (table, row_id), (row, before) in touched.items()
+        ]
+
+    def seal(self) -> int | None:
+        """Stores all that was recorded as one change, and gives its id."""
+        if not (entries := self.take_entries()):
+            return None
+        change = ChangeRow(user_id=self._user_id, entries=[dict(entry) for entry in entries])
+        self._session.add(change)
+        self._session.flush()
+        return change.id
+
+    def _remember(self, row: Row, before: Json) -> None:
+        key = (str(row.__tablename__), row.id)
+        _, earliest = self._touched.get(key, (row, {}))
+        self._touched[key] = (row, before | earliest)
+        self.wrote = True

@@ -1,0 +1,83 @@
+"""What makes two names the same list, in all three languages."""
+
+import re
+
+from tasktalk.services.likeness import is_typo
+from tasktalk.services.words import ARTICLES, stem, vocabulary, words_of
+
+TO_DO = "To-do"
+SHOPPING = "Shopping"
+
+_UNSAID = ARTICLES | vocabulary("""
+    list lists our of ki ka ke meri mera mere wali fehrist
+    لسٹ فہرست کی کا کے میری میرا میرے والی لیے لئے
+""")
+
+
+def key(name: str) -> str:
+    """Without case, spaces, plural endings or the word "list"."""
+    words = words_of(name)
+    kept = [word for word in words if word not in _UNSAID] or words
+    return "".join(word.removesuffix("s") or word for word in kept) or name
+
+
+def bare(name: str) -> str:
+    """As it was said, but without a leading "my" or a closing "list"."""
+    return re.sub(r"(?i)^(my|the|our) +(?=\S)|(?<=\S) +(list|لسٹ|کی فہرست)$", "", name)
+
+
+def _keys(names: str) -> frozenset[str]:
+    return frozenset(key(name) for name in names.split(","))
+
+
+_TRANSLATIONS = {
+    TO_DO: _keys("""
+        to do, task, reminder, things to do, stuff to do, tasks to do, things i need to do,
+        things i have to do, to do items, kaam, kaamon, kamon, karne ke kaam, ٹو ڈو, ٹاسک, کاموں,
+        کرنے, کرنے کے کام, کرنے کے کاموں, کرنے کی چیزوں, یاد دہانی, یاد دہانیوں, ریمائنڈر
+    """),
+    SHOPPING: _keys("""
+        shopping, things to buy, to buy, stuff to buy, items to buy, things i need to buy, sauda,
+        sauda salaf, saude, kharidari, khareedari, شاپنگ, خریداری, سودا, سودے, سودا سلف, گروسری,
+        خریدنے, خریدنے کی چیزوں, خریدنے کی چیزیں, کریانہ, کریانے
+    """),
+}
+_SYNONYMS = {
+    SHOPPING: _keys("grocery, groceries, grocery shopping, food shopping, rashan, راشن"),
+}
+_LOOSE_SYNONYMS = {
+    TO_DO: _keys("chore, errand, agenda, schedule, calendar, daily, current, main, کام"),
+    SHOPPING: _keys("store, supermarket, market, food, grocery store, bazaar, saman, بازار, سامان"),
+}
+
+
+def translation(name: str) -> str | None:
+    """`To-do` or `Shopping`, if the name is one of those in other words."""
+    return _look_up(name, _TRANSLATIONS)
+
+
+def family(name: str) -> str | None:
+    """As `translation`, and also for names such as "grocery" that may be a list of their own."""
+    return translation(name) or _look_up(name, _SYNONYMS)
+
+
+def loose_family(name: str) -> str | None:
+    """For a name that no list has: good enough to read by, not to add by."""
+    if found := _look_up(name, _LOOSE_SYNONYMS):
+        return found
+    generic = vocabulary("things stuff items current daily today todays whole entire i to need")
+    rest = " ".join(word for word in words_of(name) if word not in generic)
+    return family(rest) if rest else TO_DO
+
+
+def is_part_of(name: str, fuller_name: str) -> bool:
+    said = {stem(word) for word in words_of(name) if word not in _UNSAID}
+    return bool(said) and said <= {stem(word) for word in words_of(fuller_name)}
+
+
+def _look_up(name: str, table: dict[str, frozenset[str]]) -> str | None:
+    said = key(name)
+    for standard, keys in table.items():
+        if said in keys or any(is_typo(said, known) for known in keys):
+            return standard
+    return None

@@ -1,0 +1,85 @@
+"""Finds, makes, renames and deletes lists."""
+
+from tasktalk.errors import Conflict, Invalid, NotFound
+from tasktalk.services import list_names
+from tasktalk.services.likeness import is_typo
+from tasktalk.services.models import MAX_LISTS, TaskList
+from tasktalk.services.scope import Scope
+from tasktalk.services.search import Filter, find_rows
+from tasktalk.storage.tables import ListRow, MemberRow
+
+
+class TooManyLists(Invalid):
+    def __init__(self) -> None:
+        super().__init__(f"A user may have at most {MAX_LISTS:,} lists.")
+
+
+def view(row: ListRow) -> TaskList:
+    return TaskList(id=row.id, name=row.name)
+
+
+def get(scope: Scope, list_id: int) -> ListRow:
+    if list_id not in scope.lists:
+        raise NotFound("There is no such list.")
+    return scope.lists[list_id]
+
+
+def named_exactly(scope: Scope, name: str) -> ListRow | None:
+    """The list with this name, or with the same name in another language."""
+    wanted = {list_names.key(name), list_names.key(list_names.translation(name) or name)}
+    same = [row for row in scope.lists.values() if list_names.key(row.name) in wanted]
+    return min(same, key=lambda row: row.name != name, default=None)
+
+
+def named(scope: Scope, name: str) -> ListRow | None:
+    """Also takes "grocery" for Shopping, and forgives a typo."""
+    if found := named_exactly(scope, name):
+        return found
+    rows = scope.lists.values()
+    if family := list_names.family(name):
+        return next((row for row in rows if list_names.family(row.name) == family), None)
+    said = list_names.key(name)
+    return next((row for row in rows if is_typo(said, list_names.key(row.name))), None)
+
+
+def named_loosely(scope: Scope, name: str) -> ListRow | None:
+    """Also takes part of a name, where only one list has it."""
+    if found := named(scope, name):
+        return found
+    fuller = [row for row in scope.lists.values() if list_names.is_part_of(name, row.name)]
+    if len(fuller) == 1:
+        return fuller[0]
+    family = list_names.loose_family(name)
+    return named(scope, family) if family else None
+
+
+def create(scope: Scope, name: str) -> ListRow:
+    _check_unused(scope, name)
+    if len(scope.lists) >= MAX_LISTS:
+        raise TooManyLists
+    row = ListRow(owner_id=scope.user.id, name=name)
+    scope.journal.insert(row)
+    scope.session.add(MemberRow(user_id=scope.user.id, list_id=row.id))
+    scope.lists[row.id] = row
+    return row
+
+
+def rename(scope: Scope, row: ListRow, name: str) -> None:
+    if row.is_default:
+        raise Invalid(f"{row.name} can't be renamed.")
+    _check_unused(scope, name, but=row)
+    scope.journal.update(row, name=name)
+
+
+def delete(scope: Scope, row: ListRow) -> None:
+    if row.is_default:
+        raise Invalid(f"{row.name} can be emptied but not deleted.")
+    for task in find_rows(scope, Filter(list_id=row.id, done=None)):
+        scope.journal.update(task, deleted=True)
+    scope.journal.update(row, deleted=True)
+    del scope.lists[row.id]
+
+
+def _check_unused(scope: Scope, name: str, but: ListRow | None = None) -> None:
+    if (twin := named_exactly(scope, name)) and twin is not but:
+        raise Conflict(f"There is already a list called {twin.name}.")

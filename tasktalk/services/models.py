@@ -1,0 +1,90 @@
+"""Tasks and lists as clients see them, and the limits on what they may hold."""
+
+from datetime import date, datetime, tzinfo
+from typing import Annotated, Literal
+from zoneinfo import ZoneInfo
+
+from pydantic import AfterValidator, BaseModel, Field, StringConstraints
+
+from tasktalk.services.dates import Due
+
+MAX_TITLE_CHARS = 4_000
+MAX_NOTES_CHARS = 50_000
+MAX_LIST_NAME_CHARS = 200
+MAX_TASKS = 100_000
+MAX_LISTS = 1_000
+YEARS = range(2000, 2101)
+
+
+def storable(text: str) -> str:
+    if "\x00" in text or any("\ud800" <= character <= "\udfff" for character in text):
+        raise ValueError("must not hold NUL or a lone surrogate")
+    return text
+
+
+def known_zone(name: str) -> str:
+    try:
+        return ZoneInfo(name).key
+    except (KeyError, ValueError, OSError):
+        raise ValueError("must be an IANA time zone, such as Asia/Karachi") from None
+
+
+def _iso_due(text: str) -> str:
+    try:
+        due = parse_due(text)
+    except ValueError:
+        raise ValueError("must be a real day (2027-03-05) or an ISO 8601 instant") from None
+    if not 1900 <= due.year <= 2999:
+        raise ValueError("must be between the years 1900 and 2999")
+    return text
+
+
+def parse_due(text: str, zone: tzinfo | None = None) -> Due:
+    """An instant is given in `zone`, and is taken to be there if it has no offset."""
+    if len(text) <= len("2027-03-05"):
+        return date.fromisoformat(text)
+    moment = datetime.fromisoformat(text)
+    if zone is None:
+        return moment
+    return moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)
+
+
+Storable = AfterValidator(storable)
+Trimmed = StringConstraints(strip_whitespace=True, min_length=1)
+Title = Annotated[str, Trimmed, Field(max_length=MAX_TITLE_CHARS), Storable]
+Notes = Annotated[str, Field(max_length=MAX_NOTES_CHARS), Storable]
+ListName = Annotated[str, Trimmed, Field(max_length=MAX_LIST_NAME_CHARS), Storable]
+ZoneName = Annotated[str, Field(max_length=64), AfterValidator(known_zone)]
+DueText = Annotated[str, Field(max_length=64), AfterValidator(_iso_due)]
+Rule = Annotated[str, Field(max_length=500), Storable]
+Identifier = Annotated[str, Field(min_length=1, max_length=128), Storable]
+Priority = Literal["high", "medium", "low"]
+
+
+class Task(BaseModel):
+    id: int
+    version: int
+    title: str
+    list: str
+    list_id: int
+    done: bool
+    notes: str | None
+    priority: Priority | None
+    repeat: str | None
+    due: str | None
+
+
+class TaskList(BaseModel):
+    id: int
+    name: str
+
+
+class TaskFields(BaseModel):
+    """What may be set on a task. Only the fields that were given count."""
+
+    title: Title = ""
+    done: bool = False
+    notes: Notes | None = None
+    priority: Priority | None = None
+    repeat: Rule | None = None
+    due: DueText | None = None

@@ -1,0 +1,133 @@
+"""Writes tasks."""
+
+from collections.abc import Sequence
+from datetime import date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from tasktalk.errors import Invalid
+from tasktalk.protocol import Json
+from tasktalk.services import dates, search
+from tasktalk.services.dates import Due
+from tasktalk.services.models import MAX_TASKS, TaskFields, parse_due
+from tasktalk.services.scope import Scope
+from tasktalk.services.words import stems_of, title_hash
+from tasktalk.storage.tables import ListRow, TaskRow
+
+
+class TooManyTasks(Invalid):
+    def __init__(self) -> None:
+        super().__init__(f"A user may have at most {MAX_TASKS:,} tasks.")
+
+
+def check_room(scope: Scope, more: int) -> None:
+    if search.count(scope, search.Filter(done=None)) + more > MAX_TASKS:
+        raise TooManyTasks
+
+
+def add(scope: Scope, new: Sequence[tuple[ListRow, TaskFields]]) -> list[TaskRow]:
+    """The caller has called `check_room`, before making any list for these."""
+    rows = [
+        TaskRow(
+            list_id=home.id,
+            added_by=scope.user.id,
+            notes=fields.notes or None,
+            priority=fields.priority,
+            **_title_columns(fields.title),
+            **_done_columns(scope, fields.done),
+            **_new_schedule(scope, fields.due, fields.repeat),
+        )
+        for home, fields in new
+    ]
+    scope.journal.insert(*rows)
+    return rows
+
+
+def update(scope: Scope, row: TaskRow, fields: TaskFields, home: ListRow | None = None) -> bool:
+    """Changes only the fields that were given; gives whether anything differed."""
+    given = fields.model_fields_set
+    columns: Json = {name: getattr(fields, name) or None for name in given & {"notes", "priority"}}
+    if home:
+        columns["list_id"] = home.id
+    if "title" in given:
+        columns |= _title_columns(fields.title)
+    if given & {"due", "repeat"}:
+        columns |= _changed_schedule(scope, row, fields)
+    changed = scope.journal.update(row, **columns)
+    if "done" in given and fields.done != row.done:
+        (complete if fields.done else reopen)(scope, row)
+        return True
+    return changed
+
+
+def complete(scope: Scope, row: TaskRow) -> None:
+    """A repeating task stays open and moves to its next occurrence, if it has one."""
+    if row.repeat and row.due:
+        zone = ZoneInfo(row.timezone)
+        anchor, due = parse_due(row.repeat_anchor or row.due, zone), parse_due(row.due, zone)
+        if following := dates.next_occurrence(row.repeat, anchor, due, scope.now.astimezone(zone)):
+            scope.journal.update(row, **_due_columns(following, zone))
+            return
+    scope.journal.update(row, **_done_columns(scope, True))
+
+
+def reopen(scope: Scope, row: TaskRow) -> None:
+    scope.journal.update(row, **_done_columns(scope, False))
+
+
+def delete(scope: Scope, row: TaskRow) -> None:
+    scope.journal.update(row, deleted=True)
+
+
+def _title_columns(title: str) -> Json:
+    stems = f" {' '.join(stems_of(title))} "
+    return {"title": title, "title_hash": title_hash(title), "stems": stems}
+
+
+def _done_columns(scope: Scope, done: bool) -> Json:
+    return {"done": done, "done_at": scope.now.timestamp() if done else None}
+
+
+def _due_columns(due: Due | None, zone: ZoneInfo) -> Json:
+    if due is None:
+        return {"due": None, "due_epoch": None}
+    if isinstance(due, datetime):
+        return {"due": due.isoformat(timespec="seconds"), "due_epoch": float(int(due.timestamp()))}
+    return {"due": due.isoformat(), "due_epoch": datetime.combine(due, time(), zone).timestamp()}
+
+
+def _new_schedule(scope: Scope, due_text: str | None, repeat: str | None) -> Json:
+    due = parse_due(due_text, scope.zone) if due_text else None
+    if repeat:
+        try:
+            repeat = dates.check_repeat(repeat, due, scope.now)
+        except ValueError as error:
+            raise Invalid(f"repeat: {error}") from None
+        due = due or _first_occurrence(repeat, scope.now)
+    columns = _due_columns(due, scope.zone)
+    anchor = columns["due"] if repeat else None
+    return columns | {"repeat": repeat or None, "repeat_anchor": anchor, "timezone": scope.zone.key}
+
+
+def _first_occurrence(repeat: str, now: datetime) -> Due | None:
+    if "HOURLY" in repeat:
+        return now.replace(second=0, microsecond=0)
+    yesterday = now - timedelta(days=1)
+    return dates.next_occurrence(repeat, now.date(), yesterday.date(), yesterday)
+
+
+def _changed_schedule(scope: Scope, row: TaskRow, fields: TaskFields) -> Json:
+    due_text = fields.due if "due" in fields.model_fields_set else row.due
+    if "repeat" in fields.model_fields_set:
+        return _new_schedule(scope, due_text, fields.repeat)
+    if not (due_text and row.due and row.repeat):
+        return _new_schedule(scope, due_text, None)
+    zone = ZoneInfo(row.timezone)
+    due, was = parse_due(due_text, scope.zone), parse_due(row.due, scope.zone)
+    columns = _due_columns(due, zone)
+    if due.toordinal() == was.toordinal():
+        # A new time, or none, is for the whole series; a new day is for this occurrence alone.
+        anchor = date.fromisoformat((row.repeat_anchor or row.due)[:10])
+        if isinstance(due, datetime):
+            anchor = datetime.combine(anchor, due.astimezone(zone).time(), zone)
+        columns["repeat_anchor"] = _due_columns(anchor, zone)["due"]
+    return columns

@@ -1,0 +1,127 @@
+"""Reverses a recorded change, leaving alone whatever has been changed since."""
+
+import time
+from collections.abc import Collection
+from typing import cast
+
+from pydantic import BaseModel
+from sqlalchemy import false
+from sqlmodel import col, select
+
+from tasktalk.services import lists
+from tasktalk.services.journal import Entry, Row, snapshot
+from tasktalk.services.scope import Scope
+from tasktalk.services.search import Filter, count
+from tasktalk.storage.tables import ChangeRow, ListRow, MemberRow, TaskRow
+
+UNDO_WINDOW_SECS = 30 * 24 * 3600
+ROWS_A_QUERY = 5_000
+
+
+class Undone(BaseModel):
+    """Titles of tasks and names of lists, by what became of them."""
+
+    removed: list[str] = []
+    restored: list[str] = []
+    reverted: list[str] = []
+    left_alone: list[str] = []
+    task_ids: list[int] = []
+
+
+def undo_last(scope: Scope) -> Undone | None:
+    if unsealed := scope.journal.take_entries():  # "add milk, no, undo that"
+        return _reverse(scope, unsealed, undoable=False)
+    latest = scope.session.exec(
+        select(ChangeRow)
+        .where(ChangeRow.user_id == scope.user.id, col(ChangeRow.undone) == false())
+        .order_by(col(ChangeRow.id).desc())
+        .limit(1)
+    ).first()
+    if latest is None or latest.created_at < time.time() - UNDO_WINDOW_SECS:
+        return None
+    return undo(scope, latest.id)
+
+
+def undo(scope: Scope, change_id: int) -> Undone:
+    change = scope.session.get(ChangeRow, change_id)
+    if change is None or change.undone:
+        return Undone()
+    change.undone = True
+    return _reverse(scope, cast(list[Entry], change.entries), undoable=False)
+
+
+def take_back(scope: Scope, change_id: int, task_ids: Collection[int]) -> Undone:
+    """Reverses a change to some of its tasks only, as a new change that can itself be undone."""
+    return _reverse(scope, _entries(scope, change_id, "tasks", task_ids), undoable=True)
+
+
+def drop_if_made_in_vain(scope: Scope, change_id: int, list_id: int) -> None:
+    """Removes a list that the change made, if nothing is left on it."""
+    entries = _entries(scope, change_id, "lists", [list_id])
+    _reverse(scope, [entry for entry in entries if entry["before"].get("deleted")], undoable=True)
+
+
+def _entries(scope: Scope, change_id: int, table: str, ids: Collection[int]) -> list[Entry]:
+    change = scope.session.get(ChangeRow, change_id)
+    entries = cast(list[Entry], change.entries) if change and not change.undone else []
+    return [entry for entry in entries if entry["table"] == table and entry["id"] in ids]
+
+
+def _reverse(scope: Scope, entries: list[Entry], *, undoable: bool) -> Undone:
+    undone = Undone()
+    rows = _rows_of(scope, entries)
+    # A list comes back before its tasks do, and goes after they have gone.
+    for entry in sorted(entries, key=_stage):
+        row = rows.get((entry["table"], entry["id"]))
+        if row is None or not _may_reverse(scope, row, entry):
+            undone.left_alone.append(_name(entry["after"]))
+            continue
+        scope.journal.update(row, undoable=undoable, **entry["before"])
+        if isinstance(row, ListRow):
+            scope.lists_changed()
+        elif not row.deleted:
+            undone.task_ids.append(row.id)
+        was_deleted = entry["after"]["deleted"]
+        names = (
+            undone.removed if row.deleted else undone.restored if was_deleted else undone.reverted
+        )
+        names.append(row.name if isinstance(row, ListRow) else row.title)
+    return undone
+
+
+def _rows_of(scope: Scope, entries: list[Entry]) -> dict[tuple[str, int], Row]:
+    scope.lists  # noqa: B018 - takes the lists' locks before their rows are read
+    rows: dict[tuple[str, int], Row] = {}
+    for start in range(0, len(entries), ROWS_A_QUERY):
+        batch = entries[start : start + ROWS_A_QUERY]
+        task_ids = [entry["id"] for entry in batch if entry["table"] == "tasks"]
+        list_ids = [entry["id"] for entry in batch if entry["table"] == "lists"]
+        found_tasks = scope.session.exec(select(TaskRow).where(col(TaskRow.id).in_(task_ids)))
+        rows |= {("tasks", row.id): row for row in found_tasks}
+        found_lists = scope.session.exec(select(ListRow).where(col(ListRow.id).in_(list_ids)))
+        rows |= {("lists", row.id): row for row in found_lists}
+    return rows
+
+
+def _stage(entry: Entry) -> int:
+    if entry["table"] == "tasks":
+        return 1
+    return 2 if entry["before"].get("deleted") else 0
+
+
+def _may_reverse(scope: Scope, row: Row, entry: Entry) -> bool:
+    now = snapshot(row)
+    if any(now[field] != value for field, value in entry["after"].items() if field in now):
+        return False
+    before = entry["before"]
+    if isinstance(row, TaskRow):
+        return {row.list_id, before.get("list_id", row.list_id)} <= scope.lists.keys()
+    if scope.session.get(MemberRow, (scope.user.id, row.id)) is None:
+        return False
+    if before.get("deleted"):
+        return count(scope, Filter(list_id=row.id, done=None)) == 0
+    return lists.named_exactly(scope, before.get("name", row.name)) in (None, row)
+
+
+def _name(fields: dict[str, str]) -> str:
+    return fields.get("title") or fields["name"]

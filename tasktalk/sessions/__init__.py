@@ -1,0 +1,1 @@
+"""Conversations: recent messages, what is being talked about, the open question."""

@@ -1,0 +1,104 @@
+"""Stores conversations and their history."""
+
+import time
+import uuid
+
+from sqlmodel import Session, col, select
+
+from tasktalk.errors import NotFound
+from tasktalk.services import search
+from tasktalk.services.scope import Scope
+from tasktalk.services.words import words_of
+from tasktalk.sessions.state import Focus, State
+from tasktalk.storage.database import Database
+from tasktalk.storage.tables import ConversationRow, ExchangeRow
+
+RECENT_EXCHANGES = 5
+TOPIC_LIFE_SECS = 3600
+"""After this long a silence, nothing is being talked about any more."""
+WORDS_THAT_NAME_A_TASK = 6
+
+
+class Conversation:
+    def __init__(self, scope: Scope, conversation_id: str | None) -> None:
+        """With no id it is a new one, which is stored once it is saved."""
+        self._scope = scope
+        if conversation_id is None:
+            row: ConversationRow | None = ConversationRow(
+                id=uuid.uuid4().hex, user_id=scope.user.id
+            )
+        else:
+            row = scope.session.get(ConversationRow, conversation_id)
+        if row is None or row.user_id != scope.user.id:
+            raise NotFound("There is no such conversation.")
+        self._row = row
+        self.id = row.id
+        self.state = State.model_validate(row.state)
+        if row.updated_at < time.time() - TOPIC_LIFE_SECS:
+            self.state.focus = Focus()
+
+    @property
+    def previous_state(self) -> State:
+        return State.model_validate(self._row.previous_state)
+
+    def recent(self, limit: int = RECENT_EXCHANGES) -> list[ExchangeRow]:
+        """Oldest first."""
+        query = select(ExchangeRow).where(ExchangeRow.conversation_id == self.id)
+        newest = self._scope.session.exec(query.order_by(col(ExchangeRow.id).desc()).limit(limit))
+        return list(newest)[::-1]
+
+    def save(self) -> None:
+        self._row.state = self.state.model_dump(mode="json")
+        self._row.updated_at = time.time()
+        self._scope.session.add(self._row)
+        self._scope.session.flush()
+
+    def record(self, message: str, reply: str, state: State) -> None:
+        self._row.previous_state = self._row.state
+        self.state = state
+        self.save()
+        self._scope.session.add(ExchangeRow(conversation_id=self.id, message=message, reply=reply))
+
+    def forget_last_turn(self) -> None:
+        self._row.state = self._row.previous_state
+        self.state = self.previous_state
+        for exchange in self.recent(1):
+            self._scope.session.delete(exchange)
+
+    def cut_short(self, heard_chars: int) -> None:
+        """What was not heard can't be pointed at, or agreed to."""
+        if not (recent := self.recent(1)):
+            return
+        last, focus, question = recent[0], self.state.focus, self.state.question
+        last.heard_chars = min(heard_chars, len(last.reply))
+        heard, whole = _spaced(last.reply[:heard_chars]), _spaced(last.reply)
+
+        names = self._names(focus.shown_ids)
+        unheard = {key for key, name in names.items() if name in whole and name not in heard}
+        focus.shown_ids = [key for key in focus.shown_ids if key not in unheard]
+        focus.task_ids = [key for key in focus.task_ids if key not in unheard]
+        if question and question.kind == "confirmation" and heard != whole:
+            names = self._names([key for call in question.calls for key in call.named or {}])
+            question.heard = bool(names) and all(name in heard for name in names.values())
+        self.save()
+
+    def _names(self, task_ids: list[int]) -> dict[int, str]:
+        rows = search.by_ids(self._scope, task_ids)
+        return {row.id: _spaced(row.title, WORDS_THAT_NAME_A_TASK) for row in rows}
+
+
+async def standing_conversation(database: Database, user_id: str, place: str) -> str:
+    """The id of the user's one lasting conversation in a place, such as the terminal."""
+    conversation_id = uuid.uuid5(uuid.NAMESPACE_URL, f"{user_id}/{place}").hex
+
+    def ensure(session: Session) -> None:
+        Scope(session, user_id, writing=True)
+        if session.get(ConversationRow, conversation_id) is None:
+            session.add(ConversationRow(id=conversation_id, user_id=user_id))
+
+    await database.write(ensure)
+    return conversation_id
+
+
+def _spaced(text: str, limit: int | None = None) -> str:
+    return f" {' '.join(words_of(text)[:limit])} "

@@ -1,0 +1,77 @@
+"""What a conversation remembers between turns."""
+
+import time
+from datetime import datetime
+
+from pydantic import BaseModel, Field
+
+from tasktalk.protocol import Awaiting, Json, Language
+
+QUESTION_LIFE_SECS = 10 * 60
+
+
+class Call(BaseModel):
+    """A request to an expert, with what questions have settled about it so far."""
+
+    expert: str
+    args: Json
+    unsure: bool = False
+    """The brain doubts its reading, so a write must be asked about."""
+    chosen: dict[str, list[int]] = {}
+    """Task ids, by the words that were unclear."""
+    named: dict[int, int] | None = None
+    """The tasks that a confirmation named: version by id."""
+    approved: bool = False
+    said_at: datetime | None = None
+    """What the dates in `args` count from, if not from this turn."""
+
+    def amended(self, **args: object) -> "Call":
+        """A new request: nothing that was settled about the old one carries over."""
+        return Call(expert=self.expert, args=self.args | args)
+
+
+class Question(BaseModel):
+    kind: Awaiting
+    calls: list[Call]
+    """Replayed with the answer. Only a confirmation holds more than one."""
+    slot: str = ""
+    """For a detail, the missing argument; for a choice, the words that were unclear."""
+    options: list[int] = []
+    later: list[Call] = []
+    """Calls of the same turn that have questions of their own, asked after this one."""
+    said_at: datetime
+    heard: bool = True
+    expires_at: float = Field(default_factory=lambda: time.time() + QUESTION_LIFE_SECS)
+
+
+class Focus(BaseModel):
+    """What is being talked about."""
+
+    list_id: int | None = None
+    task_ids: list[int] = []
+    """What "it" and "those" mean."""
+    shown_ids: list[int] = []
+    """What "the second one" counts in."""
+    unmatched: list[str] = []
+    """What was last looked for and not found, so that "add it" has a meaning."""
+    last_call: Call | None = None
+    next_page: Call | None = None
+
+
+class State(BaseModel):
+    language: Language = "en"
+    focus: Focus = Field(default_factory=Focus)
+    question: Question | None = None
+    change_id: int | None = None
+    """What the last turn wrote."""
+    results: list[Json] = []
+    """The last turn's, to be said again."""
+
+    @property
+    def open_question(self) -> Question | None:
+        is_open = self.question and self.question.expires_at > time.time()
+        return self.question if is_open else None
+
+    @property
+    def awaiting(self) -> Awaiting | None:
+        return question.kind if (question := self.open_question) else None

@@ -1,0 +1,58 @@
+"""Turns bad requests into JSON errors that name the cause."""
+
+from fastapi import FastAPI, HTTPException, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from tasktalk.errors import Refusal, TooFast, Unauthenticated
+
+MAX_BODY_BYTES = 2**20
+MAX_FAULTS_TOLD = 5
+
+
+def handle_refusals(api: FastAPI) -> None:
+    api.add_middleware(BodyLimit)
+
+    @api.exception_handler(Refusal)
+    async def refused(_: Request, refusal: Refusal) -> JSONResponse:
+        headers = {}
+        if isinstance(refusal, TooFast):
+            headers["Retry-After"] = str(refusal.retry_after_secs)
+        if isinstance(refusal, Unauthenticated):
+            headers["WWW-Authenticate"] = "Bearer"
+        return JSONResponse({"detail": str(refusal)}, refusal.status, headers)
+
+    @api.exception_handler(RequestValidationError)
+    async def invalid(_: Request, error: RequestValidationError) -> JSONResponse:
+        """Without the input, which may be huge, secret or impossible to encode."""
+        faults = [
+            f"{'.'.join(map(str, fault['loc'][1:])) or fault['loc'][0]}: "
+            + fault["msg"].removeprefix("Value error, ")
+            for fault in error.errors()[:MAX_FAULTS_TOLD]
+        ]
+        return JSONResponse({"detail": "; ".join(faults).encode(errors="replace").decode()}, 422)
+
+    @api.exception_handler(Exception)
+    async def failed(_: Request, __: Exception) -> JSONResponse:
+        return JSONResponse({"detail": "Something went wrong on the server."}, 500)
+
+
+class BodyLimit:
+    """Counts while reading, as a client need not declare its body's length."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        received = 0
+
+        async def counted() -> Message:
+            nonlocal received
+            message = await receive()
+            received += len(message.get("body", b""))
+            if received > MAX_BODY_BYTES:  # FastAPI lets no other error out of reading a body
+                raise HTTPException(413, "A request's body may be at most 1 MiB.")
+            return message
+
+        await self._app(scope, counted if scope["type"] == "http" else receive, send)

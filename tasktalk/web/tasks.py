@@ -1,0 +1,105 @@
+"""Reads and edits tasks directly."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query
+from pydantic import BaseModel
+
+from tasktalk.errors import Conflict, NotFound
+from tasktalk.protocol import Json
+from tasktalk.services import lists, search, tasks
+from tasktalk.services.models import ListName, Task, TaskFields, Title
+from tasktalk.services.scope import Scope
+from tasktalk.storage.tables import ListRow
+from tasktalk.web.caller import Caller, Deletion, Write
+
+PAGE_SIZE = 500
+MAX_ID_DIGITS = 18
+
+routes = APIRouter(tags=["tasks"])
+
+
+class TaskPage(BaseModel):
+    tasks: list[Task]
+    next: str | None
+
+
+class PlacedFields(TaskFields, Write):
+    list: ListName | None = None
+    list_id: int | None = None
+
+
+class NewTask(PlacedFields):
+    title: Title
+
+
+class TaskEdit(PlacedFields):
+    version: int | None = None
+
+
+@routes.get("/tasks")
+async def read_tasks(
+    caller: Caller,
+    status: Literal["open", "done", "all"] = "open",
+    cursor: Annotated[str, Query(pattern=f"^[0-9]{{0,{MAX_ID_DIGITS}}}$")] = "",
+) -> TaskPage:
+    """In the order added. Pass `next` as the `cursor` until it is null."""
+
+    def page(scope: Scope) -> TaskPage:
+        where = search.Filter(done=None if status == "all" else status == "done")
+        rows = search.page_after(scope, where, int(cursor or 0), PAGE_SIZE + 1)
+        following = str(rows[PAGE_SIZE - 1].id) if rows[PAGE_SIZE:] else None
+        return TaskPage(tasks=search.views(scope, rows[:PAGE_SIZE]), next=following)
+
+    return await caller.read(page)
+
+
+@routes.post("/tasks", status_code=201, response_model=Task)
+async def add_task(body: NewTask, caller: Caller) -> Json:
+    """A `list` that does not exist is made."""
+
+    def add(scope: Scope) -> Task:
+        tasks.check_room(scope, 1)
+        [row] = tasks.add(scope, [(_home(scope, body) or scope.default_list, body)])
+        return search.view(scope, row)
+
+    return await caller.write(body, add)
+
+
+@routes.patch("/tasks/{task_id}", response_model=Task)
+async def edit_task(task_id: str, body: TaskEdit, caller: Caller) -> Json:
+    """Changes only the fields sent. A stale `version` is 409."""
+
+    def edit(scope: Scope) -> Task:
+        row = search.get(scope, parse_id(task_id, "task"))
+        if body.version not in (None, row.version):
+            raise Conflict(f"The task has changed: it is now at version {row.version}.")
+        tasks.update(scope, row, body, _home(scope, body))
+        return search.view(scope, row)
+
+    return await caller.write(body, edit)
+
+
+@routes.delete("/tasks/{task_id}", response_model=Task)
+async def delete_task(task_id: str, deletion: Deletion, caller: Caller) -> Json:
+    def delete(scope: Scope) -> Task:
+        row = search.get(scope, parse_id(task_id, "task"))
+        tasks.delete(scope, row)
+        return search.view(scope, row)
+
+    return await caller.write(deletion, delete)
+
+
+def parse_id(text: str, kind: str) -> int:
+    """Ids are opaque to clients, so a malformed one is simply one that does not exist."""
+    if not (text.isascii() and text.isdigit() and len(text) <= MAX_ID_DIGITS):
+        raise NotFound(f"There is no such {kind}.")
+    return int(text)
+
+
+def _home(scope: Scope, body: PlacedFields) -> ListRow | None:
+    if body.list_id is not None:
+        return lists.get(scope, body.list_id)
+    if body.list is not None:
+        return lists.named_exactly(scope, body.list) or lists.create(scope, body.list)
+    return None

@@ -1,0 +1,69 @@
+import os
+
+import pytest
+from hypothesis import settings as hypothesis_settings
+
+from tasktalk.app import App
+from tasktalk.settings import Settings
+from tests.support.person import Person
+from tests.support.postgres import Postgres, find_programs
+from tests.support.server import Server
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("seeded")
+
+for name in [name for name in os.environ if name.startswith("TASKTALK_")]:
+    del os.environ[name]  # so that no test touches the developer's own data
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+    return report
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    if find_programs() is None:
+        pytest.skip("PostgreSQL is not installed")
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database_url(request):
+    """A test that asks for this, or for `any_app`, runs on both databases."""
+    if request.param == "sqlite":
+        return None
+    return request.getfixturevalue("postgres").new_database()
+
+
+@pytest.fixture
+async def app(tmp_path):
+    async with App(Settings(data_dir=tmp_path, turns_per_minute=0)) as app:
+        yield app
+
+
+@pytest.fixture
+async def any_app(tmp_path, database_url):
+    settings = Settings(data_dir=tmp_path, database_url=database_url, turns_per_minute=0)
+    async with App(settings) as app:
+        yield app
+
+
+@pytest.fixture
+async def person(app):
+    return await Person.join(app)
+
+
+@pytest.fixture
+async def any_person(any_app):
+    return await Person.join(any_app)
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("server"), TASKTALK_TURNS_PER_MINUTE="0") as server:
+        yield server
