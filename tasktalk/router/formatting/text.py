@@ -8,6 +8,7 @@ from tasktalk.router.formatting.base import MAX_NAME_CHARS, Blanks, Formatter, s
 from tasktalk.router.formatting.catalogue import Catalogue
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~]|&(?=\w+;|#)|^[#+-]|:(?=//)|(?<=www)\.")
+_LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
 
 
 class TextFormatter(Formatter):
@@ -18,7 +19,8 @@ class TextFormatter(Formatter):
         return "\n\n".join([*statements, *questions])
 
     def plain(self, text: str) -> str:
-        return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+        escaped = _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+        return _LIST_NUMBER.sub(r"\1\\\2", escaped)
 
     def name(self, text: str) -> str:
         return f"**{super().name(text)}**"

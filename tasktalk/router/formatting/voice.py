@@ -6,7 +6,8 @@ from tasktalk.router.formatting.base import Formatter
 from tasktalk.router.formatting.catalogue import Catalogue
 
 _SENTENCE_ENDS = ".!?۔؟"
-_UNSPOKEN = re.compile(rf"[\\`*_#\[\]<>|~{{}}]|[{_SENTENCE_ENDS}]+(?=\s|$)")
+_MARKUP = r"\\`*_#\[\]<>|~{}"
+_UNSPOKEN = re.compile(rf"[{_MARKUP}]|[{_SENTENCE_ENDS}]+(?=[\s{_MARKUP}]|$)")
 
 
 class VoiceFormatter(Formatter):
