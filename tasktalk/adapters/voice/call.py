@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Coroutine
 from contextlib import suppress
 
 from tasktalk.adapters.voice.adapter import VoiceAdapter
@@ -55,11 +56,7 @@ class Call:
         self._outbox.post("state", state="listening")
         self._dialogue.refresh_cues()
         try:
-            async with asyncio.TaskGroup() as duties:
-                for duty in (self._read, self._outbox.run, self._expire, self._await_dismissal):
-                    duties.create_task(duty())
-        except ExceptionGroup as endings:
-            raise endings.exceptions[0] from None
+            await _race(self._read(), self._outbox.run(), self._expire(), self._await_dismissal())
         finally:
             if self._listener:
                 self._listener.close()
@@ -164,3 +161,18 @@ class Call:
         if problem and problem != self._told_problem:
             self._told_problem = problem
             self._outbox.post("error", message=f"{problem} You can still type.")
+
+
+async def _race(*duties: Coroutine[None, None, None]) -> None:
+    """Ends as the first of them does. A TaskGroup would confuse the server's own cancel scope."""
+    tasks = [asyncio.create_task(duty) for duty in duties]
+    for task in tasks:
+        # Several may hang up at once; asyncio logs any exception that nobody has looked at.
+        task.add_done_callback(lambda ended: ended.cancelled() or ended.exception())
+    try:
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        done.pop().result()
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks)

@@ -5,6 +5,7 @@ from collections import deque
 from statistics import median
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tasktalk.adapters.voice.audio import Samples, frame_levels_db, level_db
 
@@ -15,6 +16,7 @@ RESIDUE_GAIN_DB = -40
 MARGIN_DB = 6
 MATCHES_TO_LEARN = 5
 MATCHES_KEPT = 30
+WHITENING_LAG_SAMPLES = 4
 
 
 class EchoGuard:
@@ -38,9 +40,7 @@ class EchoGuard:
 
 def _best_match(heard: Samples, played: Samples) -> tuple[float, float]:
     """The normalised correlation at the best delay, and how much louder `heard` is there."""
-    # Differencing flattens the spectrum: otherwise any two vowels of one pitch look alike.
-    needle = np.diff(heard).astype(np.float64)
-    haystack = np.diff(np.pad(played, len(heard))).astype(np.float64)
+    needle, haystack = _whitened(heard), _whitened(np.pad(played, len(heard)))
     size = 1 << len(haystack).bit_length()
     products = np.fft.irfft(np.fft.rfft(haystack, size) * np.fft.rfft(needle, size).conj())
     running = np.cumsum(np.square(haystack))
@@ -49,3 +49,8 @@ def _best_match(heard: Samples, played: Samples) -> tuple[float, float]:
     likeness = np.abs(products[1 : len(energies) + 1]) / np.sqrt(energies * energy)
     best = likeness.argmax()
     return float(likeness[best]), 10 * math.log10(energy / energies[best])
+
+
+def _whitened(samples: Samples) -> NDArray[np.float64]:
+    """Any two vowels of one pitch look alike unless the bass is cut. A lag of one favours hiss."""
+    return (samples[WHITENING_LAG_SAMPLES:] - samples[:-WHITENING_LAG_SAMPLES]).astype(np.float64)

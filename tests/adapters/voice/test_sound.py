@@ -74,7 +74,7 @@ def voiced_frames(speech: Speech, microphone: Samples, reply: Samples) -> int:
     return voiced
 
 
-@pytest.mark.parametrize(("gain", "delay_secs"), [(0.1, 0.05), (0.2, 0.2), (1, 0.5)])
+@pytest.mark.parametrize(("gain", "delay_secs"), [(0.05, 0.05), (0.2, 0.2), (1, 0.5)])
 def test_an_echo_is_not_a_voice(speech: Speech, say: Say, gain: float, delay_secs: float) -> None:
     reply = say("You have to write to the landlord and renew the car insurance.")
     walls = noise(0.1, 0.02) * np.exp(-np.arange(1600) / 500)
