@@ -43,6 +43,13 @@ class Settings(BaseSettings):
             raise ValueError(f"must be at least {MIN_SECRET_BYTES} bytes long")
         return secret
 
+    def make_data_dir(self) -> Path:
+        try:
+            self.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise Invalid(f"TASKTALK_DATA_DIR: can't be made a folder: {error.strerror}") from None
+        return self.data_dir
+
 
 def load_settings() -> Settings:
     """Names a bad setting in one line, without its value, which may be a secret."""

@@ -7,6 +7,7 @@ from tasktalk.app import App
 from tasktalk.settings import Settings
 from tests.support.person import Person
 from tests.support.postgres import Postgres, find_programs
+from tests.support.scripted import ScriptedBrain, ScriptedPerson
 from tests.support.server import Server
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -67,3 +68,21 @@ async def any_person(any_app):
 def server(tmp_path_factory):
     with Server(tmp_path_factory.mktemp("server"), TASKTALK_TURNS_PER_MINUTE="0") as server:
         yield server
+
+
+@pytest.fixture
+def script(monkeypatch):
+    """The brain of every App made after this: name it before `app` or `any_app`."""
+    brain = ScriptedBrain()
+    monkeypatch.setattr("tasktalk.app.make_brain", lambda *_: brain)
+    return brain
+
+
+@pytest.fixture
+async def ann(script, app):
+    return await ScriptedPerson.meet(app, script, "ann")
+
+
+@pytest.fixture
+async def any_ann(script, any_app):
+    return await ScriptedPerson.meet(any_app, script, "ann")

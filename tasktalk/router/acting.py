@@ -105,6 +105,7 @@ class Actor:
             focus=turn.focus,
             question=turn.asked,
             change_id=scope.journal.seal(),
+            undone_ids=scope.journal.undone_ids,
             results=turn.results,
         )
         reply = Reply(
@@ -123,9 +124,15 @@ class Actor:
 
 
 def _take_back_last_turn(scope: Scope, conversation: Conversation) -> None:
-    if change_id := conversation.state.change_id:
-        undo.undo(scope, change_id)
+    last = conversation.state
+    restored = set(undo.undo(scope, last.change_id).task_ids if last.change_id else ())
+    for change_id in reversed(last.undone_ids):
+        undo.redo(scope, change_id)
     conversation.forget_last_turn()
+    if question := conversation.state.question:
+        # Writing and taking back moved a version on twice, but that is no change since asking.
+        for named in (call.named or {} for call in question.calls):
+            named |= {key: named[key] + 2 for key in restored & named.keys()}
 
 
 def _run_calls(plan: Plan, turn: Turn) -> list[list[Json]]:

@@ -29,7 +29,7 @@ class Accounts:
     def __init__(self, settings: Settings, database: Database) -> None:
         self._database = database
         given = settings.jwt_secret
-        self._secret = given.get_secret_value() if given else _kept_secret(settings.data_dir)
+        self._secret = given.get_secret_value() if given else _kept_secret(settings.make_data_dir())
 
     async def authenticate(self, user_id: str, token: str) -> float:
         """Gives the token's expiry. A user's first valid token creates the user."""
@@ -107,7 +107,6 @@ def _hash(code: str) -> str:
 def _kept_secret(data_dir: Path) -> str:
     path = data_dir / "jwt-secret"
     if not path.exists():
-        data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
         # Linked into place whole, so that workers starting together agree on one secret.
         with tempfile.NamedTemporaryFile("w", dir=data_dir) as draft:
             draft.write(secrets.token_hex(MIN_SECRET_BYTES))

@@ -29,6 +29,7 @@ class Journal:
         self._user_id = user_id
         self._touched: dict[tuple[str, int], tuple[Row, Json]] = {}
         self.wrote = False
+        self.undone_ids: list[int] = []
 
     def insert(self, *rows: Row) -> None:
         self._session.add_all(rows)

@@ -61,7 +61,7 @@ def _by_likeness(scope: Scope, said: list[str], where: Filter) -> Match:
         if grade is Fit.WEAK:
             most_shared = max(found)[0]
             found = [pair for pair in found if pair[0] == most_shared][:MAX_GUESSES]
-        ids = col(TaskRow.id).in_([task_id for _, task_id in found])
+        ids = search.has_id_in(task_id for _, task_id in found)
         if rows := search.find_rows(scope, where, ids):
             return Match(names[grade], rows)
     return Match()

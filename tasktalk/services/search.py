@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, false, func, true
+from sqlalchemy import ColumnElement, Integer, bindparam, false, func, true
 from sqlmodel import col, select
 
 from tasktalk.errors import NotFound
@@ -57,6 +57,12 @@ def by_ids(scope: Scope, ids: Iterable[int]) -> list[TaskRow]:
     return [found[task_id] for task_id in wanted if task_id in found]
 
 
+def has_id_in(ids: Iterable[int]) -> ColumnElement[bool]:
+    """Written into the statement, as a user may have more tasks than it takes parameters."""
+    listed = bindparam(None, list(ids), Integer, expanding=True, literal_execute=True)
+    return col(TaskRow.id).in_(listed)
+
+
 def conditions(scope: Scope, where: Filter) -> list[ColumnElement[bool]]:
     """A period is only narrowed here; `find_rows` decides it exactly."""
     found = [scope.sees_task()]
@@ -67,7 +73,7 @@ def conditions(scope: Scope, where: Filter) -> list[ColumnElement[bool]]:
     if where.priority:
         found.append(col(TaskRow.priority) == where.priority)
     if where.ids is not None:
-        found.append(col(TaskRow.id).in_(where.ids))
+        found.append(has_id_in(where.ids))
     if period := where.period:
         moment = col(TaskRow.done_at if where.done else TaskRow.due_epoch)
         found.append(moment.is_not(None))

@@ -1,7 +1,7 @@
 """Writes tasks."""
 
 from collections.abc import Sequence
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, time
 from zoneinfo import ZoneInfo
 
 from tasktalk.errors import Invalid
@@ -111,8 +111,7 @@ def _new_schedule(scope: Scope, due_text: str | None, repeat: str | None) -> Jso
 def _first_occurrence(repeat: str, now: datetime) -> Due | None:
     if "HOURLY" in repeat:
         return now.replace(second=0, microsecond=0)
-    yesterday = now - timedelta(days=1)
-    return dates.next_occurrence(repeat, now.date(), yesterday.date(), yesterday)
+    return dates.first_day(repeat, now)
 
 
 def _changed_schedule(scope: Scope, row: TaskRow, fields: TaskFields) -> Json:

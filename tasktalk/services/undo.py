@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from sqlalchemy import false
 from sqlmodel import col, select
 
+from tasktalk.protocol import Json
 from tasktalk.services import lists
 from tasktalk.services.journal import Entry, Row, snapshot
 from tasktalk.services.scope import Scope
@@ -39,6 +40,7 @@ def undo_last(scope: Scope) -> Undone | None:
     ).first()
     if latest is None or latest.created_at < time.time() - UNDO_WINDOW_SECS:
         return None
+    scope.journal.undone_ids.append(latest.id)
     return undo(scope, latest.id)
 
 
@@ -48,6 +50,22 @@ def undo(scope: Scope, change_id: int) -> Undone:
         return Undone()
     change.undone = True
     return _reverse(scope, cast(list[Entry], change.entries), undoable=False)
+
+
+def redo(scope: Scope, change_id: int) -> None:
+    """Takes an undo back."""
+    change = scope.session.get_one(ChangeRow, change_id)
+    change.undone = False
+    mirrored = [
+        Entry(
+            table=entry["table"],
+            id=entry["id"],
+            before={field: entry["after"][field] for field in entry["before"]},
+            after=entry["after"] | entry["before"],
+        )
+        for entry in change.entries
+    ]
+    _reverse(scope, mirrored, undoable=False)
 
 
 def take_back(scope: Scope, change_id: int, task_ids: Collection[int]) -> Undone:
@@ -70,10 +88,11 @@ def _entries(scope: Scope, change_id: int, table: str, ids: Collection[int]) -> 
 def _reverse(scope: Scope, entries: list[Entry], *, undoable: bool) -> Undone:
     undone = Undone()
     rows = _rows_of(scope, entries)
+    lists_before = {entry["id"]: entry["before"] for entry in entries if entry["table"] == "lists"}
     # A list comes back before its tasks do, and goes after they have gone.
     for entry in sorted(entries, key=_stage):
         row = rows.get((entry["table"], entry["id"]))
-        if row is None or not _may_reverse(scope, row, entry):
+        if row is None or not _may_reverse(scope, row, entry, lists_before):
             undone.left_alone.append(_name(entry["after"]))
             continue
         scope.journal.update(row, undoable=undoable, **entry["before"])
@@ -109,18 +128,22 @@ def _stage(entry: Entry) -> int:
     return 2 if entry["before"].get("deleted") else 0
 
 
-def _may_reverse(scope: Scope, row: Row, entry: Entry) -> bool:
+def _may_reverse(scope: Scope, row: Row, entry: Entry, lists_before: dict[int, Json]) -> bool:
     now = snapshot(row)
     if any(now[field] != value for field, value in entry["after"].items() if field in now):
         return False
     before = entry["before"]
     if isinstance(row, TaskRow):
-        return {row.list_id, before.get("list_id", row.list_id)} <= scope.lists.keys()
+        homes = {row.list_id, before.get("list_id", row.list_id)}
+        # The same change may have made a list and deleted it again.
+        return all(key in scope.lists or lists_before.get(key, {}).get("deleted") for key in homes)
     if scope.session.get(MemberRow, (scope.user.id, row.id)) is None:
         return False
     if before.get("deleted"):
         return count(scope, Filter(list_id=row.id, done=None)) == 0
-    return lists.named_exactly(scope, before.get("name", row.name)) in (None, row)
+    twin = lists.named_exactly(scope, before.get("name", row.name))
+    # A twin that got the name in the same change is about to give it up.
+    return twin is None or twin.id in lists_before
 
 
 def _name(fields: dict[str, str]) -> str:

@@ -64,6 +64,8 @@ class State(BaseModel):
     question: Question | None = None
     change_id: int | None = None
     """What the last turn wrote."""
+    undone_ids: list[int] = []
+    """The changes that it undid."""
     results: list[Json] = []
     """The last turn's, to be said again."""
 

@@ -67,8 +67,7 @@ def _transact(engine: Engine, work: Callable[[Session], T], attempts: int = ATTE
 
 def _url_of(settings: Settings) -> URL:
     if settings.database_url is None:
-        settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-        return URL.create("sqlite", database=str(settings.data_dir / "tasktalk.db"))
+        return URL.create("sqlite", database=str(settings.make_data_dir() / "tasktalk.db"))
     try:
         url = make_url(settings.database_url.get_secret_value())
     except (ArgumentError, ValueError):

@@ -33,6 +33,11 @@ def handle_refusals(api: FastAPI) -> None:
         ]
         return JSONResponse({"detail": "; ".join(faults).encode(errors="replace").decode()}, 422)
 
+    @api.exception_handler(400)
+    async def unreadable(_: Request, __: Exception) -> JSONResponse:
+        """FastAPI's status for a body that is not UTF-8, or is nested too deeply."""
+        return JSONResponse({"detail": "body: can't be read as JSON"}, 422)
+
     @api.exception_handler(Exception)
     async def failed(_: Request, __: Exception) -> JSONResponse:
         return JSONResponse({"detail": "Something went wrong on the server."}, 500)

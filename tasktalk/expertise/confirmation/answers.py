@@ -25,6 +25,11 @@ def yes(request: ConfirmationRequest, turn: Turn) -> None:
     if not calls:
         turn.tell(said("cancelled"))
     approved = consents and question.kind == "confirmation"
+    if approved and len(calls) > 1:  # each call checks only its own tasks, when its turn comes
+        named = {pair for call in calls for pair in (call.named or {}).items()}
+        if named != {(row.id, row.version) for row in search.by_ids(turn.scope, dict(named))}:
+            turn.tell(said("changed_since"))
+            approved = False
     replay(turn, question, [call.model_copy(update={"approved": approved}) for call in calls])
 
 
@@ -90,7 +95,7 @@ def _details(request: ConfirmationRequest, question: Question, turn: Turn) -> Js
 
     if get_origin(fields[slot].annotation) is list:
         given[slot] = words
-    elif slot in ("when", "due", "lead") and "when" in given:
+    elif "when" in given and (slot in ("when", "due", "lead") or "when" not in fields):
         given[slot] = given.pop("when")
     elif text := " ".join(words) or given.pop("list_name", ""):
         given[slot] = text

@@ -6,7 +6,7 @@ A phrase is read whole or not at all: anything left over raises `UnreadableDate`
 """
 
 from tasktalk.services.dates.periods import period
-from tasktalk.services.dates.recurrence.tasks import check_repeat, next_occurrence
+from tasktalk.services.dates.recurrence.tasks import check_repeat, first_day, next_occurrence
 from tasktalk.services.dates.schedule import lead_time, resolve
 from tasktalk.services.dates.values import Due, Period, Schedule, UnreadableDate
 
@@ -16,6 +16,7 @@ __all__ = [
     "Schedule",
     "UnreadableDate",
     "check_repeat",
+    "first_day",
     "lead_time",
     "next_occurrence",
     "period",

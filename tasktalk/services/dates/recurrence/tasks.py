@@ -25,6 +25,13 @@ def check_repeat(rule: str, due: Due | None, now: datetime) -> str:
     return str(parsed)
 
 
+def first_day(rule: str, now: datetime) -> Due | None:
+    """The first day from today on that the rule chooses."""
+    start = _wall(now.date(), now.tzinfo)
+    first = next(occurrences(Rule.parse(rule), start, start), None)
+    return first.date() if first else None
+
+
 def next_occurrence(rule: str, anchor: Due, due: Due, now: datetime) -> Due | None:
     """The first occurrence after both `due` and `now` of the series that began at `anchor`."""
     return _first_after(Rule.parse(rule), anchor, due, now)
