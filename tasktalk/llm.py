@@ -1,15 +1,26 @@
 """Clients for Gemini and OpenAI-compatible models. None is made unless it is asked for."""
 
+import re
 from dataclasses import dataclass, field
-from typing import Literal
-
-from google.adk.models.base_llm import BaseLlm
+from typing import TYPE_CHECKING, Literal
 
 from tasktalk.errors import Invalid
+from tasktalk.settings import Settings
+
+if TYPE_CHECKING:
+    from google.adk.models.base_llm import BaseLlm
 
 Provider = Literal["gemini", "openai", "azure"]
 
 DEFAULT_GEMINI_MODEL = "gemini-3.5-flash-lite"
+
+_WEB_ADDRESS = re.compile(r"https?://([\w.-]+|\[[\da-fA-F:]+\])(:\d{1,5})?(/\S*)?")
+
+
+class BadDetail(Invalid):
+    def __init__(self, detail: str, message: str) -> None:
+        super().__init__(message)
+        self.detail = detail
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,27 +32,41 @@ class Endpoint:
     key: str | None = field(default=None, repr=False)
     api_version: str | None = None
 
+    def __post_init__(self) -> None:
+        needed = {
+            "gemini": ["key"],
+            "openai": ["model"] if self.url else ["model", "key"],
+            "azure": ["model", "url", "key"],
+        }
+        for detail in needed[self.provider]:
+            if not getattr(self, detail):
+                raise BadDetail(detail, f"{self.provider} needs a {detail}.")
+        if self.url and not _WEB_ADDRESS.fullmatch(self.url):
+            raise BadDetail("url", "must be an http:// or https:// address.")
 
-class MissingDetail(Invalid):
-    def __init__(self, provider: Provider, detail: str) -> None:
-        super().__init__(f"{provider} needs a {detail}.")
-        self.detail = detail
+
+def brain_endpoint(settings: Settings) -> Endpoint | None:
+    """None for the embedded brain. It loads no client, so a start can check its settings first."""
+    if settings.brain == "embedded":
+        return None
+    try:
+        return Endpoint(
+            provider=settings.brain,
+            model=settings.brain_model,
+            url=settings.brain_url,
+            key=settings.brain_key.get_secret_value().strip() if settings.brain_key else None,
+            api_version=settings.brain_api_version,
+        )
+    except BadDetail as error:
+        raise Invalid(f"TASKTALK_BRAIN_{error.detail.upper()}: {error}") from None
 
 
-def connect(endpoint: Endpoint) -> BaseLlm:
+def connect(endpoint: Endpoint) -> "BaseLlm":
     """The client never retries: its caller has a time limit and a fallback of its own."""
-    needed = {
-        "gemini": ["key"],
-        "openai": ["model"] if endpoint.url else ["model", "key"],
-        "azure": ["model", "url", "key"],
-    }
-    for detail in needed[endpoint.provider]:
-        if not getattr(endpoint, detail):
-            raise MissingDetail(endpoint.provider, detail)
     return _gemini(endpoint) if endpoint.provider == "gemini" else _openai(endpoint)
 
 
-def _gemini(endpoint: Endpoint) -> BaseLlm:
+def _gemini(endpoint: Endpoint) -> "BaseLlm":
     from google.adk.models.google_llm import Gemini
 
     # Given no key and mode, the client would look for credentials on the network.
@@ -52,7 +77,7 @@ def _gemini(endpoint: Endpoint) -> BaseLlm:
     )
 
 
-def _openai(endpoint: Endpoint) -> BaseLlm:
+def _openai(endpoint: Endpoint) -> "BaseLlm":
     from google.adk.integrations.openai import OpenAILlm
     from openai import AsyncAzureOpenAI, AsyncOpenAI
 

@@ -7,7 +7,8 @@ import typer
 
 from tasktalk.cli.access import sign_in_link
 from tasktalk.errors import Unavailable
-from tasktalk.settings import OWNER
+from tasktalk.llm import brain_endpoint
+from tasktalk.settings import OWNER, load_settings
 
 MAX_FRAME_BYTES = 2**20
 SHUTDOWN_SECS = 10
@@ -21,6 +22,7 @@ def serve(
     """Serve the page and the API, and print a sign-in link for the owner."""
     import uvicorn
 
+    brain_endpoint(load_settings())  # in a worker, a missing setting would be a traceback
     _check_free(host, port)
     shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
     link = sign_in_link(f"http://{shown}:{port}", OWNER)

@@ -1,6 +1,14 @@
-"""Checks a language model's calls against the person's own message before anything acts on them."""
+"""Checks a language model's calls against the person's own message before anything acts on them.
 
+A call that writes goes ahead, is marked `unsure` so that the person is asked first, or spoils the
+whole answer. The embedded brain gives the second opinion: it never sees a task's title, so no
+title can sway it.
+"""
+
+import re
 from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, get_args
 
 from pydantic import ValidationError
 
@@ -9,23 +17,25 @@ from tasktalk.expertise.registry import Experts
 from tasktalk.router.brains.understanding import Understanding
 from tasktalk.services import list_names
 from tasktalk.services.likeness import is_typo
-from tasktalk.services.words import stems_of
+from tasktalk.services.words import stem, stems_of, words_of
 from tasktalk.sessions.state import Call
 
 MAX_CALLS = 10
 TURN_LIMIT_SECS = 30
+MIN_OWN_WORDS = 0.5
+"""Of a phrase. With less the answer is dropped; with less than all, the person is asked."""
 
-_OWN_WORDS = (
-    "titles",
-    "targets",
-    "words",
-    "new_title",
-    "new_name",
-    "notes",
-    "to_list",
-    "list_name",
-)
-_CONSENTS = ("yes", "dont_ask")
+_ADD = "task.add"
+_OFF_TOPIC = "chat.off_topic"
+_FRAGMENT = "confirmation.answer"
+_CONSENTS = ("confirmation.yes", "confirmation.dont_ask")
+_SAME_KIND = {
+    "task.offer": _ADD,
+    "task.move": "task.update",
+    "confirmation.also": _FRAGMENT,
+    "confirmation.correct": _FRAGMENT,
+}
+_DIGITS_MEET_LETTERS = re.compile(r"(?<=\d)(?=[^\W\d])")
 
 
 class UntrustworthyError(Exception):
@@ -33,48 +43,104 @@ class UntrustworthyError(Exception):
 
 
 def vet(calls: list[Call], message: str, local: Understanding, experts: Experts) -> list[Call]:
-    """`local` is the embedded brain's reading. It never sees a title, so no title can sway it."""
     if not calls:
         raise UntrustworthyError("it made no call")
-    said = set(stems_of(message))
-    local_actions = {call.args.get("action") for call in local.calls}
-    local_writes = any(_writes(call, experts) for call in local.calls)
-    for call in calls:
-        if not _writes(call, experts):
-            continue
-        action = call.args.get("action")
-        if action in _CONSENTS and action not in local_actions:
-            raise UntrustworthyError("it gave a consent that the person did not")
-        phrases = list(_phrases(call))
-        if not all(_is_from(phrase, said) for phrase in phrases):
-            raise UntrustworthyError("it would write with words that the person did not say")
-        is_anchored = action in local_actions or (bool(phrases) and not local.sure)
-        call.unsure = not is_anchored and not (phrases and local_writes and action == "add")
+    witness = _Witness(message, local, experts)
+    for call in [call for call in calls if witness.writes(call)]:
+        if _kind(call) in _CONSENTS:
+            call.unsure = witness.doubts_consent(call, is_alone=len(calls) == 1)
+        else:
+            call.unsure = witness.doubts_words(call) | witness.doubts_action(call)
+        if call.unsure and _kind(call) == _FRAGMENT:  # it is acted on with no further question
+            raise UntrustworthyError("it gave an answer that the person may not have")
     return calls
 
 
-def _writes(call: Call, experts: Experts) -> bool:
-    if call.expert not in experts:
-        raise UntrustworthyError("it called a tool that does not exist")
-    expert = experts[call.expert]
-    try:
-        return not expert.only_reads(expert.request_model.model_validate(call.args))
-    except ValidationError:
-        raise UntrustworthyError("its arguments were not valid") from None
+@dataclass(frozen=True)
+class _Witness:
+    """What the person said, and what the embedded brain made of it."""
+
+    message: str
+    local: Understanding
+    experts: Experts
+
+    def writes(self, call: Call) -> bool:
+        if call.expert not in self.experts:
+            raise UntrustworthyError("it called a tool that does not exist")
+        expert = self.experts[call.expert]
+        try:
+            return not expert.only_reads(expert.request_model.model_validate(call.args))
+        except ValidationError:
+            raise UntrustworthyError("its arguments were not valid") from None
+
+    def doubts_consent(self, call: Call, *, is_alone: bool) -> bool:
+        heard = [one for one in self._alike(call) if not one.unsure]
+        if any(one.args.get("keep") for one in heard) and not call.args.get("keep"):
+            raise UntrustworthyError("it left out what the person wants to keep")
+        if not heard and (self._is_sure_of_a_request or not is_alone):
+            raise UntrustworthyError("it gave a consent that the person did not")
+        return not heard
+
+    def doubts_words(self, call: Call) -> bool:
+        least = min(map(self._share_said, self._phrases(call)), default=1)
+        if least < MIN_OWN_WORDS:
+            raise UntrustworthyError("it would write with words that the person did not say")
+        return least < 1
+
+    def doubts_action(self, call: Call) -> bool:
+        if alike := self._alike(call):
+            return not _names_a_task(call) and all(map(_names_a_task, alike))
+        if not any(self._phrases(call)):
+            if self._is_sure_of_a_request:
+                raise UntrustworthyError("it would make a change that the person did not ask for")
+            return True
+        readings = [one for one in self.local.calls if not one.unsure and _kind(one) != _OFF_TOPIC]
+        if readings and not any(map(self.writes, readings)):
+            return True
+        if call.expert in ("task", "list") and _kind(call) != _ADD:
+            return self.local.sure
+        return False
+
+    @property
+    def _is_sure_of_a_request(self) -> bool:
+        """Off-topic is also what the embedded brain calls a wording that it does not know."""
+        return self.local.sure and any(_kind(one) != _OFF_TOPIC for one in self.local.calls)
+
+    def _alike(self, call: Call) -> list[Call]:
+        return [one for one in self.local.calls if _kind(one) == _kind(call)]
+
+    def _phrases(self, call: Call) -> Iterator[str]:
+        """The arguments that should be the person's words."""
+        fields = self.experts[call.expert].request_model.model_fields
+        for name, value in call.args.items():
+            if name in fields and _is_free_text(fields[name].annotation):
+                phrases = map(str, value if isinstance(value, list) else [value])
+                yield from (phrase for phrase in phrases if not _may_be_implied(name, phrase))
+
+    def _share_said(self, phrase: str) -> float:
+        said = {stem(word) for word in words_of(_DIGITS_MEET_LETTERS.sub(" ", self.message))}
+        found = [
+            word in said or any(is_typo(word, other) for other in said)
+            for word in stems_of(_DIGITS_MEET_LETTERS.sub(" ", phrase))
+        ]
+        return sum(found) / len(found) if found else phrase in self.message
 
 
-def _phrases(call: Call) -> Iterator[str]:
-    """Those that name something. "It" and the two standard lists may be implied."""
-    for name in _OWN_WORDS:
-        value = call.args.get(name) or []
-        for phrase in value if isinstance(value, list) else [value]:
-            if name == "list_name" and (list_names.family(phrase) or points_at_a_list(phrase)):
-                continue
-            if name != "targets" or read_reference(phrase).kind == "words":
-                yield str(phrase)
+def _kind(call: Call) -> str:
+    kind = f"{call.expert}.{call.args.get('action', '')}"
+    return _SAME_KIND.get(kind, kind)
 
 
-def _is_from(phrase: str, said: set[str]) -> bool:
-    return all(
-        word in said or any(is_typo(word, other) for other in said) for word in stems_of(phrase)
-    )
+def _names_a_task(call: Call) -> bool:
+    return any(read_reference(one).kind == "words" for one in call.args.get("targets", []))
+
+
+def _is_free_text(annotation: Any) -> bool:
+    return annotation is str or any(map(_is_free_text, get_args(annotation)))
+
+
+def _may_be_implied(name: str, phrase: str) -> bool:
+    """Such as "it", "all" and the two standard lists."""
+    if name == "list_name":
+        return bool(list_names.family(phrase)) or points_at_a_list(phrase)
+    return name == "targets" and read_reference(phrase).kind in ("one", "many", "all")

@@ -21,6 +21,7 @@ from tasktalk.router.brains.understanding import Understanding
 from tasktalk.router.guardrails import TURN_LIMIT_SECS
 from tasktalk.router.pending import AnsweredTurn, Context, PendingTurn
 from tasktalk.services import search
+from tasktalk.services.accounts import Accounts
 from tasktalk.services.models import known_zone, storable
 from tasktalk.services.scope import Scope
 from tasktalk.sessions.conversations import Conversation
@@ -112,10 +113,11 @@ class Router:
 
         await self._database.write(record)
 
-    def standalone_agent(self, user_id: str) -> LlmAgent:
+    def standalone_agent(self, user_id: str, accounts: Accounts) -> LlmAgent:
         """The same agent for another runner, such as `adk web`. Each session is a conversation."""
 
         async def begin(callback_context: CallbackContext) -> None:
+            await accounts.ensure_user(user_id)
             state, content = callback_context.state, callback_context.user_content
             state["conversation_id"] = await self.open_conversation(
                 user_id, state.get("conversation_id"), None

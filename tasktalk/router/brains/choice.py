@@ -5,7 +5,6 @@ from functools import cache
 from google.adk.models.base_llm import BaseLlm
 
 from tasktalk import llm
-from tasktalk.errors import Invalid
 from tasktalk.expertise.registry import Experts
 from tasktalk.router.brains.cloud import CloudBrain
 from tasktalk.router.brains.embedded.brain import EmbeddedBrain
@@ -19,19 +18,10 @@ _packaged_tagger = cache(Tagger)
 
 def make_brain(settings: Settings, experts: Experts, encoder: Encoder) -> BaseLlm:
     embedded = EmbeddedBrain(tagger=_packaged_tagger(), examples=Examples(experts, encoder))
-    if settings.brain == "embedded":
+    endpoint = llm.brain_endpoint(settings)
+    if endpoint is None:
         return embedded
-    endpoint = llm.Endpoint(
-        provider=settings.brain,
-        model=settings.brain_model,
-        url=settings.brain_url,
-        key=settings.brain_key.get_secret_value() if settings.brain_key else None,
-        api_version=settings.brain_api_version,
-    )
-    try:
-        model = llm.connect(endpoint)
-    except llm.MissingDetail as error:
-        raise Invalid(f"TASKTALK_BRAIN_{error.detail.upper()}: {error}") from None
+    model = llm.connect(endpoint)
     return CloudBrain(
         model=model.model,
         llm=model,

@@ -7,7 +7,12 @@ from collections.abc import AsyncGenerator
 from google.adk.models.base_llm import BaseLlm
 from google.adk.models.llm_request import LlmRequest
 from google.adk.models.llm_response import LlmResponse
-from google.genai.types import FinishReason
+from google.genai.types import (
+    FinishReason,
+    FunctionCallingConfig,
+    FunctionCallingConfigMode,
+    ToolConfig,
+)
 from pydantic import ConfigDict, SkipValidation
 
 from tasktalk.expertise.registry import Experts
@@ -17,6 +22,11 @@ from tasktalk.router.guardrails import UntrustworthyError, vet
 from tasktalk.sessions.state import Call
 
 log = logging.getLogger(__name__)
+
+_ONLY_CALLS = ToolConfig(
+    function_calling_config=FunctionCallingConfig(mode=FunctionCallingConfigMode.ANY)
+)
+_LEFT_OUT: tuple[object, ...] = (None, "", [])
 
 
 class CloudBrain(BaseLlm):
@@ -51,12 +61,14 @@ class CloudBrain(BaseLlm):
 
     async def _ask(self, request: LlmRequest) -> list[Call]:
         request.model, request.config.labels = self.llm.model, None
+        request.config.tool_config = _ONLY_CALLS
         calls = []
         async for response in self.llm.generate_content_async(request):
             if response.error_code or response.finish_reason not in (None, FinishReason.STOP):
                 raise UntrustworthyError("it stopped before the end of its answer")
             for call in response.get_function_calls():
-                args = {name: value for name, value in (call.args or {}).items() if value}
+                given = (call.args or {}).items()
+                args = {name: value for name, value in given if value not in _LEFT_OUT}
                 calls.append(Call(expert=call.name or "", args=args))
         return calls
 

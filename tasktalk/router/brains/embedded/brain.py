@@ -1,7 +1,7 @@
 """The embedded brain, behind ADK's model interface."""
 
 import asyncio
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Sequence
 
 from google.adk.models.base_llm import BaseLlm
 from google.adk.models.llm_request import LlmRequest
@@ -37,25 +37,44 @@ class EmbeddedBrain(BaseLlm):
 
     def _understand(self, text: str, awaiting: Awaiting | None) -> Understanding:
         reading = self.tagger.read(text, awaiting)
-        clauses = reading.clauses
-        routed = [self._routed(clause) for clause in clauses]
-        # The tagger may cut a sentence of an unknown kind in two.
-        is_all_unknown = len(clauses) > 1 and not any(isinstance(one, Call) for one in routed)
-        whole = self.examples.worded_alike(text) if is_all_unknown else None
-        confidences = [one.confidence for one in clauses]
-        confidences += [span.confidence for one in clauses for span in one.spans]
+        parts = self._routed(text, reading.clauses)
         return Understanding(
-            calls=[whole] if whole else calls_for(routed),
+            calls=calls_for(parts),
             brain=self.model,
-            reason=", ".join(f"{one.action} ({one.confidence:.2f})" for one in clauses),
+            reason=", ".join(map(_reason, parts)),
             language=language_of(text, reading),
-            sure=min(confidences) >= NEEDS_NO_SECOND_OPINION,
+            sure=all(map(_is_sure, parts)),
         )
 
-    def _routed(self, clause: Clause) -> Clause | Call:
+    def _routed(self, text: str, clauses: Sequence[Clause]) -> list[Clause | Call]:
+        """The clauses, with a call in place of each that an expert's example fits."""
+        parts = [self._by_example(clause) or clause for clause in clauses]
+        # The tagger may cut a sentence of an unknown kind in two.
+        is_cut = len(parts) > 1 and all(map(_is_fragment, parts[1:]))
+        whole = self.examples.worded_alike(text) if is_cut else None
+        return [whole] if whole else parts
+
+    def _by_example(self, clause: Clause) -> Call | None:
         call = self.examples.worded_alike(clause.text)
-        if not call and (
-            clause.action in ("off_topic", "offer") or clause.confidence < SURE_ACTION
-        ):
-            call = self.examples.meant_alike(clause.text)
-        return call or clause
+        return call or (self.examples.meant_alike(clause.text) if _is_unknown(clause) else None)
+
+
+def _is_unknown(clause: Clause) -> bool:
+    return clause.action in ("off_topic", "offer") or clause.confidence < SURE_ACTION
+
+
+def _is_fragment(part: Clause | Call) -> bool:
+    return isinstance(part, Clause) and (_is_unknown(part) or part.action == "also")
+
+
+def _is_sure(part: Clause | Call) -> bool:
+    if isinstance(part, Call):
+        return not part.unsure
+    confidences = [part.confidence, *(span.confidence for span in part.spans)]
+    return min(confidences) >= NEEDS_NO_SECOND_OPINION
+
+
+def _reason(part: Clause | Call) -> str:
+    if isinstance(part, Call):
+        return f"{part.expert} ({'like' if part.unsure else 'worded as'} an example)"
+    return f"{part.action} ({part.confidence:.2f})"

@@ -1,0 +1,75 @@
+"""What becomes of a model's call, given the message and the embedded brain's reading of it."""
+
+import pytest
+
+from tasktalk.expertise import registry
+from tasktalk.router.brains.understanding import Understanding
+from tasktalk.router.guardrails import UntrustworthyError, vet
+from tasktalk.sessions.state import Call
+
+
+def task(action, **args):
+    return Call(expert="task", args={"action": action, **args})
+
+
+def answer(action, **args):
+    return Call(expert="confirmation", args={"action": action, **args})
+
+
+def sure(call):
+    return Understanding(calls=[call], brain="embedded", reason="")
+
+
+def guess(call):
+    return sure(call.model_copy(update={"unsure": True})).model_copy(update={"sure": False})
+
+
+OFF_TOPIC = Call(expert="chat", args={"action": "off_topic"})
+NEGATED = Call(expert="chat", args={"action": "negated"})
+RENT_DONE = task("complete", targets=["rent"])
+ADD_TEA = task("add", titles=["tea"])
+
+GOES_AHEAD = [
+    ("rent's sorted", guess(OFF_TOPIC), RENT_DONE),
+    ("tea is running low", sure(OFF_TOPIC), task("add", titles=["tea"], list_name="Shopping")),
+    ("add tomatos", sure(ADD_TEA), task("add", titles=["tomatoes"])),
+    ("add 🍕", sure(ADD_TEA), task("add", titles=["🍕"])),
+    ("done", sure(task("complete")), task("complete", targets=["it"])),
+    ("put it on Work", sure(task("update")), task("move", targets=["it"], to_list="Work")),
+    ("make that pears", sure(ADD_TEA), answer("correct", words=["pears"])),
+    ("کل چائے", guess(OFF_TOPIC), task("add", titles=["چائے"], when="کل")),
+    ("anything pressing?", sure(OFF_TOPIC), task("read", priority="high")),
+    ("yes", sure(answer("yes")), answer("yes")),
+]
+ASKS = [
+    ("is the rent done?", sure(task("read")), RENT_DONE),
+    ("don't add tea", sure(NEGATED), ADD_TEA),
+    ("move rent to Friday", sure(task("update")), RENT_DONE),
+    ("rent is done", sure(RENT_DONE), task("complete", targets=["it"])),
+    ("we need tea", sure(ADD_TEA), task("add", titles=["buy tea"])),
+    ("make it so", sure(OFF_TOPIC), answer("yes")),
+    ("hmm", guess(answer("yes")), answer("yes")),
+]
+IS_DROPPED = [
+    ("tea tomorrow", sure(ADD_TEA), task("add", titles=["tea"], when="2028-06-08")),
+    ("rent is done", sure(RENT_DONE), task("complete", targets=["the first one"])),
+    ("no", sure(answer("no")), answer("yes")),
+    ("yes but keep tea", sure(answer("yes", keep=["tea"])), answer("yes")),
+    ("is there tea?", sure(task("read")), answer("also", words=["tea"])),
+]
+
+
+@pytest.mark.parametrize(("message", "local", "call"), GOES_AHEAD)
+def test_goes_ahead(message, local, call):
+    assert not vet([call.model_copy()], message, local, registry.register())[0].unsure
+
+
+@pytest.mark.parametrize(("message", "local", "call"), ASKS)
+def test_asks_first(message, local, call):
+    assert vet([call.model_copy()], message, local, registry.register())[0].unsure
+
+
+@pytest.mark.parametrize(("message", "local", "call"), IS_DROPPED)
+def test_is_dropped(message, local, call):
+    with pytest.raises(UntrustworthyError):
+        vet([call.model_copy()], message, local, registry.register())

@@ -1,0 +1,200 @@
+"""The Gemini, OpenAI and Azure OpenAI HTTP APIs on loopback, with scripted answers."""
+
+import json
+import threading
+from collections import deque
+from dataclasses import dataclass
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+KEY = "not-a-real-key-5f3a"
+MODEL = "fake-model"
+
+
+@dataclass(frozen=True)
+class Answer:
+    calls: tuple = ()
+    """Pairs of a tool's name and its arguments. A string stands for broken arguments."""
+    text: str = ""
+    stop: str = "normal"
+    """Or "safety" or "length"."""
+    status: int = 200
+    delay_secs: float = 0
+    body: str | None = None
+    """Sent as it is, in place of all the rest."""
+
+
+def calling(tool, action=None, **arguments):
+    return tool, ({"action": action} if action else {}) | arguments
+
+
+@dataclass(frozen=True)
+class Asked:
+    """A request, in the same terms for every provider."""
+
+    prompt: str
+    messages: list
+    """Pairs of "user" or "model" and the text."""
+    tools: dict
+    must_call: bool
+
+
+class FakeLlm:
+    """A request of the wrong shape gets a 400, and fails the test on leaving the `with`."""
+
+    provider = ""
+    base_path = ""
+
+    def __init__(self):
+        self.asked = []
+        self._answers = deque()
+        self._faults = []
+        self._closing = threading.Event()
+
+    def __enter__(self):
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._server.fake = self
+        threading.Thread(target=self._server.serve_forever, args=[0.01], daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self._closing.set()
+        self._server.shutdown()
+        self._server.server_close()
+        assert not self._faults, self._faults
+
+    @property
+    def settings(self):
+        url = f"http://127.0.0.1:{self._server.server_port}{self.base_path}"
+        return {"brain": self.provider, "brain_url": url, "brain_model": MODEL, "brain_key": KEY}
+
+    @property
+    def environment(self):
+        return {f"TASKTALK_{name.upper()}": value for name, value in self.settings.items()}
+
+    def will(self, *calls, **answer):
+        """Scripts the next answer."""
+        self._answers.append(Answer(calls, **answer))
+
+    def respond(self, path, headers, body):
+        try:
+            asked = self._read(path, headers, json.loads(body))
+            for schema in asked.tools.values():
+                _check_flat(schema)
+            self.asked.append(asked)
+            assert self._answers, "no answer was scripted"
+        except (AssertionError, KeyError, ValueError) as fault:
+            self._faults.append(repr(fault))
+            return 400, "{}"
+        answer = self._answers.popleft()
+        self._closing.wait(answer.delay_secs)
+        if answer.body is not None:
+            return answer.status, answer.body
+        error = {"error": {"code": answer.status, "message": f"Refused for the key {KEY}"}}
+        return answer.status, json.dumps(self._write(answer) if answer.status == 200 else error)
+
+
+class FakeGemini(FakeLlm):
+    provider = "gemini"
+
+    def _read(self, path, headers, body):
+        assert path == f"/v1beta/models/{MODEL}:generateContent", path
+        assert headers["x-goog-api-key"] == KEY, "the wrong key"
+        assert "labels" not in body, "only Vertex AI takes labels"
+        declared = [one for tool in body["tools"] for one in tool["functionDeclarations"]]
+        mode = body.get("toolConfig", {}).get("functionCallingConfig", {}).get("mode")
+        return Asked(
+            prompt=body["systemInstruction"]["parts"][0]["text"],
+            messages=[(one["role"], one["parts"][0]["text"]) for one in body["contents"]],
+            tools={  # the API takes a field's name in either spelling
+                one["name"]: one.get("parametersJsonSchema") or one["parameters_json_schema"]
+                for one in declared
+            },
+            must_call=mode == "ANY",
+        )
+
+    def _write(self, answer):
+        if any(isinstance(arguments, str) for _, arguments in answer.calls):
+            return {"candidates": [{"finishReason": "MALFORMED_FUNCTION_CALL"}]}
+        parts = [{"text": answer.text}] if answer.text else []
+        parts += [{"functionCall": {"name": name, "args": args}} for name, args in answer.calls]
+        reason = {"normal": "STOP", "safety": "SAFETY", "length": "MAX_TOKENS"}[answer.stop]
+        content = {"role": "model", "parts": parts}
+        return {"candidates": [{"content": content, "finishReason": reason}]}
+
+
+class FakeOpenAI(FakeLlm):
+    provider = "openai"
+    base_path = "/v1"
+
+    def _check_address(self, path, headers):
+        assert path == "/v1/chat/completions", path
+        assert headers["Authorization"] == f"Bearer {KEY}", "the wrong key"
+
+    def _read(self, path, headers, body):
+        self._check_address(path, headers)
+        system, *messages = body["messages"]
+        assert (body["model"], system["role"]) == (MODEL, "system")
+        assert all(tool["type"] == "function" for tool in body["tools"])
+        roles = {"user": "user", "assistant": "model"}
+        return Asked(
+            prompt=system["content"],
+            messages=[(roles[one["role"]], one["content"]) for one in messages],
+            tools={one["function"]["name"]: one["function"]["parameters"] for one in body["tools"]},
+            must_call=body.get("tool_choice") == "required",
+        )
+
+    def _write(self, answer):
+        calls = [
+            {
+                "id": f"call_{place}",
+                "type": "function",
+                "function": {
+                    "name": name,
+                    "arguments": args if isinstance(args, str) else json.dumps(args),
+                },
+            }
+            for place, (name, args) in enumerate(answer.calls)
+        ]
+        normal = "tool_calls" if calls else "stop"
+        reason = {"normal": normal, "safety": "content_filter", "length": "length"}[answer.stop]
+        message = {"role": "assistant", "content": answer.text or None, "tool_calls": calls or None}
+        choice = {"index": 0, "message": message, "finish_reason": reason}
+        return {"id": "1", "object": "chat.completion", "model": MODEL, "choices": [choice]}
+
+
+class FakeAzure(FakeOpenAI):
+    provider = "azure"
+    base_path = ""
+
+    def _check_address(self, path, headers):
+        assert path == f"/openai/deployments/{MODEL}/chat/completions?api-version=2024-10-21", path
+        assert headers["api-key"] == KEY, "the wrong key"
+
+
+FAKES = (FakeGemini, FakeOpenAI, FakeAzure)
+
+
+def _check_flat(schema):
+    assert schema["type"] == "object"
+    assert set(schema["required"]) <= set(schema["properties"])
+    for name, field in schema["properties"].items():
+        assert set(field) <= {"type", "enum", "description", "items"}, name
+        kind = field["items"]["type"] if field["type"] == "array" else field["type"]
+        assert kind in ("string", "integer", "number", "boolean"), name
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        body = self.rfile.read(int(self.headers["Content-Length"]))
+        status, text = self.server.fake.respond(self.path, self.headers, body)
+        try:
+            self.send_response(status)
+            self.send_header("Content-Type", "application/json")
+            self.send_header("Content-Length", str(len(text.encode())))
+            self.end_headers()
+            self.wfile.write(text.encode())
+        except ConnectionError:
+            pass  # the client gave up waiting
+
+    def log_message(self, *_):
+        pass
