@@ -1,0 +1,83 @@
+import shutil
+import uuid
+import wave
+
+import numpy as np
+import pytest
+from piper import PiperVoice, SynthesisConfig
+from playwright.sync_api import expect, sync_playwright
+
+from tasktalk.adapters.voice.local.files import voice_files
+from tasktalk.settings import Settings
+from tests.web.browser.visitor import PATIENCE_MS, Visitor
+
+PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
+FLAGS = (
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+    "--no-first-run",
+    "--use-fake-device-for-media-stream",
+)
+LEAD_IN_SECS = 4
+"""The fake microphone starts when it is opened, which is before the call connects."""
+
+expect.set_options(timeout=PATIENCE_MS)
+
+
+@pytest.fixture(scope="module")
+def launch():
+    """Not for the whole run: Playwright holds the event loop, which async tests need."""
+    program = next(filter(None, map(shutil.which, PROGRAMS)), None)
+    if program is None:
+        pytest.skip("Chromium is not installed")
+    with sync_playwright() as playwright:
+        yield lambda *flags: playwright.chromium.launch(
+            executable_path=program, args=[*FLAGS, *flags]
+        )
+
+
+@pytest.fixture(scope="module")
+def browser(launch):
+    with launch() as browser:
+        yield browser
+
+
+@pytest.fixture
+def stranger(browser, server):
+    with Visitor(browser, server) as visitor:
+        yield visitor
+
+
+@pytest.fixture
+def visitor(stranger):
+    stranger.sign_in(uuid.uuid4().hex)
+    return stranger
+
+
+@pytest.fixture
+def speaker(launch, server, tmp_path):
+    """Says "Add milk to my shopping list" a moment after the microphone opens."""
+    server.wait_for("/readyz")
+    recording = tmp_path / "microphone.wav"
+    record("Add milk to my shopping list.", recording)
+    with (
+        launch(f"--use-file-for-fake-audio-capture={recording}%noloop") as browser,
+        Visitor(browser, server) as visitor,
+    ):
+        visitor.sign_in(uuid.uuid4().hex)
+        visitor.allow_microphone()
+        yield visitor
+
+
+def record(text, path):
+    voice = PiperVoice.load(*voice_files(Settings().voice))
+    unvarying = SynthesisConfig(noise_scale=0, noise_w_scale=0, volume=0.5)
+    speech = np.concatenate(
+        [chunk.audio_int16_array for chunk in voice.synthesize(text, unvarying)]
+    )
+    rate_hz = voice.config.sample_rate
+    with wave.open(str(path), "wb") as file:
+        file.setparams((1, 2, rate_hz, 0, "NONE", ""))
+        file.writeframes(np.pad(speech, LEAD_IN_SECS * rate_hz).tobytes())

@@ -1,0 +1,32 @@
+from playwright.sync_api import expect
+
+
+def test_a_stranger_is_told_how_to_get_a_link(stranger, server):
+    stranger.page.goto(server.url)
+    expect(stranger.page.get_by_text("tasktalk link")).to_be_visible()
+    expect(stranger.box).to_be_hidden()
+
+
+def test_a_link_signs_in_once_and_leaves_no_code_behind(stranger, server):
+    link = server.link()
+    stranger.page.goto(link)
+    expect(stranger.box).to_be_focused()
+    assert stranger.page.url == f"{server.url}/"
+    stranger.page.reload()
+    expect(stranger.box).to_be_visible()
+
+    stranger.button("Sign out").click()
+    stranger.expected.append("401")
+    stranger.page.goto(link)
+    expect(stranger.notice).to_contain_text("has been used")
+    expect(stranger.box).to_be_hidden()
+
+
+def test_a_revoked_token_signs_out(stranger, server):
+    stranger.sign_in("leaver")
+    server.command("token", "leaver", "--revoke")
+    stranger.expected.append("401")
+    stranger.box.fill("show my tasks")
+    stranger.button("Send").click()
+    expect(stranger.notice).to_contain_text("sign-in has ended")
+    assert stranger.page.evaluate("localStorage.length") == 0

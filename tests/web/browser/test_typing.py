@@ -1,0 +1,83 @@
+import pytest
+from playwright.sync_api import expect
+
+from tasktalk.router.formatting.text import TextFormatter
+
+HTML = '<img src=x onerror="alert(1)"> **b** [a](http://a.test) | \\'
+
+
+def test_a_typed_turn(visitor):
+    reply = visitor.type("add milk to my shopping list")
+    expect(reply.locator("strong").first).to_have_text("milk")
+    expect(reply).to_have_attribute("lang", "en")
+    expect(visitor.said).to_have_text(["add milk to my shopping list"])
+    expect(visitor.page.locator(".announcer")).to_contain_text("milk")
+    expect(visitor.page.get_by_text("What’s on your mind?")).to_be_hidden()
+    assert visitor.titles() == ["milk"]
+
+
+def test_a_delete_waits_for_yes(visitor):
+    visitor.add_task("call the dentist")
+    visitor.type("delete call the dentist")
+    expect(visitor.button("No")).to_be_visible()
+    assert visitor.titles() == ["call the dentist"]
+    visitor.button("Yes").click()
+    expect(visitor.replies.last).to_contain_text("Deleted")
+    expect(visitor.button("Yes")).to_be_hidden()
+    expect(visitor.box).to_be_focused()
+    assert visitor.titles() == []
+
+
+def test_no_keeps_the_task_in_every_language(visitor):
+    visitor.add_task("milk")
+    requests = {"No": "delete milk", "Nahi": "milk delete kar do", "نہیں": "milk کو ڈیلیٹ کر دو"}
+    for no, request in requests.items():
+        visitor.type(request)
+        earlier = visitor.replies.count()
+        visitor.button(no).click()
+        expect(visitor.replies).to_have_count(earlier + 1)
+        assert visitor.titles() == ["milk"]
+
+
+def test_a_title_full_of_html_stays_text(visitor):
+    visitor.add_task(HTML)
+    expect(visitor.type("show my tasks")).to_contain_text(HTML)
+    visitor.type(HTML)
+    expect(visitor.said.last).to_have_text(HTML)
+    expect(visitor.page.locator("#conversation :is(img, a)")).to_have_count(0)
+
+
+def test_trying_again_after_a_lost_reply_writes_once(visitor):
+    def lose_reply(route):
+        route.fetch()
+        route.abort()
+
+    visitor.expected.append("ERR_FAILED")
+    visitor.page.route("**/chat", lose_reply, times=1)
+    expect(visitor.type("add milk to my shopping list")).to_contain_text("can’t be reached")
+    visitor.button("Try again").click()
+    expect(visitor.replies.last).to_contain_text("Added")
+    assert visitor.titles() == ["milk"]
+
+
+@pytest.mark.parametrize(
+    ("markdown", "selector", "texts"),
+    [
+        ("Added **{}** and **b**.", "p strong", [HTML, "b"]),
+        ("Here:\n- [ ] {}\n- [x] b", "li:not(.done)", [HTML]),
+        ("- {}\n- b\n\nMore.", "ul li", [HTML, "b"]),
+        ("3. {}\n4. b", "ol[start='3'] li", [HTML, "b"]),
+        ("| A | B | C |\n| --- | --- | --- |\n| {} |  | c |", "td", [HTML, "", "c"]),
+        ("a ** b <i>c</i>", "p", ["a ** b <i>c</i>"]),
+    ],
+)
+def test_markdown_is_drawn_as_the_formatter_means_it(stranger, server, markdown, selector, texts):
+    stranger.page.goto(server.url)
+    stranger.page.evaluate(
+        """async (text) => {
+            const { renderMarkdown } = await import("/static/markdown.js");
+            document.body.replaceChildren(...renderMarkdown(text));
+        }""",
+        markdown.format(TextFormatter(experts={}).plain(HTML)),
+    )
+    assert stranger.page.locator(selector).all_text_contents() == texts
