@@ -10,8 +10,6 @@ from training.network import Network
 
 
 def export(network: Network, tokenizer: Tokenizer, work: Path, output: Path) -> None:
-    # Only a persistent buffer is exported as a weight, and only weights are quantised.
-    network.register_buffer("embeddings", network.embeddings, persistent=True)
     exact = work / "float.onnx"
     torch.onnx.export(
         network.eval(),
@@ -28,7 +26,7 @@ def export(network: Network, tokenizer: Tokenizer, work: Path, output: Path) -> 
     quantize_dynamic(
         exact,
         output / "model.onnx",
-        op_types_to_quantize=["MatMul", "Gather"],
+        op_types_to_quantize=["MatMul"],
         weight_type=QuantType.QInt8,
         per_channel=True,
         # Full-range weights overflow on x86 processors without VNNI.

@@ -57,7 +57,10 @@ class Network(nn.Module):
         # Frozen, so that words seen in training stay near those that were not. Left out of
         # checkpoints, so that a later run may choose other pieces.
         pieces = weights["embeddings.word_embeddings.weight"][piece_ids]
-        self.register_buffer("embeddings", pieces, persistent=False)
+        # Rounded to int8 here, with a scale for each piece: ONNX's single scale costs accuracy.
+        scales = pieces.abs().amax(dim=1, keepdim=True) / 127
+        self.register_buffer("embeddings", (pieces / scales).round().char(), persistent=False)
+        self.register_buffer("scales", scales, persistent=False)
         positions = weights["embeddings.position_embeddings.weight"][:_POSITIONS]
         self.positions = nn.Embedding.from_pretrained(positions.clone(), freeze=False)
         # The open question takes the place of BERT's segment, and so reaches every piece.
@@ -83,7 +86,7 @@ class Network(nn.Module):
         """`positions` and `mask` are for rows that hold several sentences."""
         if positions is None:
             positions = torch.arange(pieces.shape[1])
-        states = functional.embedding(pieces, self.embeddings)
+        states = self.embeddings[pieces].float() * self.scales[pieces]
         states = self.norm(states + self.positions(positions) + self.questions(question))
         for layer in self.layers:
             states = layer(states, mask)

@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import accumulate, pairwise
 from pathlib import Path
 
@@ -34,6 +35,11 @@ MAX_PIECES = 110
 # A longer message is read in windows: a core whose scores are kept, a margin on either side, and
 # the start of the open clause and the end of the message, where a long list has its command.
 _CORE_PIECES, _MARGIN_PIECES, _FRAME_PIECES = 50, 16, 14
+
+# Spans seldom resume after a gap, or touch another of their kind. In log-probability:
+_GAP_COST, _SPLIT_COST = 2.5, 1.5
+# Nor is a word of a long list often outside every span.
+_SKIP_COST, _LONG_LIST_COMMAS = 3.0, 6
 
 # The columns of the model's output, which has a row for each piece.
 START_COLUMN = 0
@@ -161,10 +167,46 @@ def _clause(text: str, words: Sequence[Word], scores: Scores, awaiting: Awaiting
     kinds = answer_kinds(awaiting) if action == "answer" else ACTION_SPANS[action]
     tags = ["O", *(f"{edge}-{kind}" for kind in kinds for edge in "BI")]
     tag_scores = _log_softmax(scores[:, TAG_COLUMNS][:, [TAGS.index(tag) for tag in tags]])
-    path = tag_scores.argmax(axis=1)
-    spans = _spans(text, words, [tags[index] for index in path], np.exp(tag_scores.max(axis=1)))
+    path = _best_path(_favour_items(words, tag_scores))
+    tag_chances = np.exp(tag_scores[np.arange(len(path)), path])
+    spans = _spans(text, words, [tags[index] for index in path], tag_chances)
     said = text[words[0].start : words[-1].end].strip()
     return Clause(action, float(chances.max()), said, tuple(spans))
+
+
+def _favour_items(words: Sequence[Word], scores: Scores) -> Scores:
+    """In a long list, a doubtful word beside a comma is better kept than silently lost."""
+    commas = np.array([fold(word.text) == "," for word in words])
+    if commas.sum() < _LONG_LIST_COMMAS:
+        return scores
+    favoured = scores.copy()
+    favoured[(np.roll(commas, 1) | np.roll(commas, -1)) & ~commas, 0] -= _SKIP_COST
+    return favoured
+
+
+@cache
+def _step_costs(tag_count: int) -> Scores:
+    """The cost of each tag (column) after each other (row), for tags in the order O, B, I, B, I…"""
+    costs = np.zeros((tag_count, tag_count), dtype=np.float32)
+    for begin in range(1, tag_count, 2):
+        costs[:, begin + 1] = _GAP_COST
+        costs[begin : begin + 2, begin + 1] = 0
+        costs[begin : begin + 2, begin] = _SPLIT_COST
+    return costs
+
+
+def _best_path(scores: Scores) -> list[int]:
+    """The likeliest tags, by Viterbi's algorithm."""
+    costs = _step_costs(scores.shape[1])
+    best, sources = scores[0] - costs[0], []
+    for row in scores[1:]:
+        steps = best[:, None] - costs
+        sources.append(steps.argmax(axis=0))
+        best = steps.max(axis=0) + row
+    path = [int(best.argmax())]
+    for source in reversed(sources):
+        path.append(int(source[path[-1]]))
+    return path[::-1]
 
 
 def _spans(text: str, words: Sequence[Word], tags: list[str], chances: Scores) -> Iterator[Span]:
