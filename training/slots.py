@@ -137,5 +137,10 @@ class Slots:
                 source = "roman_ur" if language == "en" else "en"
             if language == source == "en" and shape == "item" and _takes_chores(clause):
                 shape = self._random.choice(["item", "noun", "verb", "gerund", "the_noun"])
-            parts[index] = replace(part, text=self.value(source, shape) or part.text)
+            text = self.value(source, shape) or part.text
+            if shape in ("verb", "noun", "the_noun") and self._random.random() < 0.04:
+                text += (
+                    f" {self._random.randrange(1, 10 ** self._random.randint(1, 5))}"  # "room 214"
+                )
+            parts[index] = replace(part, text=text)
         return replace(clause, parts=tuple(parts))

@@ -61,6 +61,8 @@ class Reference:
     places: tuple[int, ...] = ()
     """Indexes into what was shown; negative from the end."""
     words: str = ""
+    counted: bool = False
+    """It is "both", which leaves no doubt that more than one task is meant."""
 
 
 def read_reference(phrase: str) -> Reference:
@@ -76,7 +78,7 @@ def read_reference(phrase: str) -> Reference:
     if places := _places(words):
         return Reference("places", places=places)
     if said & _MANY:
-        return Reference("many", every)
+        return Reference("many", every, counted=bool(said & vocabulary("both dono donon دونوں")))
     return Reference("all", every=True) if every else Reference("one")
 
 

@@ -49,6 +49,7 @@ class Turn:
         self.focus: Focus = self.before.focus.model_copy(deep=True)
         self._question = self.before.open_question
         self._calls: list[Call] = []
+        self._shown: list[int] = []
         self._stage_began = time.perf_counter()
 
     @property
@@ -124,9 +125,11 @@ class Turn:
         self._raise("choice", self.call, prompt, slot=words, options=[row.id for row in options])
 
     def talk_about(self, rows: Sequence[TaskRow], *, shown: bool = False) -> None:
+        """Places count through all that this turn's reply shows, whichever call showed it."""
         self.focus.task_ids = [row.id for row in rows]
         if shown:
-            self.focus.shown_ids = list(self.focus.task_ids)
+            self._shown += [key for key in self.focus.task_ids if key not in self._shown]
+            self.focus.shown_ids = list(self._shown)
         if rows and all(row.list_id != self.focus.list_id for row in rows):
             self.focus.list_id = None
 

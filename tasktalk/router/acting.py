@@ -138,6 +138,7 @@ def _take_back_last_turn(scope: Scope, conversation: Conversation) -> None:
 def _run_calls(plan: Plan, turn: Turn) -> list[list[Json]]:
     if plan.failure:
         turn.results.append({"outcome": plan.failure})
+        turn.asked = turn.take_question()  # "try again" has to be possible
         return []
     calls, results_by_call = plan.understanding.calls, []
     for call in calls[:MAX_CALLS]:

@@ -77,5 +77,5 @@ def stems_of(text: str) -> list[str]:
 def title_hash(title: str) -> str:
     """Equal for titles that differ only in case, punctuation or articles."""
     words = words_of(title)
-    key = " ".join([word for word in words if word not in ARTICLES] or words) or title
+    key = " ".join([word for word in words[:-1] if word not in ARTICLES] + words[-1:]) or title
     return hashlib.blake2b(key.encode(), digest_size=12).hexdigest()

@@ -36,8 +36,10 @@ class _Caller:
     async def read(self, work: Callable[[Scope], T]) -> T:
         return await self.app.database.read(lambda session: work(Scope(session, self.user_id)))
 
-    async def write(self, body: Write, work: Callable[[Scope], BaseModel]) -> Json:
-        """A direct edit: it asks no question, happens once for its id, and can be undone."""
+    async def write(
+        self, body: Write, work: Callable[[Scope], BaseModel], *, undoable: bool = True
+    ) -> Json:
+        """A direct write: it asks no question, and happens once for its id."""
         is_limited = self.app.settings.turns_per_minute > 0
         rate = Rate("writes", DIRECT_WRITES_PER_MINUTE if is_limited else 0)
         receipt = Receipt(body.request_id, (self.route, body.model_dump(exclude_unset=True)))
@@ -48,7 +50,8 @@ class _Caller:
                 return earlier
             rate.spend(scope)
             answer = work(scope).model_dump(mode="json")
-            scope.journal.seal()
+            if undoable:
+                scope.journal.seal()
             receipt.keep(scope, answer)
             return answer
 

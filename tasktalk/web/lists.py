@@ -33,7 +33,7 @@ async def add_list(body: Named, caller: Caller) -> Json:
     def add(scope: Scope) -> TaskList:
         return lists.view(lists.named_exactly(scope, body.name) or lists.create(scope, body.name))
 
-    return await caller.write(body, add)
+    return await caller.write(body, add, undoable=False)
 
 
 @routes.patch("/lists/{list_id}", response_model=TaskList)

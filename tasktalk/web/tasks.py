@@ -63,7 +63,8 @@ async def add_task(body: NewTask, caller: Caller) -> Json:
         [row] = tasks.add(scope, [(_home(scope, body) or scope.default_list, body)])
         return search.view(scope, row)
 
-    return await caller.write(body, add)
+    # Other programs add tasks at any moment, and "undo" must not take those for the person's own.
+    return await caller.write(body, add, undoable=False)
 
 
 @routes.patch("/tasks/{task_id}", response_model=Task)

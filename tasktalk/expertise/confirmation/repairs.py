@@ -132,7 +132,10 @@ def _correct_fields(request: ConfirmationRequest, turn: Turn, last: Call) -> Non
     rows = _wrong_rows(request, turn)
     if not rows:
         turn.stop(said("nothing_to_correct"))
-    args: Json = {"action": "update", "targets": ["it" if request.words else "them"]}
+    args: Json = {
+        "action": "update",
+        "targets": ["it" if request.words or len(rows) == 1 else "them"],
+    }
     args |= request.details()
     if "list_name" in args:
         args["to_list"] = args.pop("list_name")

@@ -18,10 +18,10 @@ def add(request: TaskRequest, turn: Turn) -> None:
     if not titles:
         turn.need("titles", plain("ask_reminder" if request.when else "ask_title"))
     turn.call.args["titles"] = titles
+    schedule = timing.schedule(request, turn)
     if request.action == "offer" or turn.call.unsure:
         turn.confirm(plain("offer", *titles))
     _check_limits(turn, len(titles))
-    schedule = timing.schedule(request, turn)
 
     new: dict[str, tuple[ListRow | str, str]] = {}
     twins: list[TaskRow] = []

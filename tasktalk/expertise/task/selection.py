@@ -133,6 +133,13 @@ class _Selector:
             ids = [key for key in focus.shown_ids if key not in focus.task_ids]
             rows = search.by_ids(self._scope, ids)
             rows = [row for row in rows if row.done == self._where.done]
+        elif (
+            reference.kind == "many" and len(focus.task_ids) == 1 and 0 < len(focus.shown_ids) <= 3
+        ):
+            # "Them" is either several tasks that were just named, or one such as "eggs".
+            is_named_too = focus.task_ids[0] in focus.shown_ids
+            rows = search.by_ids(self._scope, focus.shown_ids if is_named_too else focus.task_ids)
+            self._selection.ask_first |= len(rows) > 1 and not reference.counted
         else:
             rows = search.by_ids(self._scope, focus.task_ids)
         is_moving = bool(self._request.to_list)
@@ -179,6 +186,7 @@ class _Selector:
     def _choose(self, phrase: str, rows: list[TaskRow]) -> NoReturn:
         options = rows[: min(MAX_OPTIONS, self._turn.page_size)]
         self._turn.talk_about(options, shown=True)
+        self._turn.focus.shown_ids = [row.id for row in options]
         prompt = about(self._scope, "which", options, count=len(rows))
         self._turn.choose(phrase, rows[: self._turn.items_left], prompt)
 

@@ -12,7 +12,9 @@ from tasktalk.protocol import Awaiting
 from tasktalk.router.brains.embedded.calls import SURE_ACTION, calls_for
 from tasktalk.router.brains.embedded.examples import Examples
 from tasktalk.router.brains.embedded.language import language_of
+from tasktalk.router.brains.embedded.stock import stock_clause
 from tasktalk.router.brains.embedded.tagger import Clause, Tagger
+from tasktalk.router.brains.embedded.tidying import tidy
 from tasktalk.router.brains.understanding import Understanding, awaiting_of, message_of
 from tasktalk.sessions.state import Call
 
@@ -37,7 +39,8 @@ class EmbeddedBrain(BaseLlm):
 
     def _understand(self, text: str, awaiting: Awaiting | None) -> Understanding:
         reading = self.tagger.read(text, awaiting)
-        parts = self._routed(text, reading.clauses)
+        stock = stock_clause(text)
+        parts = self._routed(text, [stock] if stock else tidy(reading.clauses))
         return Understanding(
             calls=calls_for(parts),
             brain=self.model,

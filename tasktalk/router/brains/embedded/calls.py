@@ -4,7 +4,9 @@ from collections.abc import Callable, Sequence
 
 from tasktalk.expertise.references import read_reference
 from tasktalk.protocol import Json
+from tasktalk.router.brains.embedded.stock import is_doubtful_yes
 from tasktalk.router.brains.embedded.tagger import Clause
+from tasktalk.router.brains.embedded.tidying import frame
 from tasktalk.services.list_names import SHOPPING, TO_DO
 from tasktalk.services.words import vocabulary, words_of
 from tasktalk.sessions.state import Call
@@ -14,6 +16,8 @@ SURE_ACTION = 0.6
 _SMALL_TALK = ("greet", "thanks", "bye", "off_topic", "stop")
 _REMINDING = vocabulary("remind remnd reminder reminders yaad yad یاد ریمائنڈر")
 _TO_DO_WORDS = vocabulary("tasks reminders todos dos کام")
+_SEVERAL = vocabulary("tasks reminders items things entries contents cheezein اشیاء چیزیں")
+_JUST_ONE = vocabulary("a an one some item task thing something it this that ek ایک آئٹم چیز")
 _PRIORITIES = {
     "low": vocabulary(
         "low lowest not isnt no less least unimportant minor p3 kam nahi کم نہیں غیر"
@@ -40,16 +44,21 @@ def calls_for(readings: Sequence[Clause | Call]) -> list[Call]:
         call = reading if isinstance(reading, Call) else _call_for(reading)
         if not (calls and _absorb(calls[-1], call)):
             calls.append(call)
-    requests = [call for call in calls if call.args.get("action") not in _SMALL_TALK]
+    requests = [call for call in calls if not _is_small_talk(call)]
     if len(requests) > 1 and requests[0].args.get("action") == "no":
         del requests[0]  # any request drops the question anyway
     return requests or calls[-1:]
 
 
+def _is_small_talk(call: Call) -> bool:
+    return call.expert == "chat" and call.args["action"] in _SMALL_TALK
+
+
 def _call_for(clause: Clause) -> Call:
     expert, args = _TRANSLATORS.get(clause.action, _off_topic)(clause)
     given = {name: value for name, value in args.items() if value}
-    return Call(expert=expert, args=given, unsure=clause.confidence < SURE_ACTION)
+    unsure = clause.confidence < SURE_ACTION or is_doubtful_yes(clause)
+    return Call(expert=expert, args=given, unsure=unsure)
 
 
 def _absorb(earlier: Call, later: Call) -> bool:
@@ -72,14 +81,6 @@ def _last(clause: Clause, kind: str) -> str:
     return "".join(clause.texts(kind)[-1:])
 
 
-def _frame(clause: Clause) -> list[str]:
-    """The words that are in no span."""
-    text = clause.text
-    for span in clause.spans:
-        text = text.replace(span.text, " ")
-    return words_of(text)
-
-
 def _looked_up(table: dict[str, frozenset[str]], phrase: str, default: str) -> str:
     said = set(words_of(phrase))
     return next((name for name, words in table.items() if said & words), default)
@@ -91,7 +92,7 @@ def _priority(clause: Clause) -> str | None:
 
 
 def _add(clause: Clause) -> tuple[str, Json]:
-    implied = TO_DO if _REMINDING & set(_frame(clause)) else ""
+    implied = TO_DO if _REMINDING & set(frame(clause)) else ""
     return "task", {
         "action": "offer" if clause.action == "offer" else "add",
         "titles": clause.texts("title"),
@@ -120,9 +121,19 @@ def _existing_tasks(clause: Clause) -> tuple[str, Json]:
     args = _selection(clause)
     is_narrowed = any(args[name] for name in ("list_name", "due", "priority", "state"))
     is_everything = all(read_reference(target).kind == "all" for target in args["targets"])
-    if is_everything and not is_narrowed and _TO_DO_WORDS & set(_frame(clause)):
+    if is_everything and not is_narrowed and _TO_DO_WORDS & set(frame(clause)):
         args["list_name"] = TO_DO
+    if args["list_name"] and not args["targets"] and _means_all(clause):
+        args["targets"] = ["all"]
     return "task", args
+
+
+def _means_all(clause: Clause) -> bool:
+    """As in "delete my reminders". The person is asked first, with the tasks named."""
+    said = set(frame(clause))
+    if clause.action == "complete":
+        return not said & _JUST_ONE
+    return clause.action == "delete" and bool(said & _SEVERAL) and not said & _JUST_ONE
 
 
 def _update(clause: Clause) -> tuple[str, Json]:
@@ -135,13 +146,13 @@ def _update(clause: Clause) -> tuple[str, Json]:
     }
     args = _selection(clause) | changes | {"action": "update"}
     if not any(changes.values()) and not args["priority"]:
-        field = _looked_up(_FIELDS, _joined(clause, "field") or " ".join(_frame(clause)), "")
+        field = _looked_up(_FIELDS, _joined(clause, "field") or " ".join(frame(clause)), "")
         args["lacking"] = field if field in ("new_title", "notes") else None
     return "task", args
 
 
 def _unset(clause: Clause) -> tuple[str, Json]:
-    field = _looked_up(_FIELDS, _joined(clause, "field") or " ".join(_frame(clause)), "due")
+    field = _looked_up(_FIELDS, _joined(clause, "field") or " ".join(frame(clause)), "due")
     field = "due" if field in ("new_title", "to_list") else field
     return "task", _selection(clause) | {"action": "update", "unset": field}
 
@@ -149,7 +160,7 @@ def _unset(clause: Clause) -> tuple[str, Json]:
 def _list(clause: Clause) -> tuple[str, Json]:
     action = "read" if clause.action == "lists" else clause.action.removeprefix("list_")
     names = clause.texts("title") or clause.texts("list")
-    if not names and action == "delete" and vocabulary("my meri میری") & set(_frame(clause)):
+    if not names and action == "delete" and vocabulary("my meri میری") & set(frame(clause)):
         names = ["my list"]
     return "list", {
         "action": action,

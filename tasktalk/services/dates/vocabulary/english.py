@@ -60,7 +60,7 @@ MONTHS = {
 
 DAYS = {
     "today": "todays, tday, tdy, 2day, toady, todya, tody, todat, this day, later today, "
-    "earlier today",
+    "earlier today, my day, for the day",
     "tomorrow": "tomorrows, tmrw, tmr, tmw, tmrow, tomo, tomm, tomoz, tomrw, tommorow, tomoro, "
     "tomorro, tmoro, 2moro, 2morrow, 2mrw",
     "today night": "tonight, tonights, tonite, 2nite, 2night, tonght, later tonight",
@@ -74,7 +74,7 @@ DAYS = {
     "that-day afternoon": "that afternoon, same afternoon",
     "that-day evening": "that evening, same evening",
     "that-day night": "that night, same night",
-    "same-time": "same time, that time, this time, usual time",
+    "same-time": "same time, that time, this time, current time, usual time",
     "this": "current, later this, this coming, this upcoming",
     "next": "nxt, following",
     "last": "previous, prev",
@@ -173,6 +173,7 @@ REPEATS = {
 LINKS = {
     "": "of, due, about, around, approximately, roughly, circa, ish, sharp, exactly, time, "
     "timezone, standard, sometime, some time, anytime, any time, please, during, over, just, "
+    "like, um, uh, er, say, maybe, probably, or so, then, "
     "only, whole, entire, basis, date, instead, onwards, onward, on the dot, at the latest, s",
     "a": "an",
     "in month": "of the month, of month",

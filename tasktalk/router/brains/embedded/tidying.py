@@ -1,0 +1,106 @@
+"""Mends a reading whose clauses or spans were cut in places that can't be meant."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby, pairwise
+
+from tasktalk.expertise.references import read_reference
+from tasktalk.router.brains.embedded.tagger import Clause, Span
+from tasktalk.services.words import vocabulary, words_of
+
+_RANGE_WORDS = vocabulary("to through thru till until se سے")
+_LEADING_NUMBER = re.compile(r"(?i)(\d{3,})(?: |$)(?! *[ap]\.?m|h(?:ou)?rs|b?h?a?je|min|days)")
+_ONE_OF_A_KIND = ("list", "destination", "name")
+_SUBJECTS = {"add": "title", "update": "target", "delete": "target", "complete": "target"}
+
+
+def tidy(clauses: Sequence[Clause]) -> list[Clause]:
+    whole: list[Clause] = []
+    for clause in clauses:
+        clause = _with_numbers_in_titles(replace(clause, spans=tuple(_joined_spans(clause))))
+        if whole and _finishes(whole[-1], clause):
+            earlier = whole.pop()
+            text, spans = f"{earlier.text} {clause.text}", earlier.spans + clause.spans
+            clause = replace(earlier, text=text, spans=spans)
+        elif whole and whole[-1].action == "no" and clause.action == "also":
+            clause = replace(clause, action="correct")
+        whole.append(clause)
+    return [part for clause in whole for part in _by_list(_as_meant(clause))]
+
+
+def frame(clause: Clause) -> list[str]:
+    """The words that are in no span."""
+    text = clause.text
+    for span in clause.spans:
+        text = text.replace(span.text, " ")
+    return words_of(text)
+
+
+def _joined_spans(clause: Clause) -> Iterator[Span]:
+    """Halves of one name, the ends of a range of days, and "all" with what it is all of."""
+    spans = list(clause.spans)
+    while spans:
+        span = spans.pop(0)
+        if not (spans and (text := _joined_text(clause.text, span, spans[0]))):
+            yield span
+            continue
+        spans[0] = Span(span.kind, text, min(span.confidence, spans[0].confidence))
+
+
+def _joined_text(text: str, first: Span, second: Span) -> str | None:
+    if first.kind != second.kind:
+        return None
+    gap = text.partition(first.text)[2].partition(second.text)[0]
+    between = words_of(gap)
+    if first.kind in _ONE_OF_A_KIND and len(between) <= 1 and not {"and", "aur"} & {*between}:
+        return None if "," in gap else f"{first.text}{gap}{second.text}"
+    if first.kind in ("when", "due") and len(between) == 1 and between[0] in _RANGE_WORDS:
+        return f"{first.text}{gap}{second.text}"
+    if first.kind == "target":
+        kinds = {read_reference(span.text).kind: span.text for span in (first, second)}
+        if kinds.keys() == {"all", "words"}:
+            return f"{kinds['all']} {kinds['words']}"
+    return None
+
+
+def _with_numbers_in_titles(clause: Clause) -> Clause:
+    """In "pay invoice 1130 tomorrow" the number is no time: nobody gives one without "at"."""
+    spans = list(clause.spans)
+    for place, (title, when) in enumerate(pairwise(clause.spans)):
+        found = _LEADING_NUMBER.match(when.text) if when.kind in ("when", "due") else None
+        if (
+            found
+            and title.kind in ("title", "target")
+            and f"{title.text} {when.text}" in clause.text
+        ):
+            spans[place] = replace(title, text=f"{title.text} {found[1]}")
+            spans[place + 1] = replace(when, text=when.text[found.end() :])
+    return replace(clause, spans=tuple(span for span in spans if span.text))
+
+
+def _finishes(earlier: Clause, later: Clause) -> bool:
+    """In "add tea, put it on the camping list", the second clause only adds to the first."""
+    subject = _SUBJECTS.get(later.action)
+    if subject is None or later.action != earlier.action or later.texts(subject):
+        return False
+    kinds = {span.kind for span in earlier.spans}
+    return subject in kinds and not any(span.kind in kinds for span in later.spans)
+
+
+def _as_meant(clause: Clause) -> Clause:
+    """A date said all by itself is for what was just added."""
+    is_bare_date = {span.kind for span in clause.spans} == {"when"} and len(frame(clause)) <= 1
+    if clause.action == "add" and is_bare_date and not {"remind", "reminder"} & {*frame(clause)}:
+        return replace(clause, action="correct")
+    return clause
+
+
+def _by_list(clause: Clause) -> list[Clause]:
+    """One clause for each list that is named, with the items said beside it."""
+    placed = [span for span in clause.spans if span.kind in ("title", "list")]
+    runs = [tuple(run) for _, run in groupby(placed, lambda span: span.kind)]
+    if clause.action != "add" or len(runs) < 4 or len(runs) % 2:
+        return [clause]
+    rest = tuple(span for span in clause.spans if span not in placed)
+    return [replace(clause, spans=runs[at] + runs[at + 1] + rest) for at in range(0, len(runs), 2)]
