@@ -9,6 +9,7 @@ from tasktalk.services.dates import Due, Period, Schedule, UnreadableDate
 from tasktalk.services.words import vocabulary, words_of
 
 _AS_THINGS_STAND = vocabulary("now right currently at the moment so far ab abhi اب ابھی")
+_THE_DAY = vocabulary("for the my whole day days ahead")
 _NO_DATE = vocabulary("no date none whenever anytime any time undated kabhi bhi کبھی بھی")
 
 
@@ -32,10 +33,11 @@ def schedule(request: TaskRequest, turn: Turn, current: Due | None = None) -> Sc
 
 def period(request: TaskRequest, turn: Turn) -> Period | None:
     """Where tasks are named as well, the names can do without a period that can't be read."""
-    if set(words_of(request.due)) <= _AS_THINGS_STAND:
+    said = set(words_of(request.due))
+    if said <= _AS_THINGS_STAND:
         return None
     try:
-        found = dates.period(request.due, turn.now)
+        found = dates.period("today" if said <= _THE_DAY else request.due, turn.now)
     except UnreadableDate:
         if request.targets:
             return None

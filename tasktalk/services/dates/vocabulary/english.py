@@ -60,7 +60,7 @@ MONTHS = {
 
 DAYS = {
     "today": "todays, tday, tdy, 2day, toady, todya, tody, todat, this day, later today, "
-    "earlier today, my day, for the day",
+    "earlier today",
     "tomorrow": "tomorrows, tmrw, tmr, tmw, tmrow, tomo, tomm, tomoz, tomrw, tommorow, tomoro, "
     "tomorro, tmoro, 2moro, 2morrow, 2mrw",
     "today night": "tonight, tonights, tonite, 2nite, 2night, tonght, later tonight",
