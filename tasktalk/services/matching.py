@@ -10,7 +10,7 @@ from tasktalk.services.likeness import Fit, fit
 from tasktalk.services.meaning import Meanings
 from tasktalk.services.scope import Scope
 from tasktalk.services.search import Filter
-from tasktalk.services.words import stems_of, title_hash
+from tasktalk.services.words import stems_of, telling_words, title_hash
 from tasktalk.storage.tables import ListRow, TaskRow
 
 MAX_STEMS = 24
@@ -74,7 +74,8 @@ def by_meaning(scope: Scope, phrase: str, where: Filter, meanings: Meanings) -> 
         rows = search.find_rows(scope, where, limit=MEANING_CANDIDATES)
     else:
         rows = search.newest(scope, where, MEANING_CANDIDATES)
-    scores = meanings.similarities(phrase, [row.title for row in rows])
+    topic = " ".join(telling_words(phrase))
+    scores = meanings.similarities(topic, [row.title for row in rows])
     if not rows or max(scores) < MIN_SIMILARITY:
         return Match()
     return Match("meaning", [rows[scores.index(max(scores))]])

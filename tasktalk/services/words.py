@@ -68,10 +68,13 @@ def stem(word: str) -> str:
     return word
 
 
-def stems_of(text: str) -> list[str]:
+def telling_words(text: str) -> list[str]:
     words = words_of(text)
-    telling = [word for word in words if word not in GLUE and word not in PLACEHOLDERS]
-    return [stem(word) for word in telling or words]
+    return [word for word in words if word not in GLUE and word not in PLACEHOLDERS] or words
+
+
+def stems_of(text: str) -> list[str]:
+    return [stem(word) for word in telling_words(text)]
 
 
 def title_hash(title: str) -> str:

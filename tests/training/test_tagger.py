@@ -28,11 +28,6 @@ def test_the_model_is_small_enough_to_ship() -> None:
         ("en", "add: Put [t Swiss chard] and [t tahini] on my [l Saturday market] list."),
         ("en", "add: remind me to [t oil the hinges] [w tomorrow at 2:30]"),
         ("en", "complete: tick off [g milk] | delete: and remove [g eggs]"),
-        pytest.param(
-            "en",
-            "complete: tick off [g the stamps] | delete: and delete [g the gym]",
-            marks=pytest.mark.xfail(reason="the model reads the second request as another target"),
-        ),
         ("en", "@detail answer: [t oil the hinges]"),
         ("en", "off_topic: how tall is the Eiffel Tower?"),
         ("ur", "add: [l خریداری] کی فہرست میں [t شلجم] شامل کرو"),

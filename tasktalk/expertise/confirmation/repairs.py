@@ -6,7 +6,7 @@ from tasktalk.expertise.references import read_reference
 from tasktalk.expertise.task.selection import among
 from tasktalk.expertise.turn import Turn
 from tasktalk.protocol import Json
-from tasktalk.services import lists, search, undo
+from tasktalk.services import dates, lists, search, undo
 from tasktalk.sessions.state import Call, Question
 from tasktalk.storage.tables import TaskRow
 
@@ -141,6 +141,12 @@ def _correct_fields(request: ConfirmationRequest, turn: Turn, last: Call) -> Non
         args["to_list"] = args.pop("list_name")
     if request.words and read_reference(request.words[0]).kind == "words":
         args["new_title"] = _retitled(rows[-1].title, request)
+    if (
+        request.when
+        and last.args["action"] in _ADDS
+        and _is_another_weekday(turn, rows[0], request.when)
+    ):
+        args["when"] = f"every {request.when}"
     mistaken_home = rows[0].list_id
     turn.talk_about(rows)
     turn.run(Call(expert="task", args=args, unsure=turn.call.unsure))
@@ -149,6 +155,15 @@ def _correct_fields(request: ConfirmationRequest, turn: Turn, last: Call) -> Non
     if request.words[1:]:
         turn.run(last.amended(action="add", titles=request.words[1:], targets=[]))
     turn.focus.last_call = last
+
+
+def _is_another_weekday(turn: Turn, row: TaskRow, when: str) -> bool:
+    """After "every Monday", "no, Tuesday" is about the series and not one occurrence."""
+    try:
+        rules = (row.repeat or "", dates.resolve(f"every {when}", turn.now).repeat or "")
+    except dates.UnreadableDate:
+        return False
+    return all(rule.startswith("FREQ=WEEKLY;BYDAY=") for rule in rules)
 
 
 def _wrong_rows(request: ConfirmationRequest, turn: Turn) -> list[TaskRow]:

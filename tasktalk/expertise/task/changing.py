@@ -8,8 +8,9 @@ from tasktalk.expertise.task.models import TaskRequest, about, plain
 from tasktalk.expertise.task.selection import select
 from tasktalk.expertise.turn import Turn
 from tasktalk.protocol import Json
-from tasktalk.services import search, tasks
+from tasktalk.services import lists, matching, search, tasks
 from tasktalk.services.models import MAX_NOTES_CHARS, TaskFields
+from tasktalk.sessions.state import Call
 from tasktalk.storage.tables import TaskRow
 
 _OUTCOMES = {
@@ -49,6 +50,10 @@ def delete(request: TaskRequest, turn: Turn) -> None:
 
 
 def update(request: TaskRequest, turn: Turn) -> None:
+    if name := _list_to_rename(request, turn):
+        args = {"action": "rename", "list_name": name, "new_name": request.new_title}
+        turn.run(Call(expert="list", args=args, unsure=turn.call.unsure))
+        return
     selection = select(request, turn)
     rows = selection.rows
     if not request.changes_something and selection.off_period:
@@ -82,6 +87,15 @@ def update(request: TaskRequest, turn: Turn) -> None:
     if changed:
         turn.tell(about(turn.scope, outcome, changed, words=old_titles))
     _tell(turn, "unchanged", [row for row in rows if row not in changed])
+
+
+def _list_to_rename(request: TaskRequest, turn: Turn) -> str | None:
+    """A brain can't tell whether "rename camping to trip" is about a task or a list."""
+    names = [*request.targets, *filter(None, [request.list_name])]
+    if not request.new_title or len(names) != 1 or not lists.named_exactly(turn.scope, names[0]):
+        return None
+    is_a_task = request.targets and matching.match(turn.scope, names[0], search.Filter()).rows
+    return None if is_a_task else names[0]
 
 
 def _not_yet(request: TaskRequest, turn: Turn, *, done: bool) -> list[TaskRow]:

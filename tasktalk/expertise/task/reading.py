@@ -138,7 +138,7 @@ def _describe(request: TaskRequest, turn: Turn, rows: list[TaskRow]) -> None:
         _show(request, turn, "found", rows, count=len(rows))
         return
     turn.talk_about(rows)
-    turn.tell(about(turn.scope, "described", rows))
+    turn.tell(about(turn.scope, "already_done" if rows[0].done else "described", rows))
     if rows[0].notes:
         turn.tell(about(turn.scope, "notes", rows))
 

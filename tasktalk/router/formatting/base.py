@@ -87,9 +87,6 @@ class Blanks(Mapping[str, object]):
             "options": lambda: self._series(self.tasks, self._with_details, "or"),
             "details": lambda: self.words.commas(["", *self.details(self.tasks[0])]),
             "schedule": lambda: self.schedule(self.tasks[0]) or self.words.say("words.no_date"),
-            "state": lambda: self.words.say(
-                "words.done" if self.tasks[0]["done"] else "words.open"
-            ),
             "priority": lambda: self.words.say(f"priority.{self.tasks[0]['priority']}"),
             "notes": lambda: self.formatter.plain(shorten(self.tasks[0]["notes"], MAX_QUOTE_CHARS)),
             "list": lambda: name(self.result["list_name"]),

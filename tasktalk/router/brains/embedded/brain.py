@@ -12,6 +12,7 @@ from tasktalk.protocol import Awaiting
 from tasktalk.router.brains.embedded.calls import SURE_ACTION, calls_for
 from tasktalk.router.brains.embedded.examples import Examples
 from tasktalk.router.brains.embedded.language import language_of
+from tasktalk.router.brains.embedded.seams import split_at_seams
 from tasktalk.router.brains.embedded.stock import stock_clause
 from tasktalk.router.brains.embedded.tagger import Clause, Tagger
 from tasktalk.router.brains.embedded.tidying import tidy
@@ -40,7 +41,8 @@ class EmbeddedBrain(BaseLlm):
     def _understand(self, text: str, awaiting: Awaiting | None) -> Understanding:
         reading = self.tagger.read(text, awaiting)
         stock = stock_clause(text)
-        parts = self._routed(text, [stock] if stock else tidy(reading.clauses))
+        split = (part for one in reading.clauses for part in split_at_seams(self.tagger, one))
+        parts = self._routed(text, [stock] if stock else tidy(split))
         return Understanding(
             calls=calls_for(parts),
             brain=self.model,

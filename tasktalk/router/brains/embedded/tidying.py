@@ -1,7 +1,7 @@
 """Mends a reading whose clauses or spans were cut in places that can't be meant."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby, pairwise
 
@@ -11,11 +11,12 @@ from tasktalk.services.words import vocabulary, words_of
 
 _RANGE_WORDS = vocabulary("to through thru till until se سے")
 _LEADING_NUMBER = re.compile(r"(?i)(\d{3,})(?: |$)(?! *[ap]\.?m|h(?:ou)?rs|b?h?a?je|min|days)")
+_PRONOUNS = vocabulary("it that them this isko ise اسے")
 _ONE_OF_A_KIND = ("list", "destination", "name")
 _SUBJECTS = {"add": "title", "update": "target", "delete": "target", "complete": "target"}
 
 
-def tidy(clauses: Sequence[Clause]) -> list[Clause]:
+def tidy(clauses: Iterable[Clause]) -> list[Clause]:
     whole: list[Clause] = []
     for clause in clauses:
         clause = _with_numbers_in_titles(replace(clause, spans=tuple(_joined_spans(clause))))
@@ -85,11 +86,18 @@ def _finishes(earlier: Clause, later: Clause) -> bool:
     if subject is None or later.action != earlier.action or later.texts(subject):
         return False
     kinds = {span.kind for span in earlier.spans}
-    return subject in kinds and not any(span.kind in kinds for span in later.spans)
+    refers_back = later.texts("list") or not _PRONOUNS.isdisjoint(frame(later))
+    return (
+        bool(refers_back)
+        and subject in kinds
+        and not any(span.kind in kinds for span in later.spans)
+    )
 
 
 def _as_meant(clause: Clause) -> Clause:
-    """A date said all by itself is for what was just added."""
+    """A date or a note that is added all by itself is for what is being talked about."""
+    if clause.action == "add" and {span.kind for span in clause.spans} == {"note"}:
+        return replace(clause, action="update")
     is_bare_date = {span.kind for span in clause.spans} == {"when"} and len(frame(clause)) <= 1
     if clause.action == "add" and is_bare_date and not {"remind", "reminder"} & {*frame(clause)}:
         return replace(clause, action="correct")

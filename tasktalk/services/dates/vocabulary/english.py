@@ -173,7 +173,7 @@ REPEATS = {
 LINKS = {
     "": "of, due, about, around, approximately, roughly, circa, ish, sharp, exactly, time, "
     "timezone, standard, sometime, some time, anytime, any time, please, during, over, just, "
-    "like, um, uh, er, say, maybe, probably, or so, then, "
+    "like, um, uh, er, maybe, probably, or so, then, "
     "only, whole, entire, basis, date, instead, onwards, onward, on the dot, at the latest, s",
     "a": "an",
     "in month": "of the month, of month",

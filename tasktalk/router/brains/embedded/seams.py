@@ -1,0 +1,45 @@
+"""Finds a second request that the tagger read as part of the first."""
+
+import re
+from collections.abc import Iterator
+
+from tasktalk.expertise.references import read_reference
+from tasktalk.router.brains.embedded.tagger import Clause, Tagger
+from tasktalk.services.words import GLUE, words_of
+
+SURE_OF_BOTH = 0.9
+MAX_CHARS = 200
+
+_SEAM = re.compile(r"(?i)(?:[,;.،]| +(?:and|but|then|aur|اور)) +(?=(\S+))")
+_REQUESTS = ("add", "complete", "delete", "update", "reopen")
+
+
+def split_at_seams(tagger: Tagger, clause: Clause) -> Iterator[Clause]:
+    """Otherwise "tick off X and delete Y" could finish both. Each half is read again alone."""
+    if clause.action in (*_REQUESTS, "negated") and len(clause.text) <= MAX_CHARS:
+        for seam in _SEAM.finditer(clause.text):
+            if _may_open_a_request(clause, seam[1]) and (halves := _halves(tagger, clause, seam)):
+                yield halves[0]
+                yield from split_at_seams(tagger, halves[1])
+                return
+    yield clause
+
+
+def _may_open_a_request(clause: Clause, word: str) -> bool:
+    is_in_a_span = any(word.strip(",.") in span.text.split() for span in clause.spans)
+    return not is_in_a_span and not set(words_of(word)) <= GLUE
+
+
+def _halves(tagger: Tagger, clause: Clause, seam: re.Match[str]) -> tuple[Clause, Clause] | None:
+    second, *more = tagger.read(clause.text[seam.end() :]).clauses
+    if more or second.action == clause.action or not _stands_alone(second):
+        return None
+    first, *more = tagger.read(clause.text[: seam.start()]).clauses
+    is_same = first.action == clause.action and (first.action == "negated" or _stands_alone(first))
+    return (first, second) if is_same and not more else None
+
+
+def _stands_alone(clause: Clause) -> bool:
+    subjects = clause.texts("title") + clause.texts("target")
+    is_named = any(read_reference(subject).kind == "words" for subject in subjects)
+    return clause.action in _REQUESTS and clause.confidence >= SURE_OF_BOTH and is_named

@@ -1,0 +1,88 @@
+"""Readings that the tagger cut badly are mended, whichever model made them."""
+
+import pytest
+
+from tasktalk.router.brains.embedded.calls import calls_for
+from tasktalk.router.brains.embedded.labels import SPAN_KINDS
+from tasktalk.router.brains.embedded.stock import stock_clause
+from tasktalk.router.brains.embedded.tagger import Clause, Span
+from tasktalk.router.brains.embedded.tidying import tidy
+from training import markup
+
+
+def calls(line):
+    def spans(clause):
+        return tuple(Span(SPAN_KINDS[one.kind], one.text, 1) for one in clause.parts if one.kind)
+
+    clauses = [Clause(one.action, 1, one.text, spans(one)) for one in markup.parse(line).clauses]
+    return calls_for(tidy(clauses))
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("add: add [t twine] to [l garden] [l shopping]", [{"list_name": "garden shopping"}]),
+        ("add: [t stretch] [w Monday] to [w Friday]", [{"when": "Monday to Friday"}]),
+        (
+            "add: [t pay invoice] [w 1130 today]",
+            [{"titles": ["pay invoice 1130"], "when": "today"}],
+        ),
+        ("add: [t ring Al] [w 1130 am]", [{"titles": ["ring Al"], "when": "1130 am"}]),
+        ("delete: drop [g all] the ones on [g tiling]", [{"targets": ["all tiling"]}]),
+        ("delete: wipe the entries in [l garden]", [{"targets": ["all"]}]),
+        ("delete: wipe an entry in [l garden]", [{"targets": None}]),
+        ("add: add [t twine] | add: put it on [l garden]", [{"list_name": "garden"}]),
+        ("add: [w at noon]", [{"action": "correct", "when": "at noon"}]),
+        ("no: no | also: [t the rake]", [{"action": "correct", "words": ["the rake"]}]),
+        (
+            "add: [t twine] on [l garden], [t glue] on [l craft]",
+            [
+                {"titles": ["twine"], "list_name": "garden"},
+                {"titles": ["glue"], "list_name": "craft"},
+            ],
+        ),
+    ],
+)
+def test_a_reading_is_mended(line, expected):
+    found = zip(calls(line), expected, strict=True)
+    assert [{name: call.args.get(name) for name in args} for call, args in found] == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "action"),
+    [("Yep!", "yes"), ("ji nahi", "no"), ("نہیں", "no"), ("undo please", "undo"), ("yes no", None)],
+)
+def test_bare_answers_are_read_by_table(text, action):
+    clause = stock_clause(text)
+    assert (clause and clause.action) == action
+
+
+@pytest.mark.parametrize(("text", "unsure"), [("no don't", True), ("sure why not", False)])
+def test_a_yes_that_holds_a_no_is_no_consent(text, unsure):
+    assert calls(f"@confirmation yes: {text}")[0].unsure == unsure
+
+
+async def test_a_second_verb_is_a_second_request(person):
+    await person.has("stamps", "gym")
+    reply = await person.say("tick off the stamps and delete the gym")
+    assert reply.awaiting == "confirmation"
+    assert await person.open_titles() == ["gym"]
+
+
+async def test_places_count_through_all_that_one_turn_added(person):
+    await person.say("remind me to oil the gate on Friday and remind me to ring Al on Sunday")
+    await person.say("mark the first one as done")
+    assert await person.open_titles() == ["ring Al"]
+
+
+async def test_correcting_a_new_weekly_task_corrects_the_series(person):
+    await person.say("remind me every Monday to oil the gate")
+    await person.say("no, I meant Tuesday")
+    assert (await person.tasks())["oil the gate"].repeat == "FREQ=WEEKLY;BYDAY=TU"
+
+
+async def test_renaming_something_that_is_a_list_renames_the_list(person):
+    await person.has("twine", on="Garden")
+    if (await person.say("rename garden to Allotment")).awaiting:
+        await person.say("yes")
+    assert await person.lists() == ["To-do", "Allotment"]
