@@ -21,7 +21,7 @@ class Utterance:
     user_id: str
     text: str = ""
     wav: bytes | None = None
-    """The speech itself, in place of `text`, for a brain that hears."""
+    """The speech itself, for a brain that hears. `text` then serves only if that brain fails."""
     style: Style = "text"
     conversation_id: str | None = None
     timezone: str | None = None
@@ -31,6 +31,8 @@ class Utterance:
     """It is the conversation's last message again, with more words: that turn is taken back."""
     doubtful: bool = False
     """The words may be misheard: the person is asked to repeat them and nothing is written."""
+    provisional: bool = False
+    """Only its gist is wanted, which the embedded brain can give for nothing."""
     explain: bool = False
 
 

@@ -18,7 +18,7 @@ from tasktalk.expertise.base import Expert
 from tasktalk.expertise.registry import Experts
 from tasktalk.protocol import Json
 from tasktalk.router import prompt
-from tasktalk.router.brains.understanding import AWAITING_LABEL, Understanding
+from tasktalk.router.brains.understanding import AWAITING_LABEL, PROVISIONAL_LABEL, Understanding
 from tasktalk.router.guardrails import MAX_CALLS
 from tasktalk.router.pending import PendingTurn
 
@@ -70,9 +70,13 @@ def build_agent(brain: BaseLlm, experts: Experts, turn_of: TurnOf) -> LlmAgent:
             for exchange in turn.context.history
             for role, text in zip(("user", "model"), exchange, strict=True)
         ]
-        llm_request.contents.append(_said("user", turn.utterance.text))
+        llm_request.contents.append(_said("user", turn.utterance.text, turn.utterance.wav))
+        labels: dict[str, str] = {}
         if awaiting := turn.context.awaiting:
-            llm_request.config.labels = {AWAITING_LABEL: awaiting}
+            labels[AWAITING_LABEL] = awaiting
+        if turn.utterance.provisional:
+            labels[PROVISIONAL_LABEL] = "true"
+        llm_request.config.labels = labels or None
         return None
 
     def after_model(callback_context: CallbackContext, llm_response: LlmResponse) -> None:
@@ -92,8 +96,9 @@ def build_agent(brain: BaseLlm, experts: Experts, turn_of: TurnOf) -> LlmAgent:
     )
 
 
-def _said(role: str, text: str) -> types.Content:
-    return types.Content(role=role, parts=[types.Part(text=text)])
+def _said(role: str, text: str, wav: bytes | None = None) -> types.Content:
+    sound = [types.Part.from_bytes(data=wav, mime_type="audio/wav")] if wav else []
+    return types.Content(role=role, parts=[types.Part(text=text), *sound])
 
 
 def _flat(schema: Json) -> Json:

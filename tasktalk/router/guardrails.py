@@ -56,6 +56,14 @@ def vet(calls: list[Call], message: str, local: Understanding, experts: Experts)
     return calls
 
 
+def vet_consent(calls: list[Call], message: str, local: Understanding, experts: Experts) -> None:
+    """A model that writes the transcript could invent a yes, so the local ear must agree."""
+    witness = _Witness(message, local, experts)
+    for call in calls:
+        if _kind(call) in _CONSENTS:
+            call.unsure |= witness.doubts_consent(call, is_alone=len(calls) == 1)
+
+
 @dataclass(frozen=True)
 class _Witness:
     """What the person said, and what the embedded brain made of it."""

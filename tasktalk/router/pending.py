@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Literal
 
@@ -10,6 +10,7 @@ from tasktalk.protocol import Awaiting, Reply, Utterance
 from tasktalk.router.acting import Acted, Actor, Plan
 from tasktalk.router.brains.understanding import Understanding
 from tasktalk.router.guardrails import TURN_LIMIT_SECS
+from tasktalk.sessions.state import Call
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,12 @@ class Context:
     awaiting: Awaiting | None
     history: list[tuple[str, str]]
     """Messages and their replies, oldest first."""
+
+
+def misheard() -> Understanding:
+    unclear = [Call(expert="chat", args={"action": "unclear"})]
+    reason = "the words may be misheard"
+    return Understanding(calls=unclear, brain="none", reason=reason, model_calls=0)
 
 
 class PendingTurn:
@@ -56,7 +63,9 @@ class PendingTurn:
         return "other" if expert.name == "chat" else "partial"
 
     def understand_as(self, understanding: Understanding) -> None:
-        self._understanding = understanding
+        if understanding.transcript:
+            self.utterance = replace(self.utterance, text=understanding.transcript, doubtful=False)
+        self._understanding = misheard() if self.utterance.doubtful else understanding
         self._understood_in_secs = time.monotonic() - self._began
         self.understood.set()
 

@@ -17,15 +17,13 @@ from tasktalk.errors import Invalid
 from tasktalk.protocol import MAX_MESSAGE_CHARS, Cues, Draft, Reply, Utterance
 from tasktalk.router.acting import Actor, receipt_for
 from tasktalk.router.agent import build_agent
-from tasktalk.router.brains.understanding import Understanding
 from tasktalk.router.guardrails import TURN_LIMIT_SECS
-from tasktalk.router.pending import AnsweredTurn, Context, PendingTurn
+from tasktalk.router.pending import AnsweredTurn, Context, PendingTurn, misheard
 from tasktalk.services import search
 from tasktalk.services.accounts import Accounts
 from tasktalk.services.models import known_zone, storable
 from tasktalk.services.scope import Scope
 from tasktalk.sessions.conversations import Conversation
-from tasktalk.sessions.state import Call
 from tasktalk.storage.tables import ExchangeRow
 
 log = logging.getLogger(__name__)
@@ -58,12 +56,8 @@ class Router:
         if isinstance(context, Reply):
             return AnsweredTurn(utterance.text, context)
         turn = PendingTurn(utterance, context, self._actor)
-        if utterance.doubtful:
-            unclear = [Call(expert="chat", args={"action": "unclear"})]
-            reason = "the words may be misheard"
-            turn.understand_as(
-                Understanding(calls=unclear, brain="none", reason=reason, model_calls=0)
-            )
+        if utterance.doubtful and not utterance.wav:
+            turn.understand_as(misheard())
             return turn
         session_id = uuid.uuid4().hex
         self._turns[session_id] = turn

@@ -1,5 +1,6 @@
 """The Gemini, OpenAI and Azure OpenAI HTTP APIs on loopback, with scripted answers."""
 
+import base64
 import json
 import threading
 from collections import deque
@@ -8,6 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 KEY = "not-a-real-key-5f3a"
 MODEL = "fake-model"
+MAX_INLINE_BYTES = 20_000_000
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,7 @@ class Asked:
 
     prompt: str
     messages: list
-    """Pairs of "user" or "model" and the text."""
+    """Pairs of "user" or "model" and the text, or the bytes of a WAV file."""
     tools: dict
     must_call: bool
 
@@ -104,7 +106,7 @@ class FakeGemini(FakeLlm):
         mode = body.get("toolConfig", {}).get("functionCallingConfig", {}).get("mode")
         return Asked(
             prompt=body["systemInstruction"]["parts"][0]["text"],
-            messages=[(one["role"], one["parts"][0]["text"]) for one in body["contents"]],
+            messages=[(one["role"], _text_or_sound(one["parts"])) for one in body["contents"]],
             tools={  # the API takes a field's name in either spelling
                 one["name"]: one.get("parametersJsonSchema") or one["parameters_json_schema"]
                 for one in declared
@@ -172,6 +174,16 @@ class FakeAzure(FakeOpenAI):
 
 
 FAKES = (FakeGemini, FakeOpenAI, FakeAzure)
+
+
+def _text_or_sound(parts):
+    [part] = parts
+    if "text" in part:
+        return part["text"]
+    sound = part["inlineData"]
+    assert (sound.get("mimeType") or sound["mime_type"]) == "audio/wav"
+    assert len(sound["data"]) < MAX_INLINE_BYTES, "too much inline data"
+    return base64.urlsafe_b64decode(sound["data"])
 
 
 def _check_flat(schema):

@@ -16,9 +16,15 @@ from google.genai.types import (
 from pydantic import ConfigDict, SkipValidation
 
 from tasktalk.expertise.registry import Experts
+from tasktalk.router.brains import hearing
 from tasktalk.router.brains.embedded.brain import EmbeddedBrain
-from tasktalk.router.brains.understanding import Understanding, awaiting_of, message_of
-from tasktalk.router.guardrails import UntrustworthyError, vet
+from tasktalk.router.brains.understanding import (
+    Understanding,
+    awaiting_of,
+    is_provisional,
+    message_of,
+)
+from tasktalk.router.guardrails import UntrustworthyError, vet, vet_consent
 from tasktalk.sessions.state import Call
 
 log = logging.getLogger(__name__)
@@ -46,16 +52,33 @@ class CloudBrain(BaseLlm):
     async def _understand(self, request: LlmRequest) -> Understanding:
         message = message_of(request)
         local = await self.embedded.understand(message, awaiting_of(request))
-        if self.local_first and local.sure:
+        if is_provisional(request) or (self.local_first and local.sure):
             return local
         try:
             async with asyncio.timeout(self.timeout_secs):
-                calls = vet(await self._ask(request), message, local, self.experts)
+                if hearing.has_audio(request):
+                    return await self._hear(request, message, local)
+                return self._vetted(await self._ask(request), message, local)
         except Exception as error:  # each client has errors of its own, and all end the same way
             why = _cause(error)
             log.warning("The embedded brain stood in for %s: %s", self.model, why)
             reason = f"{self.model} failed ({why}); {local.reason}"
             return local.model_copy(update={"reason": reason, "model_calls": 2})
+
+    async def _hear(self, request: LlmRequest, message: str, local: Understanding) -> Understanding:
+        """`message` and `local` are what this machine made of the same sound."""
+        awaiting = awaiting_of(request)
+        hearing.ask_for_transcript(request)
+        calls = await self._ask(request)
+        transcript = hearing.take_transcript(calls)
+        heard = self._vetted(
+            calls, transcript, await self.embedded.understand(transcript, awaiting)
+        )
+        vet_consent(heard.calls, message, local, self.experts)
+        return heard.model_copy(update={"transcript": transcript})
+
+    def _vetted(self, calls: list[Call], message: str, local: Understanding) -> Understanding:
+        calls = vet(calls, message, local, self.experts)
         reason = ", ".join(str(call.args.get("action", call.expert)) for call in calls)
         return Understanding(calls=calls, brain=self.model, reason=reason, language=local.language)
 

@@ -11,6 +11,7 @@ from tasktalk.protocol import Awaiting, Language
 from tasktalk.sessions.state import Call
 
 AWAITING_LABEL = "awaiting"
+PROVISIONAL_LABEL = "provisional"
 
 
 class Understanding(BaseModel):
@@ -21,6 +22,8 @@ class Understanding(BaseModel):
     """None where the words don't show it, as with "ok"."""
     sure: bool = True
     model_calls: int = 1
+    transcript: str | None = None
+    """From a brain that heard the speech itself."""
 
     def as_response(self) -> LlmResponse:
         parts = [
@@ -39,6 +42,10 @@ class Understanding(BaseModel):
 
 def message_of(request: LlmRequest) -> str:
     return "".join(part.text or "" for part in request.contents[-1].parts or [])
+
+
+def is_provisional(request: LlmRequest) -> bool:
+    return PROVISIONAL_LABEL in (request.config.labels or {})
 
 
 def awaiting_of(request: LlmRequest) -> Awaiting | None:
