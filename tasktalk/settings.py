@@ -1,10 +1,11 @@
 """Every setting, read from TASKTALK_* environment variables."""
 
+import re
 from pathlib import Path
 from typing import Literal
 
 from platformdirs import user_data_path
-from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic import Field, SecretStr, ValidationError, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from tasktalk.errors import Invalid
@@ -12,6 +13,9 @@ from tasktalk.errors import Invalid
 OWNER = "owner"
 """The user who runs the server."""
 MIN_SECRET_BYTES = 32
+
+_STREAMING_VOICE = re.compile(r"[a-z]{2,3}-[A-Z]{2}-Chirp3-HD-\w+")
+_SAFE_ADDRESS = re.compile(r"(https://[\w.-]+|http://(localhost|127\.0\.0\.1))(:\d{1,5})?/?")
 
 
 class Settings(BaseSettings):
@@ -35,6 +39,49 @@ class Settings(BaseSettings):
     voice: str = "en_US-ljspeech-medium"
     spoken_language: str = Field("en", pattern=r"^[a-z]{2,3}$")
     max_calls: int = Field(32, ge=1)
+
+    google_key: SecretStr | None = None
+    google_credentials: Path | None = None
+    google_language: str | None = None
+    google_voice: str = "en-US-Chirp3-HD-Kore"
+    google_urdu_voice: str | None = None
+    google_stt_url: str = "https://speech.googleapis.com"
+    google_tts_url: str = "https://texttospeech.googleapis.com"
+    google_timeout_secs: float = Field(4, gt=0)
+    # These two come last, since they are checked against those above.
+    stt: Literal["local", "google", "gemini"] = "local"
+    tts: Literal["local", "google"] = "local"
+
+    @field_validator("stt", "tts")
+    @classmethod
+    def _has_what_it_needs(cls, provider: str, others: ValidationInfo) -> str:
+        given = others.data.get
+        if provider == "gemini" and given("brain") != "gemini":
+            raise ValueError("gemini needs TASKTALK_BRAIN=gemini")
+        if provider == "google" and not (given("google_key") or given("google_credentials")):
+            raise ValueError("google needs TASKTALK_GOOGLE_KEY or TASKTALK_GOOGLE_CREDENTIALS")
+        return provider
+
+    @field_validator("google_key")
+    @classmethod
+    def _fits_a_header(cls, key: SecretStr | None) -> SecretStr | None:
+        if key and not re.fullmatch(r"[!-~]+", key.get_secret_value()):
+            raise ValueError("must be ASCII, with no spaces or line breaks")
+        return key
+
+    @field_validator("google_voice", "google_urdu_voice")
+    @classmethod
+    def _can_stream(cls, voice: str | None) -> str | None:
+        if voice and not _STREAMING_VOICE.fullmatch(voice):
+            raise ValueError("must be a Chirp 3 HD voice, such as ur-IN-Chirp3-HD-Kore")
+        return voice
+
+    @field_validator("google_stt_url", "google_tts_url")
+    @classmethod
+    def _keeps_the_key_safe(cls, url: str) -> str:
+        if not _SAFE_ADDRESS.fullmatch(url):
+            raise ValueError("must be https://HOST[:PORT], or http:// on this machine")
+        return url
 
     @field_validator("jwt_secret")
     @classmethod

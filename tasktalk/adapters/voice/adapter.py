@@ -47,14 +47,18 @@ class VoiceAdapter(ModalityAdapter[Recording | str, Phrase]):
         if trust is Trust.NOISE or echoed:
             return self._blank
         return replace(
-            self._blank, text=heard.text, sent_at=raw.began_at, doubtful=trust is Trust.DOUBTFUL
+            self._blank,
+            text=heard.text,
+            wav=heard.wav,
+            sent_at=raw.began_at,
+            doubtful=trust is Trust.DOUBTFUL,
         )
 
     async def synthesize(self, reply: Reply) -> AsyncGenerator[Phrase, None]:
         """Yields nothing if there is no voice for the reply's language."""
         speech = self._models.speech
-        if speech and speech.synthesiser.speaks(reply.language):
-            async with aclosing(speech.synthesiser.stream(reply.reply)) as phrases:
+        if speech and (voice := speech.voice_for(reply.language)):
+            async with aclosing(voice.stream(reply.reply)) as phrases:
                 async for phrase in phrases:
                     yield phrase
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from tasktalk.adapters.voice.adapter import VoiceAdapter
 from tasktalk.adapters.voice.line import Outbox
+from tasktalk.adapters.voice.taping import spliced
 from tasktalk.adapters.voice.turns import Verdict
 from tasktalk.adapters.voice.words import carries_on, continued, trails_off
 from tasktalk.errors import Refusal
@@ -17,7 +18,7 @@ log = logging.getLogger(__name__)
 APOLOGY = "Sorry, something went wrong on my side. Please try that again."
 
 
-@dataclass(frozen=True)
+@dataclass
 class Proposal:
     """A turn as it would be if it ended now."""
 
@@ -29,6 +30,10 @@ class Proposal:
         if trails_off(self.utterance.text):
             return Verdict.UNFINISHED
         return Verdict.WHOLE if self.stands_alone else Verdict.UNSURE
+
+    @property
+    def transcript(self) -> str:
+        return self.draft.transcript if self.draft else self.utterance.text
 
     @property
     def stands_alone(self) -> bool:
@@ -46,7 +51,7 @@ class Dialogue:
         self._speaker = adapter.speaker
         self._outbox = outbox
         self._last_job: asyncio.Task[None] | None = None
-        self._unsettled: Utterance | None = None
+        self._unsettled: Proposal | None = None
         """The last spoken turn, for as long as more words could still belong to it."""
         self._amendable = False
 
@@ -64,7 +69,7 @@ class Dialogue:
     async def propose(self, utterance: Utterance) -> Proposal:
         """Understands speech, as a turn of its own or as the rest of the last one."""
         await self.caught_up()
-        earlier = self._unsettled if self._amendable else None
+        earlier = self._unsettled.utterance if self._unsettled and self._amendable else None
         if earlier is None or utterance.doubtful:
             return await self._draft(utterance)
         text = continued(earlier.text, utterance.text)
@@ -75,12 +80,13 @@ class Dialogue:
             if alone.stands_alone:
                 return alone
             alone.discard()
-        return await self._draft(replace(earlier, text=text, amends=True))
+        wav = spliced(earlier.wav, utterance.wav)
+        return await self._draft(replace(earlier, text=text, wav=wav, amends=True))
 
     def answer_spoken(self, proposal: Proposal) -> None:
         if not proposal.utterance.amends:
             self.settle()
-        self._unsettled = proposal.utterance
+        self._unsettled = proposal
         self._outbox.post("caption", text=proposal.utterance.text, amends=proposal.utterance.amends)
         if proposal.draft and proposal.draft.gist == "stop":
             self.settle()
@@ -94,13 +100,23 @@ class Dialogue:
 
     def settle(self) -> None:
         """Sends the transcript only now, so that an amended turn still has exactly one."""
-        if self._unsettled:
-            self._outbox.post("transcript", text=self._unsettled.text)
-            self._unsettled = None
+        turn, self._unsettled = self._unsettled, None
+        if turn is None:
+            return
+
+        def send(_: object = None) -> None:
+            self._outbox.post("transcript", text=turn.transcript)
+
+        if turn.utterance.wav and self._last_job and not self._last_job.done():
+            self._last_job.add_done_callback(send)  # The brain may still be listening to it.
+        else:
+            send()
 
     async def _draft(self, utterance: Utterance) -> Proposal:
+        # Sound is dear to send, so the brain gets it only once the turn is over.
+        early = replace(utterance, wav=None, provisional=True) if utterance.wav else utterance
         try:
-            return Proposal(utterance, await self._assistant.understand(utterance))
+            return Proposal(utterance, await self._assistant.understand(early))
         except Exception:
             # The turn is not over, so this is no time to complain: `_act` will try again.
             log.debug("Understanding ahead of time failed", exc_info=True)
@@ -114,7 +130,7 @@ class Dialogue:
     async def _act(self, proposal: Proposal) -> None:
         reply: Reply | None = None
         try:
-            draft = proposal.draft or await self._assistant.understand(proposal.utterance)
+            draft = await self._final_draft(proposal)
             if draft.gist == "stop":
                 draft.discard()
             else:
@@ -124,6 +140,15 @@ class Dialogue:
             self._amendable = reply is not None
             self._speaker.account_for_dropped(proposal.utterance.amends and reply is not None)
             self._speaker.answer(reply)
+
+    async def _final_draft(self, proposal: Proposal) -> Draft:
+        if proposal.draft and (proposal.draft.gist == "stop" or not proposal.utterance.wav):
+            return proposal.draft
+        proposal.discard()
+        proposal.draft = await self._assistant.understand(proposal.utterance)
+        if proposal.transcript != proposal.utterance.text:
+            self._outbox.post("caption", text=proposal.transcript, amends=True)
+        return proposal.draft
 
     def _enqueue(self, job: Callable[[], Awaitable[None]]) -> None:
         self._last_job = asyncio.create_task(self._run_after(self._last_job, job))

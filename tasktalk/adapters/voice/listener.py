@@ -149,4 +149,4 @@ class Listener:
                 turn.words = utterance
                 return utterance
         # What came later drowned words that were heard, and may have been "no, don't".
-        return turn.words and replace(turn.words, doubtful=True)
+        return turn.words and replace(turn.words, wav=None, doubtful=True)

@@ -1,10 +1,12 @@
 """What a call needs from a speech provider."""
 
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import AsyncGenerator, Callable, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from functools import reduce
+from typing import Protocol, Self
 
 from tasktalk.adapters.voice.audio import Samples
+from tasktalk.adapters.voice.words import join_pieces
 from tasktalk.protocol import Cues, Language
 
 Detector = Callable[[Samples], float]
@@ -16,6 +18,16 @@ class Transcript:
     text: str
     confidence: float
     """From 0 to 1."""
+    wav: bytes | None = None
+    """The sound itself, where a brain is to hear it."""
+
+    @classmethod
+    def of_parts(cls, parts: Sequence[Self]) -> Self:
+        chars = sum(len(part.text) for part in parts)
+        return cls(
+            reduce(join_pieces, (part.text for part in parts), ""),
+            sum(part.confidence * len(part.text) for part in parts) / max(chars, 1),
+        )
 
 
 class Recognition(Protocol):
@@ -56,3 +68,8 @@ class Speech:
     new_detector: Callable[[], Detector]
     recogniser: Recogniser
     synthesiser: Synthesiser
+    preferred_voices: Sequence[Synthesiser] = ()
+
+    def voice_for(self, language: Language) -> Synthesiser | None:
+        voices = (*self.preferred_voices, self.synthesiser)
+        return next((voice for voice in voices if voice.speaks(language)), None)

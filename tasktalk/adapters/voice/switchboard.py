@@ -10,9 +10,9 @@ from tasktalk.adapters.voice.call import MAX_FRAME_BYTES, Call
 from tasktalk.adapters.voice.credential import Authenticate, Credential
 from tasktalk.adapters.voice.dialogue import APOLOGY
 from tasktalk.adapters.voice.line import CloseCode, Hangup, Line, Outbox, event
-from tasktalk.adapters.voice.local import fetch_local
 from tasktalk.adapters.voice.messages import Start, parse
 from tasktalk.adapters.voice.models import Fetch, Models
+from tasktalk.adapters.voice.providers import fetch_chosen
 from tasktalk.errors import Invalid, Refusal
 from tasktalk.protocol import Assistant, Reply
 from tasktalk.settings import Settings
@@ -30,7 +30,7 @@ class Switchboard:
         settings: Settings,
         assistant: Assistant,
         authenticate: Authenticate,
-        fetch: Fetch = fetch_local,
+        fetch: Fetch = fetch_chosen,
     ) -> None:
         self._max_calls = settings.max_calls
         self._assistant = assistant

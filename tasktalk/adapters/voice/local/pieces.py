@@ -2,13 +2,11 @@
 
 import asyncio
 from collections.abc import Callable, Coroutine
-from functools import reduce
 
 import numpy as np
 
 from tasktalk.adapters.voice.audio import FRAME_SECS, Samples, frame_levels_db
 from tasktalk.adapters.voice.speech import Transcript
-from tasktalk.adapters.voice.words import join_pieces
 
 MAX_PIECE_SECS = 16
 MIN_PIECE_SECS = 6
@@ -37,12 +35,7 @@ class PiecewiseRecognition:
         parts = [await asyncio.shield(piece) for piece in pieces]
         parts.append(await self._recognise(tail))
         # A piece with no confidence is Whisper's loop over noise, unless it is all there is.
-        parts = [part for part in parts if part.confidence] or parts[-1:]
-        chars = sum(len(part.text) for part in parts)
-        return Transcript(
-            reduce(join_pieces, (part.text for part in parts)),
-            sum(part.confidence * len(part.text) for part in parts) / max(chars, 1),
-        )
+        return Transcript.of_parts([part for part in parts if part.confidence] or parts[-1:])
 
     def close(self) -> None:
         for piece in self._pieces:

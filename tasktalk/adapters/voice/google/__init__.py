@@ -1,0 +1,1 @@
+"""Google Cloud's speech services. Importing these modules needs the `google` extra."""

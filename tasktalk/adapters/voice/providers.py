@@ -1,0 +1,57 @@
+"""Puts the providers that the settings name in front of the local ones."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import get_args
+
+from tasktalk.adapters.voice.fallback import FallbackRecogniser, FallbackVoice, Health
+from tasktalk.adapters.voice.local import fetch_local
+from tasktalk.adapters.voice.speech import Recogniser, Speech, Synthesiser
+from tasktalk.adapters.voice.taping import TapingRecogniser
+from tasktalk.errors import Unavailable
+from tasktalk.protocol import Language
+from tasktalk.settings import Settings
+
+NO_EXTRA = "Google's clients are missing; start with ./run, or install tasktalk[google]"
+
+
+def fetch_chosen(settings: Settings) -> Callable[[], Speech]:
+    load_local = fetch_local(settings)
+    return lambda: with_providers(load_local(), settings)
+
+
+def with_providers(local: Speech, settings: Settings) -> Speech:
+    try:
+        return replace(
+            local,
+            recogniser=_recogniser(local.recogniser, settings),
+            preferred_voices=_voices(local.synthesiser, settings),
+        )
+    except ImportError:
+        raise Unavailable(NO_EXTRA) from None
+
+
+def _recogniser(local: Recogniser, settings: Settings) -> Recogniser:
+    if settings.stt == "local":
+        return local
+    if settings.stt == "gemini":
+        return TapingRecogniser(local)
+    from tasktalk.adapters.voice.google.recogniser import GoogleRecogniser
+
+    health = Health("Google Speech-to-Text")
+    return FallbackRecogniser(
+        GoogleRecogniser(settings), local, health, settings.google_timeout_secs
+    )
+
+
+def _voices(local: Synthesiser, settings: Settings) -> list[Synthesiser]:
+    if settings.tts == "local":
+        return []
+    from tasktalk.adapters.voice.google.voice import GoogleVoice
+
+    def backed(name: str) -> Synthesiser:
+        cloud = GoogleVoice(name, settings)
+        alike = any(cloud.speaks(one) and local.speaks(one) for one in get_args(Language))
+        return FallbackVoice(cloud, local if alike else None, Health(f"Google's voice {name}"))
+
+    return [backed(name) for name in (settings.google_voice, settings.google_urdu_voice) if name]
