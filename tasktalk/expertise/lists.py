@@ -30,7 +30,8 @@ class ListExpert(Expert[ListRequest]):
     request_model = ListRequest
 
     def act(self, request: ListRequest, turn: Turn) -> None:
-        turn.focus.last_call = turn.call.amended()
+        turn.begin_request()
+        turn.talk_about([], shown=True)
         turn.focus.next_page = None
         actions = {
             "create": _create,
@@ -59,7 +60,6 @@ def _create(request: ListRequest, turn: Turn) -> None:
     if turn.call.unsure:
         turn.confirm(ListResult(outcome="list.confirm_create", list_name=name))
     _tell(turn, "created", lists.create(turn.scope, name))
-    turn.talk_about([], shown=True)
 
 
 def _read(request: ListRequest, turn: Turn) -> None:

@@ -103,6 +103,8 @@ def _places(words: list[str]) -> tuple[int, ...]:
         if ordinals:  # "second to last", but "first and last"
             return (*(place - 1 for place in ordinals), -1) if "and" in words else (-ordinals[0],)
         return tuple(range(-(numbers or [1])[0], 0))
+    if {"to", "se", "سے"} & set(words) and len(ends := ordinals or numbers) == 2:
+        return tuple(range(ends[0] - 1, ends[1]))
     if ordinals == [1] and numbers:
         return tuple(range(numbers[0]))
     if set(words) & (_MANY | _ALL):  # "those two", "all three"

@@ -124,6 +124,18 @@ class Turn:
     def choose(self, words: str, options: Sequence[TaskRow], prompt: Result) -> NoReturn:
         self._raise("choice", self.call, prompt, slot=words, options=[row.id for row in options])
 
+    def wait_if_asking_about(self, rows: Sequence[TaskRow]) -> None:
+        """Puts the call off until the answer, if this turn's question is about any of these."""
+        calls = self.asked.calls if self.asked else []
+        if any(row.id in (call.named or {}) for call in calls for row in rows):
+            self._put_off(self.call)
+            raise _Stopping
+
+    def begin_request(self) -> None:
+        """Makes this call the one that "and X too" and "no, Y" lean on."""
+        self.focus.last_call = self.call.amended()
+        self.focus.change_id = None
+
     def talk_about(self, rows: Sequence[TaskRow], *, shown: bool = False) -> None:
         """Places count through all that this turn's reply shows, whichever call showed it."""
         self.focus.task_ids = [row.id for row in rows]
@@ -143,12 +155,16 @@ class Turn:
         elif self.asked.kind == asking.question.kind == "confirmation":
             self.asked.calls += asking.question.calls
         else:
-            self.asked.later.append(call)
-            self.results.append({"outcome": "confirmation.later"})
-            self.note("checked", "waits for the open question to be answered")
+            self._put_off(call)
             return
         self.results.append(asking.prompt.model_dump(mode="json") | {"asks": self.asked.kind})
         self.note("checked", f"asks first: {asking.prompt.outcome}")
+
+    def _put_off(self, call: Call) -> None:
+        assert self.asked
+        self.asked.later.append(call)
+        self.results.append({"outcome": "confirmation.later"})
+        self.note("checked", "waits for the open question to be answered")
 
     def _with_what_was_given(self, call: Call) -> Call:
         """A request said again in full, in answer to "what's missing?", keeps its other parts."""
@@ -158,7 +174,7 @@ class Turn:
         waiting = question.calls[0]
         if (call.expert, call.args.get("action")) != (waiting.expert, waiting.args.get("action")):
             return call
-        subjects = {"titles", "targets"} & call.args.keys() - {question.slot}
+        subjects = {"titles", "targets", "list_name"} & call.args.keys() - {question.slot}
         if any(call.args[key] != waiting.args.get(key) for key in subjects):
             return call
         self._question = None

@@ -36,6 +36,7 @@ def existing(turn: Turn, words: str) -> ListRow:
         return my_list(turn)
     found = exact or lists.named_loosely(turn.scope, words)
     if found is None:
+        turn.talk_about([], shown=True)
         every = [lists.view(row) for row in turn.scope.lists.values()]
         turn.stop(ListResult(outcome="list.not_found", words=[words], lists=every))
     turn.note("resolved", "list found by name", words=words, list=found.name)

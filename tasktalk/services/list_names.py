@@ -70,6 +70,13 @@ def loose_family(name: str) -> str | None:
     return family(rest) if rest else TO_DO
 
 
+def is_misspelt(name: str, known: str) -> bool:
+    """Word by word, so that Project C is not taken for Project B."""
+    said, meant = ([word for word in words_of(one) if word not in _UNSAID] for one in (name, known))
+    pairs = zip(said, meant, strict=False)
+    return 0 < len(said) == len(meant) and all(a == b or is_typo(a, b) for a, b in pairs)
+
+
 def is_part_of(name: str, fuller_name: str) -> bool:
     said = {stem(word) for word in words_of(name) if word not in _UNSAID}
     return bool(said) and said <= {stem(word) for word in words_of(fuller_name)}

@@ -2,7 +2,6 @@
 
 from tasktalk.errors import Conflict, Invalid, NotFound
 from tasktalk.services import list_names
-from tasktalk.services.likeness import is_typo
 from tasktalk.services.models import MAX_LISTS, TaskList
 from tasktalk.services.scope import Scope
 from tasktalk.services.search import Filter, find_rows
@@ -38,8 +37,7 @@ def named(scope: Scope, name: str) -> ListRow | None:
     rows = scope.lists.values()
     if family := list_names.family(name):
         return next((row for row in rows if list_names.family(row.name) == family), None)
-    said = list_names.key(name)
-    return next((row for row in rows if is_typo(said, list_names.key(row.name))), None)
+    return next((row for row in rows if list_names.is_misspelt(name, row.name)), None)
 
 
 def named_loosely(scope: Scope, name: str) -> ListRow | None:

@@ -15,6 +15,7 @@ from tasktalk.storage.tables import ListRow, TaskRow
 
 MAX_STEMS = 24
 MAX_GUESSES = 3
+SPELLING_CANDIDATES = 5_000
 MEANING_CANDIDATES = 100
 MIN_SIMILARITY = 0.55
 
@@ -50,8 +51,9 @@ def titled(scope: Scope, title: str, where: Filter) -> list[TaskRow]:
 
 def _by_likeness(scope: Scope, said: list[str], where: Filter) -> Match:
     query = select(TaskRow.id, TaskRow.stems).where(*search.conditions(scope, where))
+    newest = query.order_by(col(TaskRow.id).desc()).limit(SPELLING_CANDIDATES)
     fitting: dict[Fit, list[tuple[int, int]]] = {}
-    for task_id, stems in scope.session.exec(query):
+    for task_id, stems in scope.session.exec(newest):
         title = stems.split()
         if grade := fit(said, title):
             fitting.setdefault(grade, []).append((len(set(said) & set(title)), task_id))

@@ -68,21 +68,25 @@ def redo(scope: Scope, change_id: int) -> None:
     _reverse(scope, mirrored, undoable=False)
 
 
-def take_back(scope: Scope, change_id: int, task_ids: Collection[int]) -> Undone:
-    """Reverses a change to some of its tasks only, as a new change that can itself be undone."""
-    return _reverse(scope, _entries(scope, change_id, "tasks", task_ids), undoable=True)
+def take_back(scope: Scope, change_id: int, task_ids: Collection[int] | None = None) -> Undone:
+    """Reverses a change, or its part in some tasks, as a new change that can itself be undone."""
+    entries = _entries(scope, change_id)
+    if task_ids is not None:
+        wanted = {("tasks", task_id) for task_id in task_ids}
+        entries = [entry for entry in entries if (entry["table"], entry["id"]) in wanted]
+    return _reverse(scope, entries, undoable=True)
 
 
 def drop_if_made_in_vain(scope: Scope, change_id: int, list_id: int) -> None:
     """Removes a list that the change made, if nothing is left on it."""
-    entries = _entries(scope, change_id, "lists", [list_id])
-    _reverse(scope, [entry for entry in entries if entry["before"].get("deleted")], undoable=True)
+    made = (entry for entry in _entries(scope, change_id) if entry["before"].get("deleted"))
+    chosen = [entry for entry in made if (entry["table"], entry["id"]) == ("lists", list_id)]
+    _reverse(scope, chosen, undoable=True)
 
 
-def _entries(scope: Scope, change_id: int, table: str, ids: Collection[int]) -> list[Entry]:
+def _entries(scope: Scope, change_id: int) -> list[Entry]:
     change = scope.session.get(ChangeRow, change_id)
-    entries = cast(list[Entry], change.entries) if change and not change.undone else []
-    return [entry for entry in entries if entry["table"] == table and entry["id"] in ids]
+    return cast(list[Entry], change.entries) if change and not change.undone else []
 
 
 def _reverse(scope: Scope, entries: list[Entry], *, undoable: bool) -> Undone:

@@ -45,16 +45,19 @@ _PAST_FORMS = dict(
     met:meet ran:run saw:see seen:see spoke:speak told:tell found:find brought:bring swept:sweep
     hung:hang built:build sold:sell ate:eat drank:drink threw:throw drove:drive left:leave
     dug:dig froze:freeze taught:teach chose:choose drew:draw swam:swim lent:lend children:child
+    lene:lena leni:lena dene:dena deni:dena
     """.split()  # noqa: SIM905
 )
+_SHORT = "[^aeiou]+[aeiou][^aeiouwxy]"
 _ENDINGS = tuple(
     (re.compile(pattern), replacement)
     for pattern, replacement in (
         (r"(?<=..)ie[sd]$", "y"),
         (r"(?<=..[^s])s$", ""),
+        (rf"^({_SHORT})(ing|ed)$", r"\1e"),  # taped is tape, and tapped is tap
         (r"(?<=...)(ing|(?<!e)ed)$", ""),
         (r"(?<=...)n[ai]$", "ne"),  # bharna, bharni, bharne
-        (r"(?<=...)e$", ""),
+        (rf"^(?!{_SHORT}e$)(.{{3,}})e$", r"\1"),
         (r"(?<=..)([a-z])\1$", r"\1"),
         (r"(?<=..)(وں|یں|[اےیہ])$", ""),
     )

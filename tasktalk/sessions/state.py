@@ -55,6 +55,8 @@ class Focus(BaseModel):
     unmatched: list[str] = []
     """What was last looked for and not found, so that "add it" has a meaning."""
     last_call: Call | None = None
+    change_id: int | None = None
+    """What `last_call` wrote, for a correction to take back."""
     next_page: Call | None = None
 
 

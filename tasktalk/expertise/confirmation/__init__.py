@@ -13,7 +13,7 @@ class ConfirmationExpert(Expert[ConfirmationRequest]):
 
     def act(self, request: ConfirmationRequest, turn: Turn) -> None:
         actions = {
-            "yes": answers.yes,
+            "yes": repairs.correct if request.words or request.details() else answers.yes,
             "no": answers.no,
             "answer": answers.answer,
             "correct": repairs.correct,

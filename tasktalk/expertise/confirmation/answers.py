@@ -54,7 +54,8 @@ def answer(request: ConfirmationRequest, turn: Turn) -> None:
         options = search.by_ids(turn.scope, question.options)
         if chosen := _chosen(request, turn, options):
             settled = call.chosen | {question.slot: [row.id for row in chosen]}
-            call = call.model_copy(update={"chosen": settled})
+            is_sweeping = any(read_reference(words).every for words in request.words)
+            call = call.model_copy(update={"chosen": settled, "unsure": call.unsure or is_sweeping})
         replay(turn, question, [call])
 
 
@@ -90,7 +91,7 @@ def _details(request: ConfirmationRequest, question: Question, turn: Turn) -> Js
         return {"to_list": given["list_name"]}
     if slot == "targets" and "when" in given:
         given["due"] = given.pop("when")
-    elif slot != "when" and "when" in given and call.args.get("when"):
+    elif slot not in ("due", "lead") and "when" in given and call.args.get("when"):
         given["when"] = _joined(turn, call.args["when"], given["when"])
 
     if get_origin(fields[slot].annotation) is list:
@@ -130,6 +131,8 @@ def _chosen(request: ConfirmationRequest, turn: Turn, options: list[TaskRow]) ->
 
 
 def _fitting(turn: Turn, options: list[TaskRow], phrase: str) -> list[TaskRow]:
+    if read_reference(phrase).kind in ("places", "many"):
+        options = [row for row in options if row.id in turn.focus.shown_ids]
     if rows := among(turn, options, phrase):
         return rows
     if home := lists.named_loosely(turn.scope, phrase):

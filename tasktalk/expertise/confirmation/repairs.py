@@ -35,9 +35,9 @@ def also(request: ConfirmationRequest, turn: Turn) -> None:
         _read_again(request, turn, last if action in _READS else None)
     elif last and question and question.calls[-1].args == last.args and action not in _ADDS:
         turn.take_question()
-        answers.replay(turn, question, [*question.calls, _aimed_at(last, request.words)])
+        answers.replay(turn, question, [*question.calls, _aimed_at(last, request, turn)])
     elif last and action not in _ADDS and (action not in _READS or last.args.get("targets")):
-        turn.run(_aimed_at(last, request.words))
+        turn.run(_aimed_at(last, request, turn))
     else:
         args = {"action": "add" if last or turn.focus.list_id else "offer", "titles": request.words}
         turn.run(Call(expert="task", args=args | request.details(), unsure=turn.call.unsure))
@@ -54,10 +54,20 @@ def correct(request: ConfirmationRequest, turn: Turn) -> None:
         _correct_list(request, turn, last)
     elif last.args["action"] in _READS:
         _read_again(request, turn, last)
-    elif request.words and last.args["action"] not in _ADDS and not last.args.get("new_title"):
-        _correct_target(request, turn, last)
-    else:
+    elif last.args["action"] in _ADDS and turn.focus.change_id is None:
+        turn.run(
+            last.amended(titles=request.words or last.args.get("titles", []), **request.details())
+        )
+    elif turn.focus.change_id and _is_about_fields(request, last):
         _correct_fields(request, turn, last)
+    else:
+        _correct_target(request, turn, last)
+
+
+def _is_about_fields(request: ConfirmationRequest, last: Call) -> bool:
+    if last.args["action"] in ("update", "move"):
+        return not request.words or bool(last.args.get("new_title"))
+    return last.args["action"] in _ADDS
 
 
 def _last_task_call(turn: Turn) -> Call | None:
@@ -65,12 +75,20 @@ def _last_task_call(turn: Turn) -> Call | None:
     return last if last and last.expert == "task" else None
 
 
-def _aimed_at(call: Call, targets: list[str]) -> Call:
-    return call.amended(targets=targets, due="", state=None, keep=[], offset=0)
+def _aimed_at(call: Call, request: ConfirmationRequest, turn: Turn) -> Call:
+    """The same request for other tasks, with the details that came with them."""
+    args = request.details()
+    if "when" in args and not call.args.get("when"):
+        args["due"] = args.pop("when")
+    if "list_name" in args and call.args.get("to_list"):
+        args["to_list"] = args.pop("list_name")
+    if request.words:
+        args = {"targets": request.words, "due": "", "state": None, "keep": [], "seen": []} | args
+    return call.amended(**args).model_copy(update={"unsure": turn.call.unsure})
 
 
 def _read_again(request: ConfirmationRequest, turn: Turn, last: Call | None) -> None:
-    args: Json = (last.args if last else {"action": "read"}) | {"offset": 0}
+    args: Json = (last.args if last else {"action": "read"}) | {"seen": []}
     given = {"due": request.when, "list_name": request.list_name, "priority": request.priority}
     if request.words and lists.named(turn.scope, request.words[0]):
         given["list_name"] = request.words[0]
@@ -92,39 +110,38 @@ def _corrected_question(request: ConfirmationRequest, turn: Turn, question: Ques
         return [*others, call.amended(list_name=request.list_name or " ".join(request.words))]
     if call.expert != "task":
         return question.calls
-    details = request.details()
     if action in _ADDS:
-        return [*others, call.amended(titles=request.words or call.args["titles"], **details)]
-    if request.words:
-        named = search.by_ids(turn.scope, call.named or {})
-        wrong = [row for words in request.wrong for row in among(turn, named, words)]
-        rest = [row.title for row in named if row not in wrong] if wrong else []
-        call = _aimed_at(call, [*rest, *request.words])
-    if "when" in details and not call.args.get("when"):
-        details["due"] = details.pop("when")
-    if "list_name" in details and call.args.get("to_list"):
-        details["to_list"] = details.pop("list_name")
-    return [*others, call.amended(**details)]
+        call = call.amended(titles=request.words or call.args["titles"], **request.details())
+        return [*others, call.amended(action="add") if request.action == "yes" else call]
+    named = search.by_ids(turn.scope, call.named or {})
+    wrong = {row.id for words in request.wrong for row in among(turn, named, words)}
+    if request.words and wrong:
+        request.words[:0] = [row.title for row in named if row.id not in wrong]
+    return [*others, _aimed_at(call, request, turn)]
 
 
 def _correct_list(request: ConfirmationRequest, turn: Turn, last: Call) -> None:
     name = request.list_name or " ".join(request.words)
-    if last.args["action"] in ("create", "rename") and turn.before.change_id:
-        last = Call(expert="list", args={"action": "rename", "new_name": name})
-        turn.run(last.model_copy(update={"unsure": turn.call.unsure}))
-    else:
-        turn.run(last.amended(list_name=name))
+    change_id = turn.focus.change_id
+    if change_id and last.args["action"] in ("create", "rename"):
+        args = {"action": "rename", "new_name": name}
+        turn.run(Call(expert="list", args=args, unsure=turn.call.unsure))
+        return
+    if change_id and name:
+        _report(turn, undo.take_back(turn.scope, change_id))
+    turn.run(last.amended(list_name=name))
 
 
 def _correct_target(request: ConfirmationRequest, turn: Turn, last: Call) -> None:
     """The last change hit the wrong task: it is taken back there and made on the right one."""
     wrong = _wrong_rows(request, turn)
     if turn.call.unsure:
-        turn.confirm(said("confirm_correction", *request.words))
-    if change_id := turn.before.change_id:
+        turn.confirm(said("confirm_correction", *request.words or request.details().values()))
+    if change_id := turn.focus.change_id:
         wrong_ids = [row.id for row in wrong] or turn.focus.task_ids
         _report(turn, undo.take_back(turn.scope, change_id, wrong_ids))
-    turn.run(_aimed_at(last, request.words).amended(list_name=request.list_name))
+    aimed = _aimed_at(last, request, turn)
+    turn.run(aimed.amended(list_name=request.list_name) if request.words else aimed.amended())
 
 
 def _correct_fields(request: ConfirmationRequest, turn: Turn, last: Call) -> None:
@@ -147,14 +164,14 @@ def _correct_fields(request: ConfirmationRequest, turn: Turn, last: Call) -> Non
         and _is_another_weekday(turn, rows[0], request.when)
     ):
         args["when"] = f"every {request.when}"
-    mistaken_home = rows[0].list_id
+    mistaken_home, change_id = rows[0].list_id, turn.focus.change_id
     turn.talk_about(rows)
     turn.run(Call(expert="task", args=args, unsure=turn.call.unsure))
-    if "to_list" in args and turn.before.change_id:
-        undo.drop_if_made_in_vain(turn.scope, turn.before.change_id, mistaken_home)
+    if "to_list" in args and change_id:
+        undo.drop_if_made_in_vain(turn.scope, change_id, mistaken_home)
     if request.words[1:]:
         turn.run(last.amended(action="add", titles=request.words[1:], targets=[]))
-    turn.focus.last_call = last
+    turn.focus.last_call, turn.focus.change_id = last, change_id
 
 
 def _is_another_weekday(turn: Turn, row: TaskRow, when: str) -> bool:

@@ -23,8 +23,9 @@ class TaskExpert(Expert[TaskRequest]):
     request_model = TaskRequest
 
     def act(self, request: TaskRequest, turn: Turn) -> None:
-        turn.focus.last_call = turn.call.amended()
-        turn.focus.next_page = None
+        turn.begin_request()
+        if self.only_reads(request):
+            turn.focus.next_page = None
         unmatched, turn.focus.unmatched = turn.focus.unmatched, []
         if request.action == "add" and not request.titles:
             request.titles = unmatched

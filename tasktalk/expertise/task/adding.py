@@ -10,10 +10,12 @@ from tasktalk.services.dates import Schedule
 from tasktalk.services.models import MAX_TASKS, TaskFields
 from tasktalk.services.search import Filter
 from tasktalk.services.words import title_hash
+from tasktalk.sessions.state import Call
 from tasktalk.storage.tables import ListRow, TaskRow
 
 
 def add(request: TaskRequest, turn: Turn) -> None:
+    turn.talk_about([])  # should it have to ask first, "it" must not mean an earlier task
     titles = [title for title in request.titles if not is_placeholder(title)]
     if not titles:
         turn.need("titles", plain("ask_reminder" if request.when else "ask_title"))
@@ -32,6 +34,7 @@ def add(request: TaskRequest, turn: Turn) -> None:
         else:
             new.setdefault(title_hash(title), (home, title))
 
+    turn.wait_if_asking_about(twins)
     fields = TaskFields(
         due=schedule.due.isoformat() if schedule.due else None,
         repeat=schedule.repeat,
@@ -44,6 +47,11 @@ def add(request: TaskRequest, turn: Turn) -> None:
     ]
     added = tasks.add(turn.scope, placed)
     _report(request, turn, added, twins)
+    if twins and (
+        details := request.model_dump(include={"notes", "priority"}, exclude_defaults=True)
+    ):
+        args = {"action": "update", **details}
+        turn.run(Call(expert="task", args=args, chosen={"": [row.id for row in twins]}))
 
 
 def _check_limits(turn: Turn, count: int) -> None:

@@ -86,7 +86,12 @@ def update(request: TaskRequest, turn: Turn) -> None:
     outcome = outcomes.pop() if len(outcomes) == 1 else "updated"
     if changed:
         turn.tell(about(turn.scope, outcome, changed, words=old_titles))
-    _tell(turn, "unchanged", [row for row in rows if row not in changed])
+    changed_ids = {row.id for row in changed}
+    _tell(turn, "unchanged", [row for row in rows if row.id not in changed_ids])
+    finished = [row for row in rows if row.done and request.when]
+    for row in finished:  # a new date means that it is to be done again
+        tasks.reopen(turn.scope, row)
+    _tell(turn, "reopened", finished)
 
 
 def _list_to_rename(request: TaskRequest, turn: Turn) -> str | None:
@@ -103,7 +108,7 @@ def _not_yet(request: TaskRequest, turn: Turn, *, done: bool) -> list[TaskRow]:
     selection = select(request, turn)
     rows = [row for row in selection.rows if row.done != done]
     already = [row for row in selection.rows if row.done == done]
-    if rows and selection.ask_first:
+    if rows and (selection.ask_first or selection.off_period):
         turn.confirm(about(turn.scope, f"confirm_{request.action}", rows), rows)
     _tell(turn, "already_done" if done else "still_open", already)
     return rows

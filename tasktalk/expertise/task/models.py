@@ -7,6 +7,7 @@ from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 
 from tasktalk.expertise.base import Request, Result, Words
+from tasktalk.expertise.turn import MAX_ITEMS
 from tasktalk.services import search
 from tasktalk.services.models import Priority, Task
 from tasktalk.services.scope import Scope
@@ -44,7 +45,8 @@ class TaskRequest(Request):
     another: bool = Field(False, description="Add it even if it is there already")
     lacking: SkipJsonSchema[Literal["when", "new_title", "notes", "to_list"]] = "when"
     """What to ask for, if an update names no new value."""
-    offset: SkipJsonSchema[int] = Field(0, ge=0)
+    seen: SkipJsonSchema[list[int]] = []
+    """The tasks on earlier pages of a read."""
 
     @property
     def changes_something(self) -> bool:
@@ -57,15 +59,21 @@ class TaskResult(Result):
     count: int = 0
     """Of all the tasks concerned, which a long read shows only a page of."""
     total: int = 0
+    unlisted: int = 0
+    """How many more tasks it is about than `tasks` has room for."""
     list_name: str = ""
     words: list[str] = []
     """The person's own words, where the reply repeats them."""
 
 
 def about(scope: Scope, outcome: str, rows: Sequence[TaskRow], **fields: Any) -> TaskResult:
-    tasks = search.views(scope, rows)
+    tasks = search.views(scope, rows[:MAX_ITEMS])
     homes = {task.list for task in tasks}
-    defaults = {"count": len(tasks), "list_name": homes.pop() if len(homes) == 1 else ""}
+    defaults = {
+        "count": len(rows),
+        "unlisted": len(rows) - len(tasks),
+        "list_name": homes.pop() if len(homes) == 1 else "",
+    }
     return TaskResult(outcome=f"task.{outcome}", tasks=tasks, **defaults | fields)
 
 

@@ -1,7 +1,6 @@
 """Reads, searches and counts tasks."""
 
 from dataclasses import replace
-from typing import Any
 
 from tasktalk.expertise import which_list
 from tasktalk.expertise.references import read_reference
@@ -69,13 +68,9 @@ def _home(turn: Turn, where: Filter) -> ListRow:
 
 
 def _read_list(request: TaskRequest, turn: Turn, home: ListRow) -> None:
-    where = Filter(list_id=home.id)
-    rows = search.find_rows(turn.scope, where, limit=request.offset + turn.page_size)
-    if rows[request.offset :]:
-        _show(request, turn, "listed", rows, count=search.count(turn.scope, where))
-    else:
+    if not _show_page(request, turn, "listed", Filter(list_id=home.id)):
         turn.talk_about([], shown=True)
-        turn.tell(plain("no_more" if rows else "list_empty", list_name=home.name))
+        turn.tell(plain("list_empty", list_name=home.name))
     turn.focus.list_id = home.id
     if turn.focus.next_page is None:
         _tell_of_other_lists(turn, home)
@@ -83,8 +78,7 @@ def _read_list(request: TaskRequest, turn: Turn, home: ListRow) -> None:
 
 def _read_filtered(request: TaskRequest, turn: Turn, where: Filter) -> None:
     kind = "finished" if where.done else "due" if where.period else "by_priority"
-    if rows := search.find_rows(turn.scope, where):
-        _show(request, turn, kind, rows, count=len(rows))
+    if _show_page(request, turn, kind, where):
         turn.focus.list_id = where.list_id
         return
     turn.talk_about([], shown=True)
@@ -135,7 +129,7 @@ def _guesses(turn: Turn, words: str, where: Filter, match: matching.Match) -> li
 
 def _describe(request: TaskRequest, turn: Turn, rows: list[TaskRow]) -> None:
     if len(rows) > 1:
-        _show(request, turn, "found", rows, count=len(rows))
+        _show_page(request, turn, "found", Filter(done=None, ids=tuple(row.id for row in rows)))
         return
     turn.talk_about(rows)
     turn.tell(about(turn.scope, "already_done" if rows[0].done else "described", rows))
@@ -143,18 +137,22 @@ def _describe(request: TaskRequest, turn: Turn, rows: list[TaskRow]) -> None:
         turn.tell(about(turn.scope, "notes", rows))
 
 
-def _show(
-    request: TaskRequest, turn: Turn, outcome: str, rows: list[TaskRow], **fields: Any
-) -> None:
-    end = request.offset + turn.page_size
-    page = rows[request.offset : end]
-    turn.talk_about(page, shown=True)
-    if not page:
+def _show_page(request: TaskRequest, turn: Turn, outcome: str, where: Filter) -> bool:
+    """Gives whether any task fits. Pages go by what was seen, as ticking one off moves the rest."""
+    seen = set(request.seen)
+    rows = search.find_rows(turn.scope, where, limit=len(seen) + turn.page_size)
+    page = [row for row in rows if row.id not in seen][: turn.page_size]
+    if not page and seen:
         turn.stop(plain("no_more"))
-    turn.tell(about(turn.scope, "continued" if request.offset else outcome, page, **fields))
-    if (left := fields["count"] - end) > 0:
-        turn.focus.next_page = turn.call.amended(offset=end)
+    if not page:
+        return False
+    total = search.count(turn.scope, where) if len(rows) >= turn.page_size else len(rows)
+    turn.talk_about(page, shown=True)
+    turn.tell(about(turn.scope, "continued" if seen else outcome, page, count=total))
+    if left := total - len(page) - sum(row.id in seen for row in rows):
+        turn.focus.next_page = turn.call.amended(seen=[*request.seen, *(row.id for row in page)])
         turn.tell(plain("more", count=left))
+    return True
 
 
 def _tell_of_other_lists(turn: Turn, home: ListRow) -> None:

@@ -7,7 +7,7 @@ from tasktalk.expertise import which_list
 from tasktalk.expertise.references import Reference, read_reference
 from tasktalk.expertise.task import timing
 from tasktalk.expertise.task.models import TaskRequest, about, plain
-from tasktalk.expertise.turn import Turn
+from tasktalk.expertise.turn import MAX_ITEMS, Turn
 from tasktalk.services import matching, search
 from tasktalk.services.search import Filter
 from tasktalk.storage.tables import TaskRow
@@ -43,6 +43,12 @@ def select(request: TaskRequest, turn: Turn) -> Selection:
     if not selection.rows:
         turn.talk_about([])
         turn.stop(None if selector.unmatched else plain("none_to_change"))
+    if len(selection.rows) > turn.items_left:
+        turn.tell(plain("only_some", count=MAX_ITEMS))
+        selection.rows = selection.rows[: turn.items_left]
+    turn.items_left -= len(selection.rows)
+    if not selection.rows:
+        turn.stop(None)
     selection.ask_first |= turn.call.unsure
     turn.talk_about(selection.rows)
     return selection
@@ -96,6 +102,8 @@ class _Selector:
         if phrase in self._turn.call.chosen:
             return search.by_ids(self._scope, self._turn.call.chosen[phrase])
         reference = read_reference(phrase) if phrase else Reference("one")
+        if reference.kind == "places" and matching.titled(self._scope, phrase, self._where):
+            reference = Reference("words", words=phrase)  # a task called "top up"
         self._selection.ask_first |= reference.every
         if reference.kind == "words":
             return self._by_words(phrase, reference)
@@ -118,7 +126,7 @@ class _Selector:
             where = replace(where, list_id=where.list_id or which_list.my_list(self._turn).id)
             if self._request.action == "delete":
                 where = replace(where, done=None)
-        rows = search.find_rows(self._scope, where)
+        rows = search.find_rows(self._scope, where, limit=2 * MAX_ITEMS)
         if where.period and where.period.upcoming and not self._request.targets:
             rows = rows[:1]
         self._selection.ask_first |= len(rows) > 1
@@ -175,13 +183,20 @@ class _Selector:
         for where in widening:
             found = matching.match(self._scope, reference.words, where, every=reference.every)
             if found.rows and not found.weak:
-                self._selection.off_period |= where.period != self._where.period
+                self._selection.off_period |= (
+                    where.period != self._where.period and self._dates_a_task()
+                )
                 return found
             if not guess.rows and where.done is not None:
                 guess = found
         if guess.rows:
             return guess
         return matching.by_meaning(self._scope, reference.words, anytime, self._turn.meanings)
+
+    def _dates_a_task(self) -> bool:
+        """In "I paid the rent yesterday" the date is of the doing, and not of the task."""
+        start = self._where.period.start if self._where.period else None
+        return self._request.action != "complete" or bool(start and start > self._turn.now)
 
     def _choose(self, phrase: str, rows: list[TaskRow]) -> NoReturn:
         options = rows[: min(MAX_OPTIONS, self._turn.page_size)]

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from tasktalk.expertise.references import read_reference
 from tasktalk.expertise.task.models import TaskRequest, plain
 from tasktalk.expertise.turn import Turn
 from tasktalk.services import dates
@@ -15,20 +16,27 @@ _NO_DATE = vocabulary("no date none whenever anytime any time undated kabhi bhi 
 
 def schedule(request: TaskRequest, turn: Turn, current: Due | None = None) -> Schedule:
     said = set(words_of(request.when))
-    if not request.when or (said <= _NO_DATE and said != {"time"}):
+    if not request.when:
         found = Schedule(current, None)
+    elif said <= _NO_DATE and said != {"time"}:
+        found = Schedule(None, None)
     else:
         try:
             found = dates.resolve(request.when, turn.now, current)
         except UnreadableDate:
             turn.need("when", plain("unreadable_date", request.when))
         turn.note("resolved", "date read", words=request.when, due=str(found.due))
-    if request.lead and isinstance(found.due, datetime):
-        try:
-            return Schedule(found.due - dates.lead_time(request.lead), found.repeat)
-        except UnreadableDate:
-            turn.need("lead", plain("unreadable_date", request.lead))
-    return found
+    return Schedule(_ahead(request, turn, found.due), found.repeat) if request.lead else found
+
+
+def _ahead(request: TaskRequest, turn: Turn, due: Due | None) -> Due:
+    try:
+        lead = dates.lead_time(request.lead)
+    except UnreadableDate:
+        turn.need("lead", plain("unreadable_date", request.lead))
+    if due is None or (lead.seconds and not isinstance(due, datetime)):
+        turn.need("when", plain("unreadable_date", request.lead))  # an hour before what time?
+    return due - lead
 
 
 def period(request: TaskRequest, turn: Turn) -> Period | None:
@@ -39,7 +47,8 @@ def period(request: TaskRequest, turn: Turn) -> Period | None:
     try:
         found = dates.period("today" if said <= _THE_DAY else request.due, turn.now)
     except UnreadableDate:
-        if request.targets:
+        references = map(read_reference, request.targets)
+        if request.targets and not any(reference.every for reference in references):
             return None
         turn.need("due", plain("unreadable_date", request.due))
     turn.note("resolved", "period read", words=request.due, start=str(found.start))

@@ -138,6 +138,7 @@ class Blanks(Mapping[str, object]):
 
     def _series(self, items: list[T], say: Callable[[T], str], last_word: str = "and") -> str:
         said = [say(item) for item in items[: self.formatter.page_size + 1]]
-        if len(items) > len(said):
-            said[-1] = self.words.say("words.others", count=len(items) - len(said) + 1)
+        if left := len(items) - len(said):
+            left += self.result.get("unlisted", 0)
+            said[-1] = self.words.say("words.others", count=left + 1)
         return self.words.series(said, last_word)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from tasktalk.expertise.references import read_reference
 from tasktalk.router.brains.embedded.tagger import Clause, Tagger
@@ -22,7 +23,18 @@ def split_at_seams(tagger: Tagger, clause: Clause) -> Iterator[Clause]:
                 yield halves[0]
                 yield from split_at_seams(tagger, halves[1])
                 return
-    yield clause
+    yield _with_details(tagger, clause) if clause.action == "yes" else clause
+
+
+def _with_details(tagger: Tagger, yes: Clause) -> Clause:
+    """The date in "yes, but on Monday" amends what is agreed to."""
+    rest = yes.text.partition(" ")[2]
+    if yes.spans or not rest or len(rest) > MAX_CHARS:
+        return yes
+    spans = (span for one in tagger.read(rest, "detail").clauses for span in one.spans)
+    sure = (span for span in spans if span.confidence >= SURE_OF_BOTH)
+    dated = (span for span in sure if span.kind == "when" and words_of(span.text)[-1:] != ["now"])
+    return replace(yes, spans=tuple(dated))
 
 
 def _may_open_a_request(clause: Clause, word: str) -> bool:
