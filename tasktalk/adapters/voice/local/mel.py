@@ -22,8 +22,7 @@ def log_mel(samples: Samples, bands: int, window_secs: int) -> Samples:
     padded = np.pad(samples, (FFT_SAMPLES // 2, FFT_SAMPLES))
     frames = sliding_window_view(padded, FFT_SAMPLES)[::HOP_SAMPLES]
     power = np.abs(np.fft.rfft(frames * np.hanning(FFT_SAMPLES + 1)[:-1])) ** 2
-    # `@` would wake BLAS's threads, which then spin on the cores that Whisper needs.
-    decades = np.log10(np.einsum("bf,tf->bt", _filters(bands), power).clip(min=1e-10))
+    decades = np.log10((_filters(bands) @ power.T).clip(min=1e-10))
     floor = decades.max() - RANGE_DECADES
     window = np.full((bands, window_secs * INPUT_HZ // HOP_SAMPLES), floor, np.float32)
     window[:, : len(frames)] = decades.clip(min=floor)[:, : window.shape[1]]

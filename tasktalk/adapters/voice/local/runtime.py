@@ -6,8 +6,8 @@ from pathlib import Path
 import onnxruntime
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-THREADS_PER_JOB = min(CORES, 4)
-"""Models this small gain little from more; further cores serve further calls."""
+THREADS_PER_JOB = min(max(CORES // 2, 1), 4)
+"""A job's threads wait for each other, so one that needs every core crawls if any is busy."""
 JOBS_AT_ONCE = min(CORES // THREADS_PER_JOB, 4)
 
 

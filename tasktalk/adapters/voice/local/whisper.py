@@ -1,4 +1,4 @@
-"""Whisper, run on a window much shorter than the 30 s it was trained on."""
+"""Whisper, prompted with what the caller is likely to say."""
 
 import asyncio
 import math
@@ -8,11 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import ctranslate2
-import numpy as np
 from tokenizers import Tokenizer
 
 from tasktalk.adapters.voice.audio import INPUT_HZ, Samples, silence
-from tasktalk.adapters.voice.local.mel import log_mel
+from tasktalk.adapters.voice.local.encoder import FULL_WINDOW_SECS, Encoder, Padding
 from tasktalk.adapters.voice.local.pieces import PiecewiseRecognition
 from tasktalk.adapters.voice.local.runtime import JOBS_AT_ONCE, THREADS_PER_JOB
 from tasktalk.adapters.voice.speech import Recognition, Transcript
@@ -20,16 +19,13 @@ from tasktalk.adapters.voice.words import only_sounds, words_of
 from tasktalk.errors import Unavailable
 from tasktalk.protocol import Cues
 
-SHORT_WINDOW_SECS = 10
-FULL_WINDOW_SECS = 30
-MIN_PADDING_SECS = 4
-"""Without silence after the speech, Whisper does not know to stop."""
+QUICK = Padding(encoded_secs=1, borrowed_secs=8)
+CAREFUL = Padding(encoded_secs=6, borrowed_secs=FULL_WINDOW_SECS)
 RETRY_BELOW_CONFIDENCE = 0.45
 MAX_TOKENS_PER_SEC = 7
 MAX_POSITIONS = 448
 MAX_CUE_TOKENS = 48
 MAX_CUE_CHARS = 60
-PEAK = 0.5
 NOTHING = Transcript("", 0)
 
 REQUEST_PROMPT = "Add it to my list. Remind me. Mark it as done, cross off, delete, move. Stop."
@@ -44,6 +40,7 @@ class Whisper:
             intra_threads=THREADS_PER_JOB,
             inter_threads=JOBS_AT_ONCE,
         )
+        self._encoder = Encoder(self._model)
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._threads = ThreadPoolExecutor(JOBS_AT_ONCE, "whisper")
         self._english = language == "en"
@@ -52,7 +49,7 @@ class Whisper:
 
     def warm_up(self) -> None:
         """The first run is slow; no caller should be the one to wait for it."""
-        self._attempt(silence(INPUT_HZ), SHORT_WINDOW_SECS, self._task, threading.Event())
+        self._attempt(silence(INPUT_HZ), QUICK, self._task, threading.Event())
 
     def begin(self, cues: Cues) -> Recognition:
         prompt = self._prompt(cues)
@@ -70,21 +67,16 @@ class Whisper:
     def _attempts(
         self, samples: Samples, prompt: list[int], unwanted: threading.Event
     ) -> Transcript:
-        """A short window fails by repeating itself or by guessing; the full one then decides."""
-        secs = len(samples) / INPUT_HZ
-        samples = samples * np.float32(PEAK / max(float(np.abs(samples).max()), 1e-4))
-        short_secs = max(SHORT_WINDOW_SECS, math.ceil(secs) + MIN_PADDING_SECS)
-        if short_secs < FULL_WINDOW_SECS:
-            heard = self._attempt(samples, short_secs, prompt, unwanted)
-            if unwanted.is_set() or not _worth_retrying(heard):
-                return heard
-        return self._attempt(samples, FULL_WINDOW_SECS, prompt, unwanted)
+        """A quick attempt fails by repeating itself or by guessing; a careful one then decides."""
+        heard = self._attempt(samples, QUICK, prompt, unwanted)
+        if unwanted.is_set() or not _worth_retrying(heard):
+            return heard
+        return self._attempt(samples, CAREFUL, prompt, unwanted)
 
     def _attempt(
-        self, samples: Samples, window_secs: int, prompt: list[int], unwanted: threading.Event
+        self, samples: Samples, padding: Padding, prompt: list[int], unwanted: threading.Event
     ) -> Transcript:
-        features = log_mel(samples, self._model.n_mels, window_secs)[None]
-        encoded = self._model.encode(ctranslate2.StorageView.from_array(features))
+        encoded = self._encoder.encode(samples, padding)
         if unwanted.is_set():
             return NOTHING
         secs = len(samples) / INPUT_HZ
@@ -123,7 +115,7 @@ class Whisper:
 
 
 def _worth_retrying(heard: Transcript) -> bool:
-    """The full window costs four times as much, so it is not spent on a cough."""
+    """A careful attempt costs twice as much, so it is not spent on a cough."""
     if only_sounds(heard.text):
         return False
     guessed = heard.confidence < RETRY_BELOW_CONFIDENCE and len(words_of(heard.text)) > 2
