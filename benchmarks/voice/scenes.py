@@ -37,7 +37,7 @@ async def answer(system: System, clip: Clip) -> Answer:
         except TimeoutError:
             return Answer()
     moments = [ended_at, *latest_marks(system.log, before=sounded_at), sounded_at]
-    return Answer(heard, sounded_at - ended_at, tuple(np.diff(moments)))
+    return Answer(heard, sounded_at - ended_at, tuple(np.diff(moments).tolist()))
 
 
 async def transcript(system: System, clip: Clip) -> str:

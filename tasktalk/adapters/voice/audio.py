@@ -47,9 +47,9 @@ class Framer:
     def __init__(self, rate_hz: int) -> None:
         self._odd_byte = b""
         self._leftover = silence(0)
-        # Low quality is ample for recognition, and holds back the least audio.
+        # Low quality would hold back less audio, but it muffles the consonants.
         self._resampler = (
-            None if rate_hz == INPUT_HZ else soxr.ResampleStream(rate_hz, INPUT_HZ, 1, quality="LQ")
+            None if rate_hz == INPUT_HZ else soxr.ResampleStream(rate_hz, INPUT_HZ, 1, quality="MQ")
         )
 
     def frames(self, pcm: bytes) -> list[Samples]:

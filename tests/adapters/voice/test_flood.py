@@ -1,0 +1,27 @@
+import asyncio
+from types import SimpleNamespace
+
+import pytest
+
+from tasktalk.adapters.voice import call
+from tasktalk.adapters.voice.audio import INPUT_HZ, silence, to_pcm
+from tests.adapters.voice.rig import Caller
+
+
+async def test_audio_past_the_burst_is_read_at_a_fixed_pace(
+    caller: Caller, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    waits_secs: list[float] = []
+    sleep = asyncio.sleep
+
+    async def note_wait(secs: float) -> None:
+        waits_secs.append(secs)
+        await sleep(0)
+
+    monkeypatch.setattr(call, "time", SimpleNamespace(monotonic=lambda: 0.0))
+    monkeypatch.setattr(asyncio, "sleep", note_wait)
+    for _ in range(call.BURST_SECS + 20):
+        caller.put(to_pcm(silence(INPUT_HZ)))
+    await caller.taken_in()
+    assert waits_secs[0] == 0
+    assert waits_secs[-1] == pytest.approx(20 / call.MAX_SPEED, abs=0.1)
