@@ -10,7 +10,7 @@ from tasktalk.expertise.references import points_at_a_list
 from tasktalk.expertise.task.models import about
 from tasktalk.expertise.turn import Turn
 from tasktalk.expertise.which_list import ListResult
-from tasktalk.services import lists, matching, search
+from tasktalk.services import lists, search
 from tasktalk.sessions.state import Call
 from tasktalk.storage.tables import ListRow
 
@@ -99,9 +99,8 @@ def _clear(request: ListRequest, turn: Turn) -> None:
 
 
 def _delete(request: ListRequest, turn: Turn) -> None:
-    name = request.list_name
-    if name and not lists.named_loosely(turn.scope, name) and _is_a_task(turn, name):
-        turn.run(Call(expert="task", args={"action": "delete", "targets": [name]}, unsure=True))
+    if which_list.is_a_task_instead(turn, request.list_name):
+        turn.run(Call(expert="task", args={"action": "delete", "list_name": request.list_name}))
         return
     row = _named_or_talked_about(request, turn)
     if row.is_default or request.keep:
@@ -115,10 +114,6 @@ def _delete(request: ListRequest, turn: Turn) -> None:
         turn.confirm(ListResult(outcome="list.confirm_delete_empty", list_name=row.name))
     lists.delete(turn.scope, row)
     turn.tell(ListResult(outcome="list.deleted", list_name=row.name))
-
-
-def _is_a_task(turn: Turn, name: str) -> bool:
-    return bool(matching.titled(turn.scope, name, search.Filter()))
 
 
 def _named_or_talked_about(request: ListRequest, turn: Turn) -> ListRow:

@@ -42,6 +42,7 @@ class Turn:
 
     results: list[Json] = field(default_factory=list)
     stages: list[Stage] = field(default_factory=list)
+    added_ids: list[int] = field(default_factory=list)
     asked: Question | None = None
     items_left: int = MAX_ITEMS
 
@@ -49,7 +50,6 @@ class Turn:
         self.focus: Focus = self.before.focus.model_copy(deep=True)
         self._question = self.before.open_question
         self._calls: list[Call] = []
-        self._shown: list[int] = []
         self._stage_began = time.perf_counter()
 
     @property
@@ -137,11 +137,9 @@ class Turn:
         self.focus.change_id = None
 
     def talk_about(self, rows: Sequence[TaskRow], *, shown: bool = False) -> None:
-        """Places count through all that this turn's reply shows, whichever call showed it."""
         self.focus.task_ids = [row.id for row in rows]
         if shown:
-            self._shown += [key for key in self.focus.task_ids if key not in self._shown]
-            self.focus.shown_ids = list(self._shown)
+            self.focus.shown_ids = list(self.focus.task_ids)
         if rows and all(row.list_id != self.focus.list_id for row in rows):
             self.focus.list_id = None
 

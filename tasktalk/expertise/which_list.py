@@ -5,7 +5,7 @@ from typing import NoReturn
 from tasktalk.expertise.base import Result
 from tasktalk.expertise.references import points_at_a_list
 from tasktalk.expertise.turn import Turn
-from tasktalk.services import list_names, lists, search
+from tasktalk.services import list_names, lists, matching, search
 from tasktalk.services.models import MAX_LIST_NAME_CHARS, MAX_LISTS, TaskList
 from tasktalk.storage.tables import ListRow
 
@@ -41,6 +41,13 @@ def existing(turn: Turn, words: str) -> ListRow:
         turn.stop(ListResult(outcome="list.not_found", words=[words], lists=every))
     turn.note("resolved", "list found by name", words=words, list=found.name)
     return found
+
+
+def is_a_task_instead(turn: Turn, words: str) -> bool:
+    """In Urdu, "take rice off the list" can look like a request about "the rice list"."""
+    if not words or lists.named_loosely(turn.scope, words):
+        return False
+    return bool(matching.titled(turn.scope, words, search.Filter()))
 
 
 def destination(turn: Turn, words: str) -> ListRow | str:

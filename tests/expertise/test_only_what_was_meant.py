@@ -153,3 +153,17 @@ async def test_a_change_to_too_many_takes_the_first_500_and_says_so(ann):
     assert outcomes(await ann.means(delete("all"))) == ["task.only_some", "task.confirm_delete"]
     await ann.means(YES)
     assert len(await ann.open_titles()) == 3
+
+
+async def test_places_count_in_the_list_that_was_read_after_adding(ann):
+    await ann.has("twine", "glue")
+    await ann.means(add("tacks"), task("read"))
+    await ann.means(complete("the first one"))
+    assert await ann.open_titles() == ["glue", "tacks"]
+
+
+async def test_a_list_name_that_is_really_a_task_is_asked_about(ann):
+    await ann.has("twine")
+    assert titles(await ann.means(whole_list("delete", list_name="twine"))) == ["twine"]
+    await ann.means(YES)
+    assert await ann.open_titles() == []

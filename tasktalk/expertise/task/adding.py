@@ -87,7 +87,9 @@ def _report(request: TaskRequest, turn: Turn, added: list[TaskRow], twins: list[
     for outcome, rows in (("added", added), ("already_there", twins)):
         for list_id in dict.fromkeys(row.list_id for row in rows):
             turn.tell(about(turn.scope, outcome, [row for row in rows if row.list_id == list_id]))
-    turn.talk_about(added or twins, shown=True)
+    turn.talk_about(added or twins)
+    turn.added_ids += turn.focus.task_ids
+    turn.focus.shown_ids = list(turn.added_ids)  # "the first one" counts through the whole reply
     home = turn.scope.lists[(added or twins)[-1].list_id]
     if request.list_name or not home.is_default:
         turn.focus.list_id = home.id

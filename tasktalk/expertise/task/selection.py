@@ -32,6 +32,8 @@ def select(request: TaskRequest, turn: Turn) -> Selection:
             turn.stop(plain("gone"))
         return Selection(rows, ask_first=True)
 
+    if not request.targets and which_list.is_a_task_instead(turn, request.list_name):
+        request.targets, request.list_name, turn.call.unsure = [request.list_name], "", True
     selector = _Selector(request, turn)
     selection = selector.select()
     if request.keep:
@@ -201,7 +203,6 @@ class _Selector:
     def _choose(self, phrase: str, rows: list[TaskRow]) -> NoReturn:
         options = rows[: min(MAX_OPTIONS, self._turn.page_size)]
         self._turn.talk_about(options, shown=True)
-        self._turn.focus.shown_ids = [row.id for row in options]
         prompt = about(self._scope, "which", options, count=len(rows))
         self._turn.choose(phrase, rows[: self._turn.items_left], prompt)
 

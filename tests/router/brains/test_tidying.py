@@ -32,6 +32,9 @@ def calls(line):
         ("delete: wipe the entries in [l garden]", [{"targets": ["all"]}]),
         ("delete: wipe an entry in [l garden]", [{"targets": None}]),
         ("add: add [t twine] | add: put it on [l garden]", [{"list_name": "garden"}]),
+        ("update: make [g it] [r 6]", [{"when": "6", "new_title": None}]),
+        ("off_topic: reserve a court.", [{"action": "offer", "titles": ["reserve a court"]}]),
+        ("complete: all good | delete: so drop [g the rake]", [{"action": "delete"}]),
         ("add: [w at noon]", [{"action": "correct", "when": "at noon"}]),
         ("no: no | also: [t the rake]", [{"action": "correct", "words": ["the rake"]}]),
         (

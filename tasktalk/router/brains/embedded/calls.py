@@ -45,6 +45,7 @@ def calls_for(readings: Sequence[Clause | Call]) -> list[Call]:
         if not (calls and _absorb(calls[-1], call)):
             calls.append(call)
     requests = [call for call in calls if not _is_small_talk(call)]
+    requests = [call for call in requests if not _is_an_aside(call)] or requests
     if len(requests) > 1 and requests[0].args.get("action") == "no":
         del requests[0]  # any request drops the question anyway
     return requests or calls[-1:]
@@ -52,6 +53,12 @@ def calls_for(readings: Sequence[Clause | Call]) -> list[Call]:
 
 def _is_small_talk(call: Call) -> bool:
     return call.expert == "chat" and call.args["action"] in _SMALL_TALK
+
+
+def _is_an_aside(call: Call) -> bool:
+    """Beside a real request, a change that names nothing ("that's sorted, so…") is only talk."""
+    is_a_change = call.expert == "task" and call.args["action"] in ("update", "complete", "delete")
+    return is_a_change and call.args.keys() == {"action"}
 
 
 def _call_for(clause: Clause) -> Call:

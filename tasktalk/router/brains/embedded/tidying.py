@@ -7,11 +7,16 @@ from itertools import groupby, pairwise
 
 from tasktalk.expertise.references import read_reference
 from tasktalk.router.brains.embedded.tagger import Clause, Span
-from tasktalk.services.words import vocabulary, words_of
+from tasktalk.services.words import GLUE, vocabulary, words_of
 
+MAX_ERRAND_WORDS = 10
+
+_ERRANDS = vocabulary("book reserve order buy call ring phone email text pay renew send arrange")
+"""TaskTalk can't do these, but the person may want to be reminded to."""
 _RANGE_WORDS = vocabulary("to through thru till until se سے")
 _LEADING_NUMBER = re.compile(r"(?i)(\d{3,})(?: |$)(?! *[ap]\.?m|h(?:ou)?rs|b?h?a?je|min|days)")
 _PRONOUNS = vocabulary("it that them this isko ise اسے")
+_HOUR = re.compile(r"(?i)\d\d?([:.]\d\d)?( ?[ap]m)?")
 _ONE_OF_A_KIND = ("list", "destination", "name")
 _SUBJECTS = {"add": "title", "update": "target", "delete": "target", "complete": "target"}
 
@@ -95,13 +100,28 @@ def _finishes(earlier: Clause, later: Clause) -> bool:
 
 
 def _as_meant(clause: Clause) -> Clause:
-    """A date or a note that is added all by itself is for what is being talked about."""
-    if clause.action == "add" and {span.kind for span in clause.spans} == {"note"}:
+    """A date or a note that is said all by itself is for what is being talked about."""
+    kinds, around = {span.kind for span in clause.spans}, frame(clause)
+    if clause.action == "add" and kinds == {"note"}:
         return replace(clause, action="update")
-    is_bare_date = {span.kind for span in clause.spans} == {"when"} and len(frame(clause)) <= 1
-    if clause.action == "add" and is_bare_date and not {"remind", "reminder"} & {*frame(clause)}:
-        return replace(clause, action="correct")
+    if clause.action in ("add", "update", "correct") and kinds == {"when"} and {*around} <= GLUE:
+        return replace(clause, action="correct", confidence=clause.spans[0].confidence)
+    if clause.action in ("update", "correct") and "rename" not in around:
+        return replace(clause, spans=tuple(map(_hour_as_time, clause.spans)))
+    if (
+        clause.action == "off_topic"
+        and 1 < len(around) <= MAX_ERRAND_WORDS
+        and around[0] in _ERRANDS
+    ):
+        title = Span("title", clause.text.rstrip(".!"), clause.confidence)
+        return replace(clause, action="offer", spans=(title,))
     return clause
+
+
+def _hour_as_time(span: Span) -> Span:
+    """Nobody who says "make it 5" wants a task called 5."""
+    is_an_hour = span.kind in ("name", "title") and _HOUR.fullmatch(span.text)
+    return replace(span, kind="when") if is_an_hour else span
 
 
 def _by_list(clause: Clause) -> list[Clause]:
