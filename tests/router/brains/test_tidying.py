@@ -35,6 +35,11 @@ def calls(line):
         ("update: make [g it] [r 6]", [{"when": "6", "new_title": None}]),
         ("off_topic: reserve a court.", [{"action": "offer", "titles": ["reserve a court"]}]),
         ("complete: all good | delete: so drop [g the rake]", [{"action": "delete"}]),
+        (
+            'add: add "[w Friday] [t Night Lights]"',
+            [{"titles": ["Friday Night Lights"], "when": None}],
+        ),
+        ("add: put [t twine] in my tasks", [{"list_name": "To-do"}]),
         ("add: [w at noon]", [{"action": "correct", "when": "at noon"}]),
         ("no: no | also: [t the rake]", [{"action": "correct", "words": ["the rake"]}]),
         (

@@ -99,7 +99,7 @@ def _priority(clause: Clause) -> str | None:
 
 
 def _add(clause: Clause) -> tuple[str, Json]:
-    implied = TO_DO if _REMINDING & set(frame(clause)) else ""
+    implied = TO_DO if (_REMINDING | _TO_DO_WORDS) & set(frame(clause)) else ""
     return "task", {
         "action": "offer" if clause.action == "offer" else "add",
         "titles": clause.texts("title"),

@@ -16,6 +16,7 @@ _ERRANDS = vocabulary("book reserve order buy call ring phone email text pay ren
 _RANGE_WORDS = vocabulary("to through thru till until se سے")
 _LEADING_NUMBER = re.compile(r"(?i)(\d{3,})(?: |$)(?! *[ap]\.?m|h(?:ou)?rs|b?h?a?je|min|days)")
 _PRONOUNS = vocabulary("it that them this isko ise اسے")
+_QUOTED = re.compile(r'(?<!\S)["“]([^"“”]*[^"“”.,!? ])[.,!?]?["”]')
 _HOUR = re.compile(r"(?i)\d\d?([:.]\d\d)?( ?[ap]m)?")
 _ONE_OF_A_KIND = ("list", "destination", "name")
 _SUBJECTS = {"add": "title", "update": "target", "delete": "target", "complete": "target"}
@@ -32,7 +33,7 @@ def tidy(clauses: Iterable[Clause]) -> list[Clause]:
         elif whole and whole[-1].action == "no" and clause.action == "also":
             clause = replace(clause, action="correct")
         whole.append(clause)
-    return [part for clause in whole for part in _by_list(_as_meant(clause))]
+    return [part for clause in whole for part in _by_list(_as_meant(_with_quotes(clause)))]
 
 
 def frame(clause: Clause) -> list[str]:
@@ -97,6 +98,19 @@ def _finishes(earlier: Clause, later: Clause) -> bool:
         and subject in kinds
         and not any(span.kind in kinds for span in later.spans)
     )
+
+
+def _with_quotes(clause: Clause) -> Clause:
+    """What is added in quotation marks is one title, whatever its words look like."""
+    if clause.action not in ("add", "also"):
+        return clause
+    spans = list(clause.spans)
+    for quoted in _QUOTED.findall(clause.text):
+        if not any(quoted in span.text and span.kind not in ("when", "due") for span in spans):
+            spans = [span for span in spans if span.text not in quoted]
+            spans.append(Span("title", quoted, 1.0))
+            spans.sort(key=lambda span: clause.text.find(span.text))
+    return replace(clause, spans=tuple(spans))
 
 
 def _as_meant(clause: Clause) -> Clause:

@@ -80,7 +80,7 @@ DAYS = {
     "last": "previous, prev",
     "past": "this past",
     "upcoming": "coming, coming up, future, in the future, soon, up next, up coming",
-    "overdue": "over due, past due, missed, expired",
+    "overdue": "over due, past due, behind, behind on, missed, expired",
     "start": "beginning, begin",
     "middle": "middle, mid",
     "rest": "remainder, remaining",
