@@ -23,7 +23,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("speech", type=Path, help="a folder of clips with a transcripts.jsonl")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--each", type=int, metavar="N", help="at most N clips of a kind")
-    parser.add_argument("--calls", nargs="+", type=int, default=[8, 12, 16, 20], metavar="N")
+    parser.add_argument("--calls", nargs="+", type=int, default=[16, 24, 32], metavar="N")
     parser.add_argument("--verbose", action="store_true", help="show each clip's result")
     return parser.parse_args()
 
@@ -57,7 +57,8 @@ async def main(args: argparse.Namespace) -> None:
 
         if "words" in args.only:
             recordings = clips.recordings(args.speech)[: args.each]
-            more = [await play(scenes.transcript, recordings, system) for system in both]
+            # Nothing is timed here, so both may listen at once.
+            more = await asyncio.gather(*(play(scenes.transcript, recordings, one) for one in both))
             report.words("recordings", _said(recordings), *more)
             report.words("in all", _said(commands + recordings), *map(list.__add__, heard, more))
 

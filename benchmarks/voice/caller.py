@@ -17,7 +17,7 @@ from tasktalk.adapters.voice.audio import INPUT_HZ, Samples, from_pcm, silence, 
 PACKET_SAMPLES = INPUT_HZ // 50
 PACKET_SECS = PACKET_SAMPLES / INPUT_HZ
 HISS = 0.001
-PATIENCE_SECS = 8
+PATIENCE_SECS = 6
 READY_SECS = 120
 
 

@@ -17,7 +17,7 @@ from benchmarks.voice.systems import System
 from tasktalk.adapters.voice.audio import OUTPUT_HZ
 
 AUDIBLE = 0.02
-WATCH_SECS = 0.8
+WATCH_SECS = 0.6
 """How long a reply is followed, to see whether it runs dry after its first words."""
 INTERRUPT_AFTER_SECS = 0.7
 ROUND_SECS = 8

@@ -10,7 +10,7 @@ from tasktalk.adapters.voice.audio import FRAME_SECS
 class Timing:
     onset_secs: float = 0.06
     """Voice for this long begins a turn."""
-    pause_secs: float = 0.09
+    pause_secs: float = 0.06
     """Quiet for this long starts recognition."""
     whole_secs: float = 0.2
     """The least quiet that ends a whole request, however fast the machine."""

@@ -21,7 +21,11 @@ GROWTH = 4
 """A phrase may be this many times the text before it, and still be made while that plays."""
 MAX_PHRASE_CHARS = 160
 CACHED_OPENINGS = 128
-COMMON_OPENINGS = ("Added", "Ticked", "Delete", "Deleted", "Okay,", "You have", "Sure,")
+COMMON_OPENINGS = (
+    *("Added", "Ticked", "Delete", "Deleted", "Moved", "Changed", "Updated", "Renamed", "Made a"),
+    *("You have", "Your lists", "On To-do,", "On Shopping,", "Nothing", "I found", "I couldn't"),
+    *("Okay,", "Sure,", "Sorry,", "Which", "Shall", "There's", "Took back"),
+)
 AUDIBLE = 0.02
 LEAD_IN_SECS = 0.01
 FADE_SECS = 0.04
