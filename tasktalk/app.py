@@ -14,6 +14,7 @@ from tasktalk.router.formatting.text import TextFormatter
 from tasktalk.router.formatting.voice import VoiceFormatter
 from tasktalk.router.router import Router
 from tasktalk.services.accounts import Accounts
+from tasktalk.services.following import Followers
 from tasktalk.services.meaning import Encoder
 from tasktalk.services.rates import Rate
 from tasktalk.settings import OWNER, Settings
@@ -27,6 +28,7 @@ class App:
         self.database = Database(settings)
         migrate(self.database)
         self.accounts = Accounts(settings, self.database)
+        self.followers = Followers(self.database)
         self.encoder = Encoder()
         known = registry.register(experts)
         actor = Actor(

@@ -100,7 +100,7 @@ class Actor:
         results_by_call = _run_calls(plan, turn)
         if turn.asked and said.sent_at is None:
             turn.asked.said_at = datetime.now(UTC)
-        change_id = scope.journal.seal()
+        change_id = scope.journal.seal(said.request_id)
         turn.focus.change_id = change_id or turn.focus.change_id
         state = State(
             language=plan.understanding.language or conversation.state.language,

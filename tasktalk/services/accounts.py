@@ -16,9 +16,9 @@ from sqlmodel import Session, col
 
 from tasktalk.errors import Forbidden, Invalid, Unauthenticated
 from tasktalk.services.list_names import TO_DO
-from tasktalk.settings import MIN_SECRET_BYTES, Settings
+from tasktalk.settings import MIN_SECRET_BYTES, OWNER, Settings
 from tasktalk.storage.database import Database
-from tasktalk.storage.tables import ListRow, MemberRow, SignInCodeRow, UserRow
+from tasktalk.storage.tables import FeedRow, ListRow, MemberRow, SignInCodeRow, UserRow
 
 TOKEN_LIFE_SECS = 365 * 24 * 3600
 CODE_LIFE_SECS = 15 * 60
@@ -91,9 +91,10 @@ class Accounts:
 def _create_user(session: Session, user_id: str) -> UserRow:
     try:
         with session.begin_nested():
-            session.add(user := UserRow(id=user_id))
+            session.add(user := UserRow(id=user_id, in_household=user_id == OWNER))
     except IntegrityError:  # another request got there first
         return session.get_one(UserRow, user_id)
+    session.add(FeedRow(user_id=user_id))
     session.add(to_do := ListRow(owner_id=user_id, name=TO_DO, is_default=True))
     session.flush()
     session.add(MemberRow(user_id=user_id, list_id=to_do.id))

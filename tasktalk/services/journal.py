@@ -1,10 +1,11 @@
-"""Records what a transaction writes, so that it can be undone."""
+"""Records what a transaction writes, so that it can be undone, and tells the feed."""
 
 from typing import Any, TypedDict
 
 from sqlmodel import Session
 
 from tasktalk.protocol import Json
+from tasktalk.services import feed
 from tasktalk.storage.tables import ChangeRow, ListRow, TaskRow
 
 Row = TaskRow | ListRow
@@ -36,6 +37,7 @@ class Journal:
         self._session.flush()
         for row in rows:
             self._remember(row, {"deleted": True})
+            self._publish(row, {})
 
     def update(self, row: Row, /, *, undoable: bool = True, **fields: Any) -> bool:
         """Gives whether anything differed."""
@@ -46,7 +48,7 @@ class Journal:
             setattr(row, name, fields[name])
         if isinstance(row, TaskRow):
             row.version += 1
-        self.wrote = True
+        self._publish(row, before)
         if undoable:
             self._remember(row, before)
         return True
@@ -59,11 +61,12 @@ class Journal:
             for (table, row_id), (row, before) in touched.items()
         ]
 
-    def seal(self) -> int | None:
+    def seal(self, request_id: str | None = None) -> int | None:
         """Stores all that was recorded as one change, and gives its id."""
         if not (entries := self.take_entries()):
             return None
-        change = ChangeRow(user_id=self._user_id, entries=[dict(entry) for entry in entries])
+        stored = [dict(entry) for entry in entries]
+        change = ChangeRow(user_id=self._user_id, entries=stored, request_id=request_id)
         self._session.add(change)
         self._session.flush()
         return change.id
@@ -72,4 +75,11 @@ class Journal:
         key = (str(row.__tablename__), row.id)
         _, earliest = self._touched.get(key, (row, {}))
         self._touched[key] = (row, before | earliest)
+
+    def _publish(self, row: Row, before: Json) -> None:
         self.wrote = True
+        if isinstance(row, ListRow):
+            feed.list_changed(self._session, row.id)
+            return
+        for list_id in {row.list_id, before.get("list_id", row.list_id)}:
+            feed.task_changed(self._session, row.id, list_id)

@@ -1,11 +1,15 @@
 """Finds, makes, renames and deletes lists."""
 
+from collections import defaultdict
+
+from sqlmodel import col, select
+
 from tasktalk.errors import Conflict, Invalid, NotFound
 from tasktalk.services import list_names
-from tasktalk.services.models import MAX_LISTS, TaskList
+from tasktalk.services.models import MAX_LISTS, ListDetails, Member, TaskList
 from tasktalk.services.scope import Scope
 from tasktalk.services.search import Filter, find_rows
-from tasktalk.storage.tables import ListRow, MemberRow
+from tasktalk.storage.tables import ListRow, MemberRow, UserRow
 
 
 class TooManyLists(Invalid):
@@ -15,6 +19,23 @@ class TooManyLists(Invalid):
 
 def view(row: ListRow) -> TaskList:
     return TaskList(id=row.id, name=row.name)
+
+
+def details(scope: Scope) -> list[ListDetails]:
+    members: defaultdict[int, list[Member]] = defaultdict(list)
+    query = select(MemberRow.list_id, UserRow).join(UserRow).order_by(col(UserRow.created_at))
+    for list_id, user in scope.session.exec(query.where(col(MemberRow.list_id).in_(scope.lists))):
+        members[list_id].append(Member(id=user.id, name=user.called))
+    return [
+        ListDetails(
+            id=row.id,
+            name=row.name,
+            is_default=row.is_default,
+            owner=row.owner_id,
+            members=members[row.id],
+        )
+        for row in scope.lists.values()
+    ]
 
 
 def get(scope: Scope, list_id: int) -> ListRow:

@@ -72,11 +72,23 @@ class Task(BaseModel):
     priority: Priority | None
     repeat: str | None
     due: str | None
+    added_by: str
 
 
 class TaskList(BaseModel):
     id: int
     name: str
+
+
+class Member(BaseModel):
+    id: str
+    name: str
+
+
+class ListDetails(TaskList):
+    is_default: bool
+    owner: str
+    members: list[Member]
 
 
 class TaskFields(BaseModel):

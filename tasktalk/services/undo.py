@@ -44,6 +44,15 @@ def undo_last(scope: Scope) -> Undone | None:
     return undo(scope, latest.id)
 
 
+def undo_request(scope: Scope, request_id: str) -> Undone | None:
+    """Reverses what one request wrote, whatever the user has done since."""
+    mine = select(ChangeRow).where(ChangeRow.user_id == scope.user.id)
+    change = scope.session.exec(mine.where(ChangeRow.request_id == request_id)).first()
+    if change is None or change.undone or change.created_at < time.time() - UNDO_WINDOW_SECS:
+        return None
+    return undo(scope, change.id)
+
+
 def undo(scope: Scope, change_id: int) -> Undone:
     change = scope.session.get(ChangeRow, change_id)
     if change is None or change.undone:

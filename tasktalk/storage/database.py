@@ -13,6 +13,7 @@ from sqlmodel import Session
 
 from tasktalk.errors import Invalid, Unavailable
 from tasktalk.settings import Settings
+from tasktalk.storage.bell import Bell
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -33,6 +34,7 @@ class Database:
             asyncio.Lock() if self.is_sqlite else nullcontext()
         )
         self._writes: set[asyncio.Task[Any]] = set()
+        self.bell = Bell()
 
     async def read(self, work: Callable[[Session], T]) -> T:
         return await asyncio.to_thread(_transact, self.engine, work)
@@ -49,8 +51,26 @@ class Database:
         self.engine.dispose()
 
     async def _write(self, work: Callable[[Session], T]) -> T:
+        def whole(session: Session) -> tuple[T, set[str]]:
+            answer = work(session)
+            for step in session.info.get("last_steps", ()):
+                step()
+            return answer, session.info.get("topics", set())
+
         async with self._writer:
-            return await asyncio.to_thread(_transact, self.writing_engine, work)
+            answer, topics = await asyncio.to_thread(_transact, self.writing_engine, whole)
+        for topic in topics:
+            self.bell.ring(topic)
+        return answer
+
+
+def before_commit(session: Session, step: Callable[[], None]) -> None:
+    """Runs `step` once the write's own work is over. A step may add further steps."""
+    session.info.setdefault("last_steps", []).append(step)
+
+
+def ring_on_commit(session: Session, topic: str) -> None:
+    session.info.setdefault("topics", set()).add(topic)
 
 
 def _transact(engine: Engine, work: Callable[[Session], T], attempts: int = ATTEMPTS) -> T:

@@ -1,7 +1,7 @@
 """Who is calling a route, and their transactions."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, TypeVar
 
 from fastapi import Depends, Request
@@ -27,11 +27,17 @@ class Write(BaseModel):
     timezone: ZoneName | None = None
 
 
+class Addition(Write):
+    # Other programs add tasks at any moment, and "undo" must not take those for the person's own.
+    undoable: bool = Field(False, description="The person made it themselves, so they may undo it")
+
+
 @dataclass(frozen=True)
 class _Caller:
     app: App
     user_id: str
     route: str
+    token: str = field(repr=False)
 
     async def read(self, work: Callable[[Scope], T]) -> T:
         return await self.app.database.read(lambda session: work(Scope(session, self.user_id)))
@@ -51,7 +57,7 @@ class _Caller:
             rate.spend(scope)
             answer = work(scope).model_dump(mode="json")
             if undoable:
-                scope.journal.seal()
+                scope.journal.seal(body.request_id)
             receipt.keep(scope, answer)
             return answer
 
@@ -72,7 +78,7 @@ async def _authenticated(
         raise Unauthenticated("Send a token as `Authorization: Bearer TOKEN`.")
     app = app_of(request)
     await app.accounts.authenticate(user_id, bearer.credentials)
-    return _Caller(app, user_id, f"{request.method} {request.url.path}")
+    return _Caller(app, user_id, f"{request.method} {request.url.path}", bearer.credentials)
 
 
 async def _bodiless_write(body: Write | None = None, request_id: Identifier | None = None) -> Write:

@@ -11,10 +11,6 @@ from tasktalk.services.models import Identifier
 from tasktalk.web.caller import app_of
 
 STATIC = Path(__file__).with_name("static")
-PAGE_POLICY = (
-    "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; "
-    "frame-ancestors 'none'"
-)
 
 routes = APIRouter(tags=["public"])
 
@@ -30,8 +26,7 @@ class SignedIn(BaseModel):
 
 @routes.get("/", include_in_schema=False)
 async def page() -> FileResponse:
-    headers = {"Content-Security-Policy": PAGE_POLICY, "Referrer-Policy": "no-referrer"}
-    return FileResponse(STATIC / "index.html", headers=headers)
+    return FileResponse(STATIC / "index.html")
 
 
 @routes.post("/api/sign-in")

@@ -6,14 +6,26 @@ from contextlib import asynccontextmanager
 from importlib.metadata import version
 
 from fastapi import FastAPI
+from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.staticfiles import StaticFiles
+from fastapi_offline import FastAPIOffline
 
 from tasktalk.app import App
 from tasktalk.logs import configure_logging
 from tasktalk.settings import load_settings
-from tasktalk.web import chat, lists, public, tasks
+from tasktalk.web import chat, events, lists, public, tasks, undo
+from tasktalk.web.browsers import BrowserSafety
 from tasktalk.web.refusals import handle_refusals
 from tasktalk.web.voice import voice_routes
+
+USERS_ROUTES = (
+    chat.routes,
+    events.routes,
+    lists.routes,
+    tasks.routes,
+    undo.routes,
+)
+"""Those under /api/{user_id}."""
 
 
 def create_api(app: App) -> FastAPI:
@@ -24,14 +36,20 @@ def create_api(app: App) -> FastAPI:
             gc.freeze()  # or each full collection would walk every loaded library, mid-turn
             yield
 
-    api = FastAPI(title="TaskTalk", version=version("tasktalk"), lifespan=lifespan, redoc_url=None)
+    api = FastAPIOffline(  # /docs from a CDN would run another site's code beside the token
+        title="TaskTalk",
+        version=version("tasktalk"),
+        lifespan=lifespan,
+        redoc_url=None,
+    )
     api.state.tasktalk = app
     handle_refusals(api)
+    api.add_middleware(BrowserSafety)
     api.include_router(public.routes)
-    for module in (chat, tasks, lists):
-        api.include_router(module.routes, prefix="/api/{user_id}")
+    for routes in USERS_ROUTES:
+        api.include_router(routes, prefix="/api/{user_id}")
     api.include_router(voice_routes(app.switchboard))
-    api.mount("/static", StaticFiles(directory=public.STATIC))
+    api.mount("/static", GZipMiddleware(StaticFiles(directory=public.STATIC)))
     return api
 
 

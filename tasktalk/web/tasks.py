@@ -11,7 +11,7 @@ from tasktalk.services import lists, search, tasks
 from tasktalk.services.models import ListName, Task, TaskFields, Title
 from tasktalk.services.scope import Scope
 from tasktalk.storage.tables import ListRow
-from tasktalk.web.caller import Caller, Deletion, Write
+from tasktalk.web.caller import Addition, Caller, Deletion, Write
 
 PAGE_SIZE = 500
 MAX_ID_DIGITS = 18
@@ -29,7 +29,7 @@ class PlacedFields(TaskFields, Write):
     list_id: int | None = None
 
 
-class NewTask(PlacedFields):
+class NewTask(PlacedFields, Addition):
     title: Title
 
 
@@ -42,11 +42,13 @@ async def read_tasks(
     caller: Caller,
     status: Literal["open", "done", "all"] = "open",
     cursor: Annotated[str, Query(pattern=f"^[0-9]{{0,{MAX_ID_DIGITS}}}$")] = "",
+    list_id: int | None = None,
 ) -> TaskPage:
     """In the order added. Pass `next` as the `cursor` until it is null."""
 
     def page(scope: Scope) -> TaskPage:
-        where = search.Filter(done=None if status == "all" else status == "done")
+        home = None if list_id is None else lists.get(scope, list_id).id
+        where = search.Filter(home, done=None if status == "all" else status == "done")
         rows = search.page_after(scope, where, int(cursor or 0), PAGE_SIZE + 1)
         following = str(rows[PAGE_SIZE - 1].id) if rows[PAGE_SIZE:] else None
         return TaskPage(tasks=search.views(scope, rows[:PAGE_SIZE]), next=following)
@@ -63,8 +65,7 @@ async def add_task(body: NewTask, caller: Caller) -> Json:
         [row] = tasks.add(scope, [(_home(scope, body) or scope.default_list, body)])
         return search.view(scope, row)
 
-    # Other programs add tasks at any moment, and "undo" must not take those for the person's own.
-    return await caller.write(body, add, undoable=False)
+    return await caller.write(body, add, undoable=body.undoable)
 
 
 @routes.patch("/tasks/{task_id}", response_model=Task)

@@ -1,7 +1,6 @@
 """Carries voice calls over a WebSocket."""
 
 from contextlib import suppress
-from urllib.parse import urlsplit
 
 from fastapi import APIRouter, WebSocket, WebSocketDisconnect
 
@@ -15,24 +14,10 @@ def voice_routes(board: Switchboard) -> APIRouter:
 
     @routes.websocket("/api/{user_id}/voice")
     async def voice(socket: WebSocket, user_id: str) -> None:
-        if not _same_origin(socket):
-            await socket.close(CloseCode.REFUSED)
-            return
         await socket.accept()
         await board.serve(user_id, _SocketLine(socket))
 
     return routes
-
-
-def _same_origin(socket: WebSocket) -> bool:
-    """Browsers let any site open a WebSocket, but say which site did; other clients say nothing."""
-    origin = socket.headers.get("origin")
-    if origin is None:
-        return True
-    try:
-        return urlsplit(origin).netloc.lower() == socket.headers.get("host", "?").lower()
-    except ValueError:
-        return False
 
 
 class _SocketLine:

@@ -22,7 +22,8 @@ async def test_a_task_is_added_patched_deleted_and_undone(any_ann):
     added = await api.post("/tasks", json=fields | {"timezone": "America/New_York"})
     task = added.json()
     assert added.status_code == 201
-    assert task == fields | {"done": False} | {k: task[k] for k in ("id", "version", "list_id")}
+    given = {key: task[key] for key in ("id", "version", "list_id")}
+        assert task == fields | {"done": False, "added_by": "ann"} | given
 
     path, seen = f"/tasks/{task['id']}", {"version": task["version"]}
     patched = (await api.patch(path, json={"notes": None, **seen})).json()

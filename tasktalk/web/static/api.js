@@ -32,12 +32,31 @@ export function newRequestId() {
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
-export async function postJson(path, body, headers = {}) {
-  const response = await fetch(path, {
-    method: "POST",
-    headers: { "Content-Type": "application/json", ...headers },
-    body: JSON.stringify(body),
-  }).catch(() => {
+export function bearer(session) {
+  return { Authorization: `Bearer ${session.token}` };
+}
+
+/** Calls one of the user's own routes, and returns its JSON. */
+export async function call(session, method, route, body) {
+  const response = await sendJson(method, userPath(session, route), body, bearer(session));
+  return response.json().catch(() => {
+    throw new ApiError(UNREACHABLE);
+  });
+}
+
+export function postJson(path, body, headers) {
+  return sendJson("POST", path, body, headers);
+}
+
+function sendJson(method, path, body, headers = {}) {
+  if (body === undefined) return send(path, { method, headers });
+  const typed = { "Content-Type": "application/json", ...headers };
+  return send(path, { method, headers: typed, body: JSON.stringify(body) });
+}
+
+/** Like `fetch`, but whatever is not a success throws an ApiError. */
+export async function send(path, options) {
+  const response = await fetch(path, options).catch(() => {
     throw new ApiError(UNREACHABLE);
   });
   if (response.ok) return response;
@@ -50,7 +69,7 @@ export async function postJson(path, body, headers = {}) {
 export async function streamChat(session, request, onText) {
   const response = await postJson(userPath(session, "chat"), request, {
     Accept: "text/event-stream",
-    Authorization: `Bearer ${session.token}`,
+    ...bearer(session),
   });
   let text = "";
   try {

@@ -11,6 +11,8 @@ def upgrade() -> None:
     op.create_table(
         "users",
         sa.Column("id", sa.String(), nullable=False),
+        sa.Column("name", sa.String(), nullable=True),
+        sa.Column("in_household", sa.Boolean(), nullable=False),
         sa.Column("timezone", sa.String(), nullable=True),
         sa.Column("confirm_deletes", sa.Boolean(), nullable=False),
         sa.Column("tokens_revoked_at", sa.Float(), nullable=True),
@@ -22,6 +24,7 @@ def upgrade() -> None:
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("user_id", sa.String(), nullable=False),
         sa.Column("entries", sa.JSON(), nullable=False),
+        sa.Column("request_id", sa.String(), nullable=True),
         sa.Column("undone", sa.Boolean(), nullable=False),
         sa.Column("created_at", sa.Float(), nullable=False),
         sa.ForeignKeyConstraint(["user_id"], ["users.id"], ondelete="CASCADE"),
@@ -30,6 +33,7 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("changes", schema=None) as batch_op:
         batch_op.create_index("ix_changes_by_user", ["user_id", "undone", "id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_changes_request_id"), ["request_id"], unique=False)
 
     op.create_table(
         "conversations",
@@ -44,6 +48,23 @@ def upgrade() -> None:
     with op.batch_alter_table("conversations", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_conversations_user_id"), ["user_id"], unique=False)
 
+    op.create_table(
+        "events",
+        sa.Column("user_id", sa.String(), nullable=False),
+        sa.Column("number", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("data", sa.JSON(), nullable=False),
+        sa.Column("created_at", sa.Float(), nullable=False),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("user_id", "number"),
+    )
+    op.create_table(
+        "feeds",
+        sa.Column("user_id", sa.String(), nullable=False),
+        sa.Column("latest", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("user_id"),
+    )
     op.create_table(
         "lists",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),

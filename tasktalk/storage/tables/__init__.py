@@ -1,0 +1,22 @@
+"""The schema. Moments are Unix times, so that both databases store and compare them alike."""
+
+from tasktalk.storage.tables.accounts import SignInCodeRow, UserRow
+from tasktalk.storage.tables.conversations import ConversationRow, ExchangeRow
+from tasktalk.storage.tables.feed import EventRow, FeedRow
+from tasktalk.storage.tables.requests import ReceiptRow, UsageRow
+from tasktalk.storage.tables.tasks import ChangeRow, ListRow, MemberRow, TaskRow
+
+__all__ = [
+    "ChangeRow",
+    "ConversationRow",
+    "EventRow",
+    "ExchangeRow",
+    "FeedRow",
+    "ListRow",
+    "MemberRow",
+    "ReceiptRow",
+    "SignInCodeRow",
+    "TaskRow",
+    "UsageRow",
+    "UserRow",
+]

@@ -1,0 +1,35 @@
+"""What was said."""
+
+import time
+from typing import Any
+
+from sqlalchemy import JSON, Index
+from sqlmodel import Field, SQLModel
+
+from tasktalk.storage.tables.columns import belongs_to, serial
+
+
+class ConversationRow(SQLModel, table=True):
+    __tablename__ = "conversations"
+
+    id: str = Field(primary_key=True)
+    user_id: str = belongs_to("users.id", index=True)
+    state: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)
+    previous_state: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)
+    """As it was before the last turn, which an amended utterance takes back."""
+    updated_at: float = Field(default_factory=time.time)
+
+
+class ExchangeRow(SQLModel, table=True):
+    """A message and its reply."""
+
+    __tablename__ = "exchanges"
+    __table_args__ = (Index("ix_exchanges_by_conversation", "conversation_id", "id"),)
+
+    id: int = serial()
+    conversation_id: str = belongs_to("conversations.id")
+    message: str
+    reply: str
+    heard_chars: int | None = None
+    """How much of a spoken reply was heard before it was interrupted."""
+    created_at: float = Field(default_factory=time.time)

@@ -1,0 +1,33 @@
+"""What is remembered of requests, to limit them and to answer repeats."""
+
+import time
+from typing import Any
+
+from sqlalchemy import JSON, Index
+from sqlmodel import Field, SQLModel
+
+from tasktalk.storage.tables.columns import belongs_to, serial
+
+
+class ReceiptRow(SQLModel, table=True):
+    """The first answer to a `request_id`."""
+
+    __tablename__ = "receipts"
+
+    user_id: str = belongs_to("users.id", primary_key=True)
+    request_id: str = Field(primary_key=True)
+    fingerprint: str
+    answer: dict[str, Any] = Field(sa_type=JSON)
+    created_at: float = Field(default_factory=time.time)
+
+
+class UsageRow(SQLModel, table=True):
+    """One turn or direct write of the last minute, for rate limits that hold across workers."""
+
+    __tablename__ = "usage"
+    __table_args__ = (Index("ix_usage_by_user", "user_id", "kind", "at"),)
+
+    id: int = serial()
+    user_id: str = belongs_to("users.id")
+    kind: str
+    at: float

@@ -1,0 +1,73 @@
+"""Lists, their members and tasks, and the journal of changes to them."""
+
+import time
+from typing import Any
+
+from sqlalchemy import JSON, Index
+from sqlmodel import Field, SQLModel
+
+from tasktalk.storage.tables.columns import NEVER_REUSE_IDS, Id, belongs_to, serial
+
+
+class ListRow(SQLModel, table=True):
+    __tablename__ = "lists"
+    __table_args__ = (NEVER_REUSE_IDS,)
+
+    id: int = serial()
+    owner_id: str = belongs_to("users.id", index=True)
+    name: str
+    is_default: bool = False
+    deleted: bool = False
+
+
+class MemberRow(SQLModel, table=True):
+    __tablename__ = "members"
+
+    user_id: str = belongs_to("users.id", primary_key=True)
+    list_id: int = belongs_to("lists.id", primary_key=True, index=True, sa_type=Id)
+
+
+class TaskRow(SQLModel, table=True):
+    """A deleted task keeps its row, so that undo is only ever a change of fields."""
+
+    __tablename__ = "tasks"
+    __table_args__ = (
+        Index("ix_tasks_by_due", "list_id", "deleted", "done", "due_epoch"),
+        Index("ix_tasks_by_title", "list_id", "title_hash"),
+        NEVER_REUSE_IDS,
+    )
+
+    id: int = serial()
+    list_id: int = belongs_to("lists.id", sa_type=Id)
+    version: int = 1
+    title: str
+    title_hash: str
+    """Of the title without case, punctuation or articles. A whole title is too long to index."""
+    stems: str
+    notes: str | None = None
+    priority: str | None = None
+    due: str | None = None
+    """ISO 8601: a day, or an instant with its offset."""
+    due_epoch: float | None = None
+    repeat: str | None = None
+    repeat_anchor: str | None = None
+    """The series' first due, which moving one occurrence leaves alone."""
+    timezone: str
+    done: bool = False
+    done_at: float | None = None
+    deleted: bool = False
+    added_by: str
+
+
+class ChangeRow(SQLModel, table=True):
+    """All that one turn or direct edit wrote: the unit of undo."""
+
+    __tablename__ = "changes"
+    __table_args__ = (Index("ix_changes_by_user", "user_id", "undone", "id"), NEVER_REUSE_IDS)
+
+    id: int = serial()
+    user_id: str = belongs_to("users.id")
+    entries: list[dict[str, Any]] = Field(sa_type=JSON)
+    request_id: str | None = Field(None, index=True)
+    undone: bool = False
+    created_at: float = Field(default_factory=time.time)

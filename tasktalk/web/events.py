@@ -1,0 +1,84 @@
+"""The user's feed, as server-sent events."""
+
+import json
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from functools import partial
+from typing import Annotated
+
+from fastapi import APIRouter, Header, Query
+from sse_starlette import EventSourceResponse
+
+from tasktalk.errors import Refusal, TooFast
+from tasktalk.protocol import Json
+from tasktalk.services import feed, lists, search
+from tasktalk.services.scope import Scope
+from tasktalk.storage.tables import EventRow
+from tasktalk.web.caller import Caller
+
+MAX_STREAMS_PER_USER = 32
+MAX_EVENTS_TO_CATCH_UP = 1_000
+RECHECK_TOKEN_SECS = 5
+SEND_TIMEOUT_SECS = 30
+
+routes = APIRouter(tags=["events"])
+
+Told = tuple[str, Json]
+
+
+@routes.get("/events", response_class=EventSourceResponse)
+async def events(
+    caller: Caller,
+    cursor: Annotated[int | None, Query(ge=0, lt=2**63)] = None,
+    last_event_id: Annotated[int | None, Header(ge=0, lt=2**63)] = None,
+) -> EventSourceResponse:
+    """What has happened since `cursor`, and then whatever happens. With none, `reset` is first."""
+    if caller.app.followers.count(caller.user_id) >= MAX_STREAMS_PER_USER:
+        raise TooFast(f"You have {MAX_STREAMS_PER_USER} pages open. Close one.", RECHECK_TOKEN_SECS)
+    start = cursor if last_event_id is None else last_event_id
+    return EventSourceResponse(_stream(caller, start), send_timeout=SEND_TIMEOUT_SECS)
+
+
+async def _stream(caller: Caller, cursor: int | None) -> AsyncIterator[dict[str, str]]:
+    """A refusal only ends it: the client learns the cause when it comes back."""
+    with caller.app.followers.follow(caller.user_id) as sleeper, suppress(Refusal):
+        while True:
+            cursor, told = await caller.read(partial(_since, cursor))
+            for name, data in told:
+                text = json.dumps(data | {"cursor": cursor}, ensure_ascii=False)
+                yield {"event": name, "id": str(cursor), "data": text}
+            woken = False
+            while not woken:
+                woken = await sleeper.sleep(RECHECK_TOKEN_SECS)
+                await caller.app.accounts.authenticate(caller.user_id, caller.token)
+
+
+def _since(cursor: int | None, scope: Scope) -> tuple[int, list[Told]]:
+    latest = feed.latest(scope.session, scope.user.id)
+    if cursor is None or not 0 <= latest - cursor <= MAX_EVENTS_TO_CATCH_UP:
+        return latest, [("reset", {})]
+    missed = feed.read(scope.session, scope.user.id, cursor, latest - cursor)
+    if len(missed) < latest - cursor:  # they are no longer kept
+        return latest, [("reset", {})]
+    others = [
+        (event.kind, event.data) for event in missed if event.kind not in ("changed", "reset")
+    ]
+    return latest, [*_changes(scope, missed), *others]
+
+
+def _changes(scope: Scope, missed: list[EventRow]) -> list[Told]:
+    """Tasks as they are now, so that nothing shows that the user has since lost sight of."""
+    changes = [event.data for event in missed if event.kind == "changed"]
+    task_ids = {key for change in changes for key in change["task_ids"]}
+    if len(task_ids) > feed.MAX_NAMED_TASKS or any(event.kind == "reset" for event in missed):
+        return [("reset", {})]
+    if not changes:
+        return []
+    tasks = search.views(scope, search.by_ids(scope, sorted(task_ids)))
+    lists_changed = any(change["lists"] for change in changes)
+    now = {
+        "tasks": [task.model_dump() for task in tasks],
+        "gone": sorted(task_ids - {task.id for task in tasks}),
+        "lists": [one.model_dump() for one in lists.details(scope)] if lists_changed else None,
+    }
+    return [("changed", now)]
