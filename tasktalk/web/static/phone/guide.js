@@ -1,0 +1,81 @@
+// The steps by which each kind of device comes to trust the certificate.
+
+import { openDialog } from "../dialog.js";
+import { element } from "../dom.js";
+
+const TITLE = "Trust this TaskTalk";
+const WHY =
+  "Do this once, and the warning goes, your lists open offline, and TaskTalk installs as an app. " +
+  "The certificate is good only for addresses on a home network, not for any public website.";
+const NOT_LAN =
+  "There is no certificate to fetch. TaskTalk makes one when it is started with “serve --lan”.";
+
+const DEVICES = {
+  "iPhone or iPad": (name) => [
+    "Download the certificate in Safari, and tap Allow.",
+    "Open Settings › Profile Downloaded. The fingerprint is under More Details. Tap Install.",
+    `In Settings › General › About › Certificate Trust Settings, turn on “${name}”.`,
+    "Come back and reload. Then tap Share › Add to Home Screen.",
+  ],
+  Android: () => [
+    "Download the certificate.",
+    "Open Settings, search for “CA certificate”, and tap Install anyway.",
+    "Choose tasktalk.crt. Its fingerprint is then under Trusted credentials › User.",
+    "Close Chrome, open this page again, and tap ⋮ › Add to Home screen.",
+  ],
+  Computer: () => [
+    "Download the certificate.",
+    "On a Mac, open it in Keychain Access and choose Always Trust. On Windows, open it and " +
+      "install it in Trusted Root Certification Authorities. On Linux, import it as an " +
+      "authority in the browser’s certificate settings.",
+    "Restart the browser.",
+  ],
+};
+
+export function openGuide(authority) {
+  if (!authority) return openDialog(TITLE, element("p", {}, NOT_LAN));
+  const options = Object.keys(DEVICES).map((name) => element("option", {}, name));
+  const device = element("select", {}, ...options);
+  const steps = element("ol");
+  const showSteps = () => {
+    const texts = DEVICES[device.value](authority.name);
+    steps.replaceChildren(...texts.map((text) => element("li", {}, element("p", {}, text))));
+  };
+  device.value = thisDevice();
+  device.addEventListener("change", showSteps);
+  showSteps();
+  return openDialog(
+    TITLE,
+    element("p", {}, WHY),
+    element("label", { class: "field" }, "Steps for", device),
+    steps,
+    fingerprint(authority),
+    actions(),
+  );
+}
+
+function thisDevice() {
+  const { userAgent, maxTouchPoints } = navigator;
+  if (userAgent.includes("Android")) return "Android";
+  return userAgent.includes("Mac OS X") && maxTouchPoints > 1 ? "iPhone or iPad" : "Computer";
+}
+
+function fingerprint(authority) {
+  const check = "Keep it only if your device shows the same one as the terminal that runs TaskTalk.";
+  return element(
+    "section",
+    {},
+    element("h3", {}, "SHA-256 fingerprint"),
+    element("p", {}, element("code", {}, authority.fingerprint)),
+    element("p", { class: "hint" }, check),
+  );
+}
+
+function actions() {
+  const reload = element("button", { type: "button" }, "Reload");
+  const download = element("button", { type: "button", class: "primary" }, "Download certificate");
+  reload.addEventListener("click", () => location.reload());
+  // iOS offers to install only what it navigates to, not what a link downloads.
+  download.addEventListener("click", () => location.assign("/tasktalk.crt"));
+  return element("div", { class: "actions" }, reload, download);
+}

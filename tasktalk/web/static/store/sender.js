@@ -1,0 +1,145 @@
+// Sends the queue in order. A write keeps its request id, so the server applies it at most once.
+
+import { ApiError, bearer, send, userPath } from "../api.js";
+import { Emitter } from "../dom.js";
+import { clashes, isFulfilled, rebased } from "./writes.js";
+
+const ANSWER_MS = 15_000;
+const RETRY_MS = 3_000;
+const CHANGED = "It was changed elsewhere in the meantime.";
+const OUTCOMES = { add: "was not added", edit: "was left as it is", remove: "was not deleted" };
+
+/** Emits `answered` (`{write, task}`), `problem` and `unauthorised`. */
+export class Sender extends Emitter {
+  #session;
+  #queue;
+  #replica;
+  #feed;
+  #sending = null;
+  #retry;
+  #closed = false;
+
+  constructor(session, queue, replica, feed) {
+    super();
+    this.#session = session;
+    this.#queue = queue;
+    this.#replica = replica;
+    this.#feed = feed;
+  }
+
+  /** Resolves when the queue is empty, or can go no further for now. */
+  flush() {
+    if (!this.#sending && this.#next) {
+      this.#sending = inOneTab(`tasktalk.send/${this.#session.userId}`, () => this.#drain());
+    }
+    return this.#sending;
+  }
+
+  close() {
+    this.#closed = true;
+    clearTimeout(this.#retry);
+  }
+
+  get #next() {
+    return this.#feed.status === "live" && !this.#closed ? this.#queue.writes[0] : undefined;
+  }
+
+  async #drain() {
+    clearTimeout(this.#retry);
+    try {
+      this.#queue.refresh();
+      while (this.#next) await this.#settle(this.#next);
+    } catch (error) {
+      if (error.status === 401) return this.emit("unauthorised");
+      if (!error.status) this.#feed.reconnect();
+      this.#retry = setTimeout(() => this.flush(), RETRY_MS);
+    } finally {
+      this.#sending = null;
+    }
+  }
+
+  async #settle(write) {
+    try {
+      const task = await this.#deliver(write);
+      if (!this.#closed) this.#accept(write, task);
+    } catch (error) {
+      if (!(error instanceof ApiError) || error.temporary || error.status === 401) throw error;
+      this.#refuse(write, error);
+    }
+    this.#queue.drop(write.id);
+  }
+
+  #deliver(write) {
+    if (write.kind === "add") return this.#add(write);
+    return write.kind === "edit" ? this.#edit(write) : this.#remove(write);
+  }
+
+  #add(write) {
+    this.#queue.put({ sent: { newestId: this.#replica.newestId }, ...write });
+    return this.#ask("POST", "tasks", { ...bodyOf(write), undoable: true });
+  }
+
+  #remove(write) {
+    this.#queue.put({ ...write, sent: {} });
+    return this.#ask("DELETE", `tasks/${write.taskId}`, { request_id: write.id });
+  }
+
+  /** If the task has moved on, the edit still goes through unless it would undo that change. */
+  async #edit(write) {
+    const route = `tasks/${write.taskId}`;
+    const known = this.#replica.tasks.get(write.taskId);
+    const base = known && !clashes(write, known) ? known : write.seen;
+    // A repeat must equal the first try, to be given its answer.
+    let version = write.sent?.version ?? base.version;
+    for (;;) {
+      this.#queue.put({ ...write, sent: { version } });
+      try {
+        return await this.#ask("PATCH", route, { ...bodyOf(write), version });
+      } catch (error) {
+        if (error.status !== 409) throw error;
+      }
+      const task = await this.#ask("GET", route);
+      this.#replica.learn(task);
+      if (isFulfilled(write, task)) return task;
+      if (clashes(write, task) || task.version === version) throw new ApiError(CHANGED, 409);
+      version = task.version;
+    }
+  }
+
+  #accept(write, task) {
+    if (write.kind === "remove") this.#replica.drop(task.id);
+    else this.#replica.learn(task);
+    for (const later of this.#after(write)) this.#queue.put(rebased(later, write, task));
+    this.emit("answered", { write, task });
+  }
+
+  #refuse(write, error) {
+    if (write.kind === "add") for (const later of this.#after(write)) this.#queue.drop(later.id);
+    if (write.kind === "remove" && error.status === 404) return this.#replica.drop(write.taskId);
+    this.emit("problem", `“\u2068${write.title}\u2069” ${OUTCOMES[write.kind]}. ${error.message}`);
+  }
+
+  #after(write) {
+    return this.#queue.writes.filter(({ id, taskId }) => taskId === write.taskId && id !== write.id);
+  }
+
+  async #ask(method, route, body) {
+    const response = await send(userPath(this.#session, route), {
+      method,
+      headers: { "Content-Type": "application/json", ...bearer(this.#session) },
+      body: JSON.stringify(body),
+      signal: AbortSignal.timeout(ANSWER_MS),
+    });
+    return response.json();
+  }
+}
+
+function bodyOf({ id, fields, timezone }) {
+  return { timezone, ...fields, request_id: id };
+}
+
+/** A page served over plain HTTP has no locks. Its tabs may then both send, which is harmless. */
+function inOneTab(name, work) {
+  const unlocked = () => Promise.resolve().then(work);
+  return navigator.locks?.request(name, work).catch(unlocked) ?? unlocked();
+}

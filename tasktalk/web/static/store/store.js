@@ -1,0 +1,236 @@
+// The user's lists and tasks as the page shows them: the server's, plus the writes on their way.
+
+import { ApiError, call, localTimezone, newRequestId } from "../api.js";
+import { Emitter, on } from "../dom.js";
+import { forgetCopies, keepCopy, readCopy } from "./copy.js";
+import { Feed } from "./feed.js";
+import { Queue } from "./queue.js";
+import { Replica } from "./replica.js";
+import { Sender } from "./sender.js";
+import { foresee } from "./writes.js";
+
+const KEEP_MS_A_TASK = 0.5;
+const UNKEPT = "This browser can’t store your change. Keep the page open until it has been sent.";
+const UNSURE = "That can be undone once TaskTalk can be reached again.";
+const NOTHING = { removed: [], restored: [], reverted: [], left_alone: [], task_ids: [] };
+const UNDONE_AS = { add: "removed", edit: "reverted", remove: "restored" };
+
+/**
+ * Emits `change`, `status`, `problem` (text), `unauthorised`, and the feed's other events by name.
+ * A Task is replaced, never mutated. One not yet stored has a negative id and `pending`.
+ */
+export class Store extends Emitter {
+  #session;
+  #replica = new Replica();
+  #queue;
+  #feed;
+  #sender;
+  #closed = new AbortController();
+  #tasks = null;
+  #storedIds = new Map();
+  #listsWithDone = new Set();
+  #isChanging = false;
+  #keeping = null;
+
+  constructor(session) {
+    super();
+    this.#session = session;
+    this.#queue = new Queue(session.userId, this.#closed.signal);
+    this.#feed = new Feed(session, (name, data) => this.#follow(name, data));
+    this.#sender = new Sender(session, this.#queue, this.#replica, this.#feed);
+    on(this.#queue, "change", () => {
+      this.#changed();
+      this.#sender.flush();
+    });
+    on(this.#feed, "status", (status) => {
+      this.emit("status", status);
+      this.#sender.flush();
+    });
+    on(this.#sender, "answered", ({ write, task }) => {
+      if (write.kind === "add") this.#storedIds.set(write.taskId, task.id);
+      this.#learned();
+    });
+    on(this.#sender, "problem", (text) => this.emit("problem", text));
+    on(this.#sender, "unauthorised", () => this.emit("unauthorised"));
+    on(this.#feed, "unauthorised", () => this.emit("unauthorised"));
+  }
+
+  /** Wipes every offline copy and unsent write. Close the store first. */
+  static async forget() {
+    Queue.forget();
+    await forgetCopies();
+  }
+
+  get loaded() {
+    return this.#replica.cursor !== null;
+  }
+
+  get lists() {
+    return this.#replica.lists;
+  }
+
+  /** All open ones, and the done ones that were loaded or ticked. */
+  get tasks() {
+    return (this.#tasks ??= foresee(this.#replica, this.#queue.writes, this.#session.userId));
+  }
+
+  /** `connecting`, `live` or `offline`. */
+  get status() {
+    return this.#feed.status;
+  }
+
+  get waiting() {
+    return this.#queue.size;
+  }
+
+  async start() {
+    const copy = await readCopy(this.#session.userId);
+    if (copy) {
+      this.#replica.replace(copy);
+      this.#changed();
+    }
+    const keepNow = () => this.#keeping && this.#keep();
+    document.addEventListener("visibilitychange", keepNow, { signal: this.#closed.signal });
+    this.#feed.follow(this.#replica.cursor);
+  }
+
+  close() {
+    this.#closed.abort();
+    this.#feed.close();
+    this.#sender.close();
+  }
+
+  /** Like `edit` and `remove`, it shows at once, and returns the request id that `undo` takes. */
+  add(fields) {
+    const taskId = -1 - crypto.getRandomValues(new Uint32Array(1))[0];
+    return this.#write({ kind: "add", taskId, title: fields.title.trim(), fields });
+  }
+
+  edit(id, fields) {
+    const seen = this.#task(id);
+    const last = this.#queue.writes.findLast(({ taskId }) => taskId === seen.id);
+    // Once the server has a repeating task's tick, unticking would not bring its date back.
+    if (seen.repeat && fields.done === false && last?.fields.done && !last.sent) {
+      this.#queue.drop(last.id);
+    }
+    return this.#write({ kind: "edit", taskId: seen.id, title: seen.title, fields, seen });
+  }
+
+  remove(id) {
+    const { id: taskId, title } = this.#task(id);
+    return this.#write({ kind: "remove", taskId, title, fields: {} });
+  }
+
+  /** Resolves to the server's answer, or to its like for a write that had not left yet. */
+  async undo(requestId) {
+    const write = this.#queue.get(requestId);
+    if (write && !write.sent) return this.#withdraw(write);
+    if (write) await this.#sender.flush();
+    if (this.#queue.get(requestId)) throw new ApiError(UNSURE);
+    return call(this.#session, "POST", "undo", { of: requestId, request_id: newRequestId() });
+  }
+
+  addList(name) {
+    return this.#writeList("POST", "lists", { name, undoable: true });
+  }
+
+  renameList(id, name) {
+    return this.#writeList("PATCH", `lists/${id}`, { name });
+  }
+
+  removeList(id) {
+    return this.#writeList("DELETE", `lists/${id}`, {});
+  }
+
+  async loadDone(listId) {
+    for (const task of await this.#readDone(listId)) this.#replica.learn(task);
+    this.#listsWithDone.add(listId);
+    this.#learned();
+  }
+
+  /** A view may still hold the id that a task had while it was pending. */
+  #task(id) {
+    const storedId = this.#storedIds.get(id) ?? id;
+    return this.tasks.get(storedId) ?? { id: storedId, title: "The task", version: 0 };
+  }
+
+  #write(write) {
+    const id = newRequestId();
+    const isKept = this.#queue.push({ ...write, id, timezone: localTimezone() });
+    if (!isKept && this.status !== "live") this.emit("problem", UNKEPT);
+    return id;
+  }
+
+  #withdraw(write) {
+    const dependents = this.#queue.writes.filter(({ taskId }) => taskId === write.taskId);
+    for (const { id } of write.kind === "add" ? dependents : [write]) this.#queue.drop(id);
+    return { ...NOTHING, [UNDONE_AS[write.kind]]: [write.title] };
+  }
+
+  async #writeList(method, route, body) {
+    const requestId = newRequestId();
+    await this.#sender.flush();
+    const list = await call(this.#session, method, route, { ...body, request_id: requestId });
+    this.#replica.setLists(await this.#readLists());
+    this.#learned();
+    return { list: this.lists.get(list.id) ?? list, requestId };
+  }
+
+  async #follow(name, data) {
+    if (name === "reset") await this.#readEverything(data.cursor);
+    else if (name === "changed") this.#replica.follow(data);
+    else this.emit(name, data);
+    if (this.loaded) this.#replica.cursor = data.cursor;
+    this.#learned();
+  }
+
+  async #readEverything(cursor) {
+    const wasLoaded = this.loaded;
+    const [lists, open] = await Promise.all([this.#readLists(), this.#readTasks("status=open")]);
+    const withDone = lists.filter(({ id }) => this.#listsWithDone.has(id));
+    const done = await Promise.all(withDone.map(({ id }) => this.#readDone(id)));
+    this.#replica.replace({ cursor, lists, tasks: open.concat(...done) });
+    if (wasLoaded) this.emit("account", {}); // a reset may stand in for one of those
+  }
+
+  async #readLists() {
+    return (await call(this.#session, "GET", "lists")).lists;
+  }
+
+  #readDone(listId) {
+    return this.#readTasks(`status=done&list_id=${listId}`);
+  }
+
+  async #readTasks(query) {
+    const tasks = [];
+    for (let cursor = ""; cursor !== null; ) {
+      const page = await call(this.#session, "GET", `tasks?${query}&cursor=${cursor}`);
+      tasks.push(...page.tasks);
+      cursor = page.next;
+    }
+    return tasks;
+  }
+
+  #learned() {
+    this.#changed();
+    // Copying costs by the task, so a long list is copied less often.
+    this.#keeping ??= setTimeout(() => this.#keep(), this.#replica.tasks.size * KEEP_MS_A_TASK);
+  }
+
+  #keep() {
+    clearTimeout(this.#keeping);
+    this.#keeping = null;
+    if (this.#closed.signal.aborted || !this.loaded) return;
+    keepCopy(this.#session.userId, this.#replica.toCopy());
+  }
+
+  #changed() {
+    this.#tasks = null;
+    if (this.#isChanging) return;
+    this.#isChanging = true;
+    queueMicrotask(() => {
+      this.#isChanging = false;
+      if (!this.#closed.signal.aborted) this.emit("change");
+    });
+  }
+}
