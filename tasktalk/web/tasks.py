@@ -68,6 +68,12 @@ async def add_task(body: NewTask, caller: Caller) -> Json:
     return await caller.write(body, add, undoable=body.undoable)
 
 
+@routes.get("/tasks/{task_id}")
+async def read_task(task_id: str, caller: Caller) -> Task:
+    key = parse_id(task_id, "task")
+    return await caller.read(lambda scope: search.view(scope, search.get(scope, key)))
+
+
 @routes.patch("/tasks/{task_id}", response_model=Task)
 async def edit_task(task_id: str, body: TaskEdit, caller: Caller) -> Json:
     """Changes only the fields sent. A stale `version` is 409."""
