@@ -1,14 +1,17 @@
 """Records what a transaction writes, so that it can be undone, and tells the feed."""
 
+import time
 from typing import Any, TypedDict
 
-from sqlmodel import Session
+from sqlmodel import Session, col, or_, select
 
 from tasktalk.protocol import Json
 from tasktalk.services import feed
-from tasktalk.storage.tables import ChangeRow, ListRow, TaskRow
+from tasktalk.storage.tables import ChangeRow, ListRow, MemberRow, OfferRow, TaskRow
 
 Row = TaskRow | ListRow
+MEMBERS = "members"
+"""The table of an entry about someone's place on a list. Its id is the list's."""
 
 
 class Entry(TypedDict):
@@ -29,10 +32,14 @@ class Journal:
         self._session = session
         self._user_id = user_id
         self._touched: dict[tuple[str, int], tuple[Row, Json]] = {}
+        self._standings: dict[tuple[int, str], Entry] = {}
         self.wrote = False
         self.undone_ids: list[int] = []
 
     def insert(self, *rows: Row) -> None:
+        for row in rows:
+            if isinstance(row, TaskRow):
+                row.changed_by = self._user_id
         self._session.add_all(rows)
         self._session.flush()
         for row in rows:
@@ -44,6 +51,8 @@ class Journal:
         before = {name: getattr(row, name) for name in fields if getattr(row, name) != fields[name]}
         if not before:
             return False
+        if isinstance(row, TaskRow) and "changed_by" not in fields:
+            return self.update(row, undoable=undoable, changed_by=self._user_id, **fields)
         for name in before:
             setattr(row, name, fields[name])
         if isinstance(row, TaskRow):
@@ -53,10 +62,24 @@ class Journal:
             self._remember(row, before)
         return True
 
+    def standing_changed(
+        self, row: ListRow, user_id: str, old: str, new: str, *, undoable: bool
+    ) -> None:
+        self._publish(row, {})
+        if undoable:
+            earlier = self._standings.get((row.id, user_id))
+            self._standings[row.id, user_id] = Entry(
+                table=MEMBERS,
+                id=row.id,
+                before=earlier["before"] if earlier else {"standing": old},
+                after={"standing": new, "user_id": user_id, "name": row.name, "at": time.time()},
+            )
+
     def take_entries(self) -> list[Entry]:
         """What is recorded and not yet sealed, which the journal then forgets."""
         touched, self._touched = self._touched, {}
-        return [
+        standings, self._standings = self._standings, {}
+        return list(standings.values()) + [
             Entry(table=table, id=row_id, before=before, after=snapshot(row))
             for (table, row_id), (row, before) in touched.items()
         ]
@@ -76,10 +99,17 @@ class Journal:
         _, earliest = self._touched.get(key, (row, {}))
         self._touched[key] = (row, before | earliest)
 
+    def _awaiting_offers(self, row: ListRow) -> set[str]:
+        on_it = select(MemberRow.user_id).where(MemberRow.list_id == row.id)
+        concerned = or_(col(OfferRow.list_id) == row.id, col(OfferRow.user_id).in_(on_it))
+        return set(self._session.exec(select(OfferRow.user_id).where(concerned)))
+
     def _publish(self, row: Row, before: Json) -> None:
         self.wrote = True
         if isinstance(row, ListRow):
             feed.list_changed(self._session, row.id)
+            if before:  # an offer of it, or one that it is the namesake of, now reads differently
+                feed.append(self._session, self._awaiting_offers(row), "account")
             return
         for list_id in {row.list_id, before.get("list_id", row.list_id)}:
             feed.task_changed(self._session, row.id, list_id)

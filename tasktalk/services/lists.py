@@ -2,14 +2,15 @@
 
 from collections import defaultdict
 
+from sqlalchemy import false, func
 from sqlmodel import col, select
 
-from tasktalk.errors import Conflict, Invalid, NotFound
-from tasktalk.services import list_names
+from tasktalk.errors import Conflict, Forbidden, Invalid, NotFound
+from tasktalk.services import list_names, members
 from tasktalk.services.models import MAX_LISTS, ListDetails, Member, TaskList
 from tasktalk.services.scope import Scope
 from tasktalk.services.search import Filter, find_rows
-from tasktalk.storage.tables import ListRow, MemberRow, UserRow
+from tasktalk.storage.tables import ListRow, MemberRow, TaskRow, UserRow
 
 
 class TooManyLists(Invalid):
@@ -22,17 +23,17 @@ def view(row: ListRow) -> TaskList:
 
 
 def details(scope: Scope) -> list[ListDetails]:
-    members: defaultdict[int, list[Member]] = defaultdict(list)
+    people: defaultdict[int, list[Member]] = defaultdict(list)
     query = select(MemberRow.list_id, UserRow).join(UserRow).order_by(col(UserRow.created_at))
     for list_id, user in scope.session.exec(query.where(col(MemberRow.list_id).in_(scope.lists))):
-        members[list_id].append(Member(id=user.id, name=user.called))
+        people[list_id].append(Member(id=user.id, name=user.called))
     return [
         ListDetails(
             id=row.id,
             name=row.name,
             is_default=row.is_default,
             owner=row.owner_id,
-            members=members[row.id],
+            members=people[row.id],
         )
         for row in scope.lists.values()
     ]
@@ -42,6 +43,25 @@ def get(scope: Scope, list_id: int) -> ListRow:
     if list_id not in scope.lists:
         raise NotFound("There is no such list.")
     return scope.lists[list_id]
+
+
+def owner(scope: Scope, row: ListRow) -> UserRow:
+    return scope.session.get_one(UserRow, row.owner_id)
+
+
+def size(scope: Scope, row: ListRow) -> int:
+    """Also of a list that the user has yet to join."""
+    held = (TaskRow.list_id == row.id, col(TaskRow.deleted) == false())
+    return scope.session.exec(select(func.count()).select_from(TaskRow).where(*held)).one()
+
+
+def member_using(scope: Scope, row: ListRow, name: str) -> UserRow | None:
+    """Another member of the list who has a different one of this name."""
+    for user in members.others_on(scope, row):
+        twin = named_exactly(scope.of_member(user.id), name)
+        if twin and twin is not row:
+            return user
+    return None
 
 
 def named_exactly(scope: Scope, name: str) -> ListRow | None:
@@ -87,12 +107,16 @@ def rename(scope: Scope, row: ListRow, name: str) -> None:
     if row.is_default:
         raise Invalid(f"{row.name} can't be renamed.")
     _check_unused(scope, name, but=row)
+    if user := member_using(scope, row, name):
+        raise Conflict(f"{user.called} has another list called {name}. Please pick another name.")
     scope.journal.update(row, name=name)
 
 
 def delete(scope: Scope, row: ListRow) -> None:
     if row.is_default:
         raise Invalid(f"{row.name} can be emptied but not deleted.")
+    if row.owner_id != scope.user.id:
+        raise Forbidden(f"Only {owner(scope, row).called} can delete {row.name}. You can leave it.")
     for task in find_rows(scope, Filter(list_id=row.id, done=None)):
         scope.journal.update(task, deleted=True)
     scope.journal.update(row, deleted=True)

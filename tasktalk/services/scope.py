@@ -12,6 +12,8 @@ from tasktalk.errors import Unauthenticated
 from tasktalk.services.journal import Journal
 from tasktalk.storage.tables import ListRow, MemberRow, TaskRow, UserRow
 
+_LOCK = {"key_share": True}
+
 
 class Scope:
     def __init__(
@@ -24,8 +26,7 @@ class Scope:
         now: datetime | None = None,
     ) -> None:
         """Writing locks the user, so that their turns act one at a time across workers."""
-        lock = {"key_share": True} if writing else None
-        user = session.get(UserRow, user_id, with_for_update=lock)
+        user = session.get(UserRow, user_id, with_for_update=_LOCK if writing else None)
         if user is None:
             raise Unauthenticated("This account no longer exists.")
         if writing and timezone:
@@ -57,6 +58,20 @@ class Scope:
 
     def sees_task(self) -> ColumnElement[bool]:
         return and_(col(TaskRow.list_id).in_(self.lists), col(TaskRow.deleted) == false())
+
+    def lock_user(self, user_id: str) -> UserRow | None:
+        """Holds off another user's writes. If one waits on this scope's lists, it is run again."""
+        return self.session.get(UserRow, user_id, with_for_update=_LOCK)
+
+    def lock_list(self, list_id: int) -> ListRow | None:
+        """For one that the user is about to join."""
+        row = self.session.get(ListRow, list_id, with_for_update=_LOCK)
+        return row if row and not row.deleted else None
+
+    def of_member(self, user_id: str) -> "Scope":
+        """Another user's, held still: to check their lists' names and sizes, never to show them."""
+        self.lock_user(user_id)
+        return Scope(self.session, user_id)
 
     def lists_changed(self) -> None:
         self.__dict__.pop("lists", None)

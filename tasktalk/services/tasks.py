@@ -1,12 +1,13 @@
 """Writes tasks."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from datetime import date, datetime, time
 from zoneinfo import ZoneInfo
 
 from tasktalk.errors import Invalid
 from tasktalk.protocol import Json
-from tasktalk.services import dates, search
+from tasktalk.services import dates, members, search
 from tasktalk.services.dates import Due
 from tasktalk.services.models import MAX_TASKS, TaskFields, parse_due
 from tasktalk.services.scope import Scope
@@ -24,8 +25,19 @@ def check_room(scope: Scope, more: int) -> None:
         raise TooManyTasks
 
 
+def check_others_room(scope: Scope, list_ids: Iterable[int]) -> None:
+    """A task on a shared list counts for each member. Takes a list's id for each new task."""
+    by_list = Counter(list_ids)
+    by_member: Counter[str] = Counter()
+    for user_id, list_id in members.others_with(scope, by_list):
+        by_member[user_id] += by_list[list_id]
+    for user_id, more in by_member.items():
+        check_room(Scope(scope.session, user_id), more)
+
+
 def add(scope: Scope, new: Sequence[tuple[ListRow, TaskFields]]) -> list[TaskRow]:
     """The caller has called `check_room`, before making any list for these."""
+    check_others_room(scope, (home.id for home, _ in new))
     rows = [
         TaskRow(
             list_id=home.id,

@@ -9,8 +9,9 @@ from sqlalchemy import false
 from sqlmodel import col, select
 
 from tasktalk.protocol import Json
-from tasktalk.services import lists
-from tasktalk.services.journal import Entry, Row, snapshot
+from tasktalk.services import lists, members, sharing
+from tasktalk.services.journal import MEMBERS, Entry, Row, snapshot
+from tasktalk.services.models import MAX_LISTS
 from tasktalk.services.scope import Scope
 from tasktalk.services.search import Filter, count
 from tasktalk.storage.tables import ChangeRow, ListRow, MemberRow, TaskRow
@@ -27,6 +28,7 @@ class Undone(BaseModel):
     reverted: list[str] = []
     left_alone: list[str] = []
     task_ids: list[int] = []
+    members: list[sharing.Reversal] = []
 
 
 def undo_last(scope: Scope) -> Undone | None:
@@ -102,10 +104,16 @@ def _reverse(scope: Scope, entries: list[Entry], *, undoable: bool) -> Undone:
     undone = Undone()
     rows = _rows_of(scope, entries)
     lists_before = {entry["id"]: entry["before"] for entry in entries if entry["table"] == "lists"}
-    # A list comes back before its tasks do, and goes after they have gone.
+    leaving = {entry["id"] for entry in entries if _is_leaving(scope, entry)}
     for entry in sorted(entries, key=_stage):
+        if entry["table"] == MEMBERS:
+            if reversal := sharing.reverse(scope, entry, lists_before, undoable=undoable):
+                undone.members.append(reversal)
+            else:
+                undone.left_alone.append(_name(entry["after"]))
+            continue
         row = rows.get((entry["table"], entry["id"]))
-        if row is None or not _may_reverse(scope, row, entry, lists_before):
+        if row is None or not _may_reverse(scope, row, entry, lists_before, leaving):
             undone.left_alone.append(_name(entry["after"]))
             continue
         scope.journal.update(row, undoable=undoable, **entry["before"])
@@ -136,12 +144,23 @@ def _rows_of(scope: Scope, entries: list[Entry]) -> dict[tuple[str, int], Row]:
 
 
 def _stage(entry: Entry) -> int:
+    """A list and its members come back before its tasks do, and go after they have gone."""
     if entry["table"] == "tasks":
-        return 1
-    return 2 if entry["before"].get("deleted") else 0
+        return 2
+    if entry["table"] == MEMBERS:
+        return 1 if entry["before"]["standing"] == "member" else 3
+    return 4 if entry["before"].get("deleted") else 0
 
 
-def _may_reverse(scope: Scope, row: Row, entry: Entry, lists_before: dict[int, Json]) -> bool:
+def _is_leaving(scope: Scope, entry: Entry) -> bool:
+    """Whether reversing it takes the user off a list that they joined."""
+    joined = {"user_id": scope.user.id, "standing": "member"}
+    return entry["table"] == MEMBERS and joined.items() <= entry["after"].items()
+
+
+def _may_reverse(
+    scope: Scope, row: Row, entry: Entry, lists_before: dict[int, Json], leaving: set[int]
+) -> bool:
     now = snapshot(row)
     if any(now[field] != value for field, value in entry["after"].items() if field in now):
         return False
@@ -153,10 +172,21 @@ def _may_reverse(scope: Scope, row: Row, entry: Entry, lists_before: dict[int, J
     if scope.session.get(MemberRow, (scope.user.id, row.id)) is None:
         return False
     if before.get("deleted"):
-        return count(scope, Filter(list_id=row.id, done=None)) == 0
-    twin = lists.named_exactly(scope, before.get("name", row.name))
-    # A twin that got the name in the same change is about to give it up.
-    return twin is None or twin.id in lists_before
+        is_empty = count(scope, Filter(list_id=row.id, done=None)) == 0
+        return is_empty and not members.others_on(scope, row)
+    name = before.get("name", row.name)
+    if lists.member_using(scope, row, name) or (
+        row.deleted and _is_anyone_full(scope, row, leaving)
+    ):
+        return False
+    twin = lists.named_exactly(scope, name)
+    # A twin that came by the name in the same change is about to give it up.
+    return twin is None or twin.id in lists_before or twin.id in leaving
+
+
+def _is_anyone_full(scope: Scope, row: ListRow, leaving: set[int]) -> bool:
+    everyone = [scope, *(scope.of_member(user.id) for user in members.others_on(scope, row))]
+    return any(len(one.lists.keys() - leaving) >= MAX_LISTS for one in everyone)
 
 
 def _name(fields: dict[str, str]) -> str:

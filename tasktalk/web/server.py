@@ -13,7 +13,7 @@ from fastapi_offline import FastAPIOffline
 from tasktalk.app import App
 from tasktalk.logs import configure_logging
 from tasktalk.settings import load_settings
-from tasktalk.web import chat, events, lists, public, tasks, undo
+from tasktalk.web import chat, events, lists, public, sharing, tasks, undo
 from tasktalk.web.browsers import BrowserSafety
 from tasktalk.web.refusals import handle_refusals
 from tasktalk.web.voice import voice_routes
@@ -22,6 +22,7 @@ USERS_ROUTES = (
     chat.routes,
     events.routes,
     lists.routes,
+    sharing.routes,
     tasks.routes,
     undo.routes,
 )

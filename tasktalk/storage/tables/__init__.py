@@ -4,7 +4,7 @@ from tasktalk.storage.tables.accounts import SignInCodeRow, UserRow
 from tasktalk.storage.tables.conversations import ConversationRow, ExchangeRow
 from tasktalk.storage.tables.feed import EventRow, FeedRow
 from tasktalk.storage.tables.requests import ReceiptRow, UsageRow
-from tasktalk.storage.tables.tasks import ChangeRow, ListRow, MemberRow, TaskRow
+from tasktalk.storage.tables.tasks import ChangeRow, ListRow, MemberRow, OfferRow, TaskRow
 
 __all__ = [
     "ChangeRow",
@@ -14,6 +14,7 @@ __all__ = [
     "FeedRow",
     "ListRow",
     "MemberRow",
+    "OfferRow",
     "ReceiptRow",
     "SignInCodeRow",
     "TaskRow",

@@ -27,6 +27,15 @@ class MemberRow(SQLModel, table=True):
     list_id: int = belongs_to("lists.id", primary_key=True, index=True, sa_type=Id)
 
 
+class OfferRow(SQLModel, table=True):
+    """A list that was shared with someone who has one of that name. They see none of it yet."""
+
+    __tablename__ = "offers"
+
+    user_id: str = belongs_to("users.id", primary_key=True)
+    list_id: int = belongs_to("lists.id", primary_key=True, index=True, sa_type=Id)
+
+
 class TaskRow(SQLModel, table=True):
     """A deleted task keeps its row, so that undo is only ever a change of fields."""
 
@@ -57,6 +66,8 @@ class TaskRow(SQLModel, table=True):
     done_at: float | None = None
     deleted: bool = False
     added_by: str
+    changed_by: str | None = None
+    """So that undo can tell another member's change even if it ended where it began."""
 
 
 class ChangeRow(SQLModel, table=True):

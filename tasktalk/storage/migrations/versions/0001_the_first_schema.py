@@ -137,6 +137,17 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_members_list_id"), ["list_id"], unique=False)
 
     op.create_table(
+        "offers",
+        sa.Column("user_id", sa.String(), nullable=False),
+        sa.Column("list_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.ForeignKeyConstraint(["list_id"], ["lists.id"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("user_id", "list_id"),
+    )
+    with op.batch_alter_table("offers", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_offers_list_id"), ["list_id"], unique=False)
+
+    op.create_table(
         "tasks",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("list_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
@@ -155,6 +166,7 @@ def upgrade() -> None:
         sa.Column("done_at", sa.Float(), nullable=True),
         sa.Column("deleted", sa.Boolean(), nullable=False),
         sa.Column("added_by", sa.String(), nullable=False),
+        sa.Column("changed_by", sa.String(), nullable=True),
         sa.ForeignKeyConstraint(["list_id"], ["lists.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id"),
         sqlite_autoincrement=True,
