@@ -1,0 +1,14 @@
+const UNITS = [
+  ["day", 86_400],
+  ["hour", 3_600],
+  ["minute", 60],
+];
+const wording = new Intl.RelativeTimeFormat("en");
+
+/** "3 hours ago" or "in 7 days", for an ISO 8601 moment. */
+export function fromNow(moment) {
+  const secs = (Date.parse(moment) - Date.now()) / 1000;
+  const [unit, size] = UNITS.find(([, length]) => Math.abs(secs) >= length) ?? [];
+  if (unit) return wording.format(Math.round(secs / size), unit);
+  return secs > 30 ? "in a minute" : "just now";
+}
