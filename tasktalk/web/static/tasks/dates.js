@@ -1,0 +1,58 @@
+// Due dates as this device's clock sees them. A day is "2027-03-05", and a time is "19:00".
+
+const LOCALE = navigator.languages.find((tag) => /^en(-[A-Z]{2})?$/.test(tag)) ?? "en";
+const format = (options) => new Intl.DateTimeFormat(LOCALE, options).format;
+const asTime = format({ hour: "numeric", minute: "2-digit" });
+const asDay = format({ weekday: "short", day: "numeric", month: "short" });
+const asDayAndYear = format({ day: "numeric", month: "short", year: "numeric" });
+const asLongDay = format({ weekday: "long", day: "numeric", month: "long" });
+const NEAR_DAYS = { Yesterday: -1, Today: 0, Tomorrow: 1 };
+
+const dues = new WeakMap();
+const pad = (number) => String(number).padStart(2, "0");
+const dayOf = (date) => `${date.getFullYear()}-${pad(date.getMonth() + 1)}-${pad(date.getDate())}`;
+const noonOf = (day) => new Date(`${day}T12:00`);
+
+export function today(daysLater = 0) {
+  const date = new Date();
+  date.setDate(date.getDate() + daysLater);
+  return dayOf(date);
+}
+
+/** `{day, time, deadline}` or null. A task with no time is due by the end of its day. */
+export function dueOf(task) {
+  if (!task.due) return null;
+  if (!dues.has(task)) dues.set(task, parseDue(task.due));
+  return dues.get(task);
+}
+
+function parseDue(due) {
+  if (!due.includes("T")) return { day: due, time: "", deadline: Date.parse(`${due}T23:59:59`) };
+  const date = new Date(due);
+  const time = `${pad(date.getHours())}:${pad(date.getMinutes())}`;
+  return { day: dayOf(date), time, deadline: date.getTime() };
+}
+
+/** What the API takes for a day and a time, either of which may be empty. */
+export function toDue(day, time) {
+  return time ? new Date(`${day || today()}T${time}`).toISOString() : day || null;
+}
+
+export function isLate(task) {
+  return !task.done && dueOf(task)?.deadline < Date.now();
+}
+
+export function describeDay(day) {
+  const near = Object.keys(NEAR_DAYS).find((name) => today(NEAR_DAYS[name]) === day);
+  const isThisYear = day.slice(0, 4) === today().slice(0, 4);
+  return near ?? (isThisYear ? asDay : asDayAndYear)(noonOf(day));
+}
+
+export function describeToday() {
+  return asLongDay(new Date());
+}
+
+/** Leaves out the day if it is `givenDay`, which a heading has said already. */
+export function describeDue({ day, time, deadline }, givenDay) {
+  return [day !== givenDay && describeDay(day), time && asTime(deadline)].filter(Boolean).join(", ");
+}
