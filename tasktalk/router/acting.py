@@ -119,7 +119,7 @@ class Actor:
             wrote=scope.journal.wrote,
             trace=_trace(plan, turn) if said.explain else None,
         )
-        conversation.record(said.text, reply.reply, state)
+        conversation.record(said.text, reply.reply, state, said.style)
         if said.request_id is not None:
             receipt.keep(scope, reply.model_dump(mode="json"))
         return Acted(reply, results_by_call)

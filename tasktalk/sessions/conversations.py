@@ -6,6 +6,7 @@ import uuid
 from sqlmodel import Session, col, select
 
 from tasktalk.errors import NotFound
+from tasktalk.protocol import Style
 from tasktalk.services import search
 from tasktalk.services.scope import Scope
 from tasktalk.services.words import words_of
@@ -41,9 +42,13 @@ class Conversation:
     def previous_state(self) -> State:
         return State.model_validate(self._row.previous_state)
 
-    def recent(self, limit: int = RECENT_EXCHANGES) -> list[ExchangeRow]:
+    def recent(
+        self, limit: int = RECENT_EXCHANGES, before_id: int | None = None
+    ) -> list[ExchangeRow]:
         """Oldest first."""
         query = select(ExchangeRow).where(ExchangeRow.conversation_id == self.id)
+        if before_id is not None:
+            query = query.where(ExchangeRow.id < before_id)
         newest = self._scope.session.exec(query.order_by(col(ExchangeRow.id).desc()).limit(limit))
         return list(newest)[::-1]
 
@@ -53,11 +58,19 @@ class Conversation:
         self._scope.session.add(self._row)
         self._scope.session.flush()
 
-    def record(self, message: str, reply: str, state: State) -> None:
+    def record(self, message: str, reply: str, state: State, style: Style) -> None:
         self._row.previous_state = self._row.state
         self.state = state
         self.save()
-        self._scope.session.add(ExchangeRow(conversation_id=self.id, message=message, reply=reply))
+        self._scope.session.add(
+            ExchangeRow(
+                conversation_id=self.id,
+                message=message,
+                reply=reply,
+                language=state.language,
+                style=style,
+            )
+        )
 
     def forget_last_turn(self) -> None:
         self._row.state = self._row.previous_state

@@ -13,14 +13,29 @@ from fastapi_offline import FastAPIOffline
 from tasktalk.app import App
 from tasktalk.logs import configure_logging
 from tasktalk.settings import load_settings
-from tasktalk.web import chat, events, lists, public, sharing, tasks, undo
+from tasktalk.web import (
+    chat,
+    conversations,
+    devices,
+    events,
+    household,
+    lists,
+    public,
+    sharing,
+    tasks,
+    undo,
+)
 from tasktalk.web.browsers import BrowserSafety
+from tasktalk.web.phone.routes import routes as phone_routes
 from tasktalk.web.refusals import handle_refusals
 from tasktalk.web.voice import voice_routes
 
 USERS_ROUTES = (
     chat.routes,
+    conversations.routes,
+    devices.routes,
     events.routes,
+    household.routes,
     lists.routes,
     sharing.routes,
     tasks.routes,
@@ -47,6 +62,7 @@ def create_api(app: App) -> FastAPI:
     handle_refusals(api)
     api.add_middleware(BrowserSafety)
     api.include_router(public.routes)
+    api.include_router(phone_routes)
     for routes in USERS_ROUTES:
         api.include_router(routes, prefix="/api/{user_id}")
     api.include_router(voice_routes(app.switchboard))

@@ -30,6 +30,9 @@ class ExchangeRow(SQLModel, table=True):
     conversation_id: str = belongs_to("conversations.id")
     message: str
     reply: str
+    language: str = "en"
+    style: str = "text"
+    """A reply in the `text` style is Markdown; one in the `voice` style is plain."""
     heard_chars: int | None = None
     """How much of a spoken reply was heard before it was interrupted."""
     created_at: float = Field(default_factory=time.time)

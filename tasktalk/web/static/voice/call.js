@@ -1,163 +1,167 @@
-// One voice call: carries the microphone to the server's socket, and its audio to the player.
+// One voice call: carries what is said to the server, and its replies to the loudspeaker.
 
-import { localTimezone, userPath } from "../api.js";
 import { Emitter, on } from "../dom.js";
+import { BrowserVoice } from "./browser-voice.js";
+import { Dictation, Recognition } from "./dictation.js";
+import { Line } from "./line.js";
 import { Microphone, explainFailure } from "./microphone.js";
 import { Player } from "./player.js";
 
-const REFUSED = 1008;
-const REDIAL_DELAYS_MS = [500, 1000, 2000, 4000, 8000];
-const READY_TIMEOUT_MS = 15_000;
-/** About ten seconds of audio. A link that is this far behind is as good as lost. */
-const MAX_UNSENT_BYTES = 1_000_000;
-
-const INSECURE = "Browsers allow the microphone only over HTTPS or on localhost. You can still type.";
-const UNPLUGGED = "The microphone was disconnected. Press Talk to start again.";
-const DROPPED = "The connection was lost. Reconnecting…";
-const LOST = "The call could not connect. Check that TaskTalk is running, then press Talk.";
+/** The server wants a rate even from a call that sends it only words. */
+const UNUSED_SAMPLE_RATE = 16_000;
+/** How the server ends a complaint that it has no speech models. */
+const ONLY_TYPING = "You can still type.";
+const NO_VOICE = "Neither TaskTalk nor this browser has a voice for this reply, so it is only shown.";
 
 /**
- * Emits `state` (the server's, or `connecting`, `reconnecting` and, last, `off`), `problem`
- * (a sentence), and the server's `ready`, `caption`, `transcript` and `reply`.
+ * Emits `state` when that may have changed; `level` and `hearing`; `problem` and, last, `failed`,
+ * with a sentence; `reply`; and the server's `ready`, `caption`, `transcript` and `interrupted`.
  */
 export class Call extends Emitter {
-  connected = false;
-  #chat;
-  #context;
-  #microphone;
+  #ear;
+  #line;
   #player;
-  #socket;
-  #timer;
-  #redials = 0;
+  #voice;
+  #isDictated;
+  #serverState = "connecting";
+  #mode = "open";
+  #serverLanguages = new Set();
   #ended = false;
 
-  /** The call continues the chat's conversation. */
-  constructor(chat) {
+  /** With a `browserLanguage`, the browser recognises the speech, if it can. */
+  constructor(chat, context, browserLanguage) {
     super();
-    this.#chat = chat;
+    this.#isDictated = Boolean(browserLanguage && Recognition);
+    this.#ear = this.#isDictated ? new Dictation(browserLanguage) : new Microphone(context);
+    this.#line = new Line(chat, this.#ear.sampleRate ?? UNUSED_SAMPLE_RATE);
+    this.#player = new Player(context);
+    this.#voice = new BrowserVoice(this.#isDictated);
+    this.#wire();
+  }
+
+  get connected() {
+    return this.#line.connected;
+  }
+
+  /** One of the states that `Status` shows. */
+  get state() {
+    if (!this.connected) return this.#serverState;
+    if (this.#mode === "held") return "held";
+    if (this.#voice.speaking) return "reading";
+    if (this.#serverState === "speaking") return this.#isMuted ? "reading" : "speaking";
+    return this.#serverState === "listening" && this.#isMuted ? "muted" : this.#serverState;
+  }
+
+  /** The browser's own speech has no echo cancellation: the call would answer itself. */
+  get #isMuted() {
+    if (this.#mode !== "open") return this.#mode === "muted";
+    return this.#voice.speaking || (this.#isDictated && this.#serverState === "speaking");
   }
 
   async start() {
-    if (!isSecureContext) return this.end(INSECURE);
-    this.emit("state", "connecting");
     try {
-      await this.#openAudio();
+      await Promise.all([this.#ear.open(), this.#player.open()]);
     } catch (error) {
-      return this.end(explainFailure(error));
+      return this.emit("failed", explainFailure(error));
     }
-    await this.#dial();
+    await this.#line.dial();
+  }
+
+  /** `open` (hands-free), `held` or `muted`. */
+  setMode(mode) {
+    this.#mode = mode;
+    if (mode === "held") this.#voice.hush();
+    if (this.#isDictated && this.#serverState === "speaking") {
+      if (mode === "held") this.#player.pause();
+      else this.#player.resume();
+    }
+    this.#changed();
   }
 
   say(message) {
-    this.#tell("text", { message });
+    this.#voice.hush();
+    this.#line.tell("text", { message });
   }
 
-  end(problem) {
-    if (this.#ended) return;
+  end() {
     this.#ended = true;
-    this.#disconnect();
-    this.#microphone?.close();
-    this.#context?.close();
-    if (problem) this.emit("problem", problem);
-    this.emit("state", "off");
+    this.#line.close();
+    this.#ear.close();
+    this.#voice.hush();
   }
 
-  async #openAudio() {
-    // Made and resumed before anything is awaited, while the tap still counts as permission.
-    this.#context = new AudioContext();
-    const unlocked = this.#context.resume();
-    this.#microphone = new Microphone(this.#context);
-    this.#player = new Player(this.#context);
-    on(this.#microphone, "audio", (pcm) => this.#sendAudio(pcm));
-    on(this.#microphone, "lost", () => this.end(UNPLUGGED));
-    on(this.#player, "played", (ms) => this.connected && this.#tell("played", { ms }));
-    await Promise.all([unlocked, this.#microphone.open(), this.#player.open()]);
+  emit(type, detail) {
+    if (!this.#ended) super.emit(type, detail);
   }
 
-  async #dial() {
-    await this.#chat.settled();
-    if (this.#ended) return;
-    const { session, conversationId } = this.#chat;
-    const origin = location.origin.replace(/^http/, "ws");
-    const socket = (this.#socket = new WebSocket(origin + userPath(session, "voice")));
-    socket.binaryType = "arraybuffer";
-    socket.onopen = () =>
-      this.#tell("start", {
-        token: session.token,
-        sample_rate: this.#microphone.sampleRate,
-        timezone: localTimezone(),
-        conversation_id: conversationId,
-      });
-    socket.onmessage = ({ data }) => {
-      if (typeof data === "string") this.#obey(JSON.parse(data));
-      else this.#player.add(data);
-    };
-    socket.onclose = ({ code, reason }) => {
-      if (code === REFUSED) this.end(reason || LOST);
-      else this.#redial(reason);
-    };
-    this.#timer = setTimeout(() => this.#redial(), READY_TIMEOUT_MS);
-  }
-
-  #redial(reason) {
-    this.#disconnect();
-    this.#player.drop();
-    const delay = REDIAL_DELAYS_MS[this.#redials++];
-    if (delay === undefined) return this.end(reason || LOST);
-    this.emit("problem", reason || DROPPED);
-    this.emit("state", "reconnecting");
-    this.#timer = setTimeout(() => this.#dial(), delay);
-  }
-
-  #disconnect() {
-    this.connected = false;
-    clearTimeout(this.#timer);
-    if (!this.#socket) return;
-    this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
-    this.#socket.close();
-    this.#socket = null;
+  #wire() {
+    for (const type of ["level", "hearing", "failed"]) {
+      on(this.#ear, type, (detail) => this.emit(type, detail));
+    }
+    on(this.#ear, "audio", (pcm) => this.#line.send(pcm));
+    on(this.#ear, "words", (text) => {
+      this.emit("transcript", { text });
+      this.say(text);
+    });
+    on(this.#player, "played", (ms) => this.#line.tell("played", { ms }));
+    on(this.#voice, "change", () => this.#changed());
+    on(this.#line, "audio", (pcm) => this.#player.add(pcm));
+    on(this.#line, "event", (event) => this.#obey(event));
+    on(this.#line, "failed", (message) => this.emit("failed", message));
+    on(this.#line, "dropped", (message) => {
+      this.#player.drop();
+      this.#enter("reconnecting");
+      this.emit("problem", message);
+    });
   }
 
   #obey(event) {
     switch (event.type) {
       case "ready":
-        clearTimeout(this.#timer);
-        this.connected = true;
-        this.#redials = 0;
-        this.#chat.conversationId = event.conversation_id;
         this.#player.sampleRate = event.sample_rate;
         return this.emit("ready", event);
       case "reply":
-        // One that will not be spoken may arrive while another is playing.
-        if (event.spoken !== false) this.#player.drop();
-        return this.emit("reply", event);
+        return this.emit("reply", { reply: event, isHeard: this.#speak(event) });
       case "caption":
       case "transcript":
         return this.emit(event.type, event);
       case "state":
-        return this.emit("state", event.state);
+        return this.#enter(event.state);
       case "error":
+        if (this.#isDictated && event.message.endsWith(ONLY_TYPING)) return;
         return this.emit("problem", event.message);
       case "pause":
         return this.#player.pause();
       case "resume":
         return this.#player.resume();
       case "interrupted":
-        return this.#player.drop();
+        this.#player.drop();
+        return this.emit("interrupted");
     }
   }
 
-  #sendAudio(pcm) {
-    if (!this.connected) return;
-    if (this.#socket.bufferedAmount > MAX_UNSENT_BYTES) this.#redial();
-    else this.#send(pcm);
+  /** Returns whether the reply will be heard. */
+  #speak(reply) {
+    if (reply.spoken !== false) {
+      this.#serverLanguages.add(reply.language);
+      this.#voice.hush();
+      this.#player.drop();
+      return true;
+    }
+    // In a language that the server speaks, it was overtaken by a later turn.
+    if (this.#serverLanguages.has(reply.language)) return false;
+    const isHeard = this.#voice.speak(reply);
+    if (!isHeard) this.emit("problem", NO_VOICE);
+    return isHeard;
   }
 
-  #tell(type, fields) {
-    this.#send(JSON.stringify({ type, ...fields }));
+  #enter(serverState) {
+    this.#serverState = serverState;
+    this.#changed();
   }
 
-  #send(frame) {
-    if (this.#socket.readyState === WebSocket.OPEN) this.#socket.send(frame);
+  #changed() {
+    this.#ear.setMuted(this.#isMuted);
+    this.emit("state");
   }
 }

@@ -5,23 +5,26 @@ const CONSTRAINTS = {
   audio: { channelCount: 1, echoCancellation: true, noiseSuppression: true, autoGainControl: true },
 };
 const FAILURES = {
-  NotAllowedError:
-    "The microphone is blocked. Allow it in this site’s settings, then press Talk again.",
-  NotFoundError: "No microphone was found. Connect one, then press Talk again.",
-  NotReadableError: "The microphone is busy. Close whatever is using it, then press Talk again.",
+  NotAllowedError: "The microphone is blocked. Allow it in this site’s settings, then try again.",
+  NotFoundError: "No microphone was found. Connect one, then try again.",
+  NotReadableError: "The microphone is busy. Close whatever is using it, then try again.",
 };
+const UNPLUGGED = "The microphone was disconnected. Connect it, then try again.";
+const QUIETEST_DB = -55;
+const LOUDEST_DB = -15;
 
 export function explainFailure(error) {
   return `${FAILURES[error.name] ?? "Audio could not be started."} You can still type.`;
 }
 
-/** Emits `audio` (mono 16-bit PCM at `sampleRate`), and `lost` if the device goes away. */
+/** Emits `audio` (mono 16-bit PCM at `sampleRate`), its `level`, and `failed` with a sentence. */
 export class Microphone extends Emitter {
   #context;
   #stride;
   #stream;
   #source;
   #closed = false;
+  #muted = false;
 
   constructor(context) {
     super();
@@ -34,7 +37,7 @@ export class Microphone extends Emitter {
   async open() {
     this.#stream = await navigator.mediaDevices.getUserMedia(CONSTRAINTS);
     if (this.#closed) return this.close(); // The call ended while the browser was asking.
-    this.#stream.getAudioTracks()[0].onended = () => this.emit("lost");
+    this.#stream.getAudioTracks()[0].onended = () => this.emit("failed", UNPLUGGED);
     await this.#context.audioWorklet.addModule(new URL("capture-worklet.js", import.meta.url));
     if (this.#closed) return;
     const capture = new AudioWorkletNode(this.#context, "capture", {
@@ -42,10 +45,19 @@ export class Microphone extends Emitter {
       channelCountMode: "explicit",
       processorOptions: { stride: this.#stride },
     });
-    capture.port.onmessage = ({ data }) => this.emit("audio", data);
+    capture.port.onmessage = ({ data }) => {
+      const pcm = this.#muted ? new ArrayBuffer(data.byteLength) : data;
+      this.emit("level", levelOf(pcm));
+      this.emit("audio", pcm);
+    };
     this.#source = this.#context.createMediaStreamSource(this.#stream);
     // The worklet's output is silence, but only a node that leads somewhere is sure to be run.
     this.#source.connect(capture).connect(this.#context.destination);
+  }
+
+  /** It then gives silence, which lets the server end the turn. */
+  setMuted(muted) {
+    this.#muted = muted;
   }
 
   close() {
@@ -53,4 +65,12 @@ export class Microphone extends Emitter {
     this.#source?.disconnect();
     for (const track of this.#stream?.getTracks() ?? []) track.stop();
   }
+}
+
+/** From 0 to 1, as the ear hears it. */
+function levelOf(pcm) {
+  const samples = new Int16Array(pcm);
+  const power = samples.reduce((sum, sample) => sum + (sample / 0x8000) ** 2, 0) / samples.length;
+  const share = (10 * Math.log10(power) - QUIETEST_DB) / (LOUDEST_DB - QUIETEST_DB);
+  return Math.max(0, Math.min(1, share));
 }

@@ -1,86 +1,141 @@
+// The talk button: a tap starts or ends a hands-free call, and a hold listens while it lasts.
+
+import { Memory } from "../chat/memory.js";
 import { Emitter, on } from "../dom.js";
-import { Call } from "./call.js";
+import { Captions } from "./captions.js";
+import { Press } from "./press.js";
+import { Status } from "./status.js";
 
-const STATES = {
-  off: "",
-  connecting: "Connecting…",
-  reconnecting: "Reconnecting…",
-  listening: "Listening",
-  thinking: "Thinking…",
-  speaking: "Speaking. Talk to interrupt.",
-};
+/** People let go a little before their last word ends. */
+const LINGER_MS = 300;
+/** A call that is left muted for this long ends, which frees the microphone. */
+const IDLE_MS = 20_000;
+const INSECURE = "Browsers allow the microphone only over HTTPS or on localhost. You can still type.";
+const NOT_LOADED = "Talking could not be loaded. Check your connection, then reload the page.";
 
-/**
- * Shows calls on the page. Emits `reply`, and `notice` (empty: all is well again).
- * The state is not a live region: a screen reader would speak it into the open microphone.
- */
+/** Emits `reply`. */
 export class Talk extends Emitter {
-  #button;
-  #status;
+  /** The language in which the browser recognises speech. Unset: the server does. */
+  browserSpeech = new Memory("localStorage", "browser-speech");
+  #status = new Status();
+  button = this.#status.button;
+  status = this.#status.root;
+  #chat;
   #view;
+  #context = null;
   #call = null;
-  /** The last spoken turn's message, while more words may still be added to it. */
-  #caption = null;
+  /** `open` (hands-free), `held` or `muted`. */
+  #mode = "open";
+  #pressBeganCall = false;
+  #lingering;
+  #idling;
 
-  constructor(button, status, view) {
+  constructor() {
     super();
-    this.#button = button;
-    this.#status = status;
-    this.#view = view;
+    const press = new Press(this.button);
+    on(press, "down", () => this.#pressed());
+    on(press, "hold", () => this.#setMode("held"));
+    on(press, "up", (wasHeld) => this.#released(wasHeld));
   }
 
-  /** Must be called from the tap itself, or the browser keeps the call silent. */
-  toggle(chat) {
-    if (this.#call) this.stop();
-    else this.#start(chat);
+  /** Calls from now on continue this chat. */
+  join(chat, view) {
+    this.stop();
+    this.#chat = chat;
+    this.#view = view;
   }
 
   stop() {
     this.#call?.end();
+    this.#context?.close();
+    this.#call = this.#context = null;
+    clearTimeout(this.#lingering);
+    this.#show();
   }
 
   /** Has typed words answered aloud. False if no call can carry them. */
   say(text) {
+    this.#status.showProblem("");
     if (!this.#call?.connected) return false;
     this.#view.addPerson(text);
     this.#call.say(text);
     return true;
   }
 
-  #start(chat) {
-    const call = (this.#call = new Call(chat));
-    on(call, "state", (state) => this.#showState(state));
-    on(call, "problem", (message) => this.emit("notice", message));
+  #pressed() {
+    clearTimeout(this.#lingering);
+    this.#pressBeganCall = !this.#context;
+    if (this.#pressBeganCall) this.#start();
+    else if (this.#mode === "muted") this.#setMode("held");
+  }
+
+  #released(wasHeld) {
+    this.#unlock(); // A finger counts as permission only when it lifts.
+    if (wasHeld) this.#lingering = setTimeout(() => this.#setMode("muted"), LINGER_MS);
+    else if (this.#pressBeganCall) this.#setMode("open");
+    else this.stop();
+  }
+
+  /** Sound that is not begun inside the tap itself stays silent on iOS. */
+  #unlock() {
+    if (!this.#context) return;
+    this.#context.resume().catch(() => {}); // It fails only when the call has ended.
+    if (this.#pressBeganCall) window.speechSynthesis?.speak(new SpeechSynthesisUtterance(""));
+  }
+
+  async #start() {
+    this.#status.showProblem(isSecureContext ? "" : INSECURE);
+    if (!isSecureContext) return;
+    const context = (this.#context = new AudioContext());
+    this.#unlock();
+    this.#setMode("open");
+    const loaded = await import("./call.js").catch(() => null);
+    if (context !== this.#context) return;
+    if (!loaded) return this.#fail(NOT_LOADED);
+    this.#call = new loaded.Call(this.#chat, context, this.browserSpeech.value);
+    this.#follow(this.#call);
+    this.#setMode(this.#mode);
+    this.#call.start();
+  }
+
+  #follow(call) {
+    const captions = new Captions(this.#view);
+    on(call, "state", () => this.#show());
+    on(call, "level", (level) => this.#status.showLevel(level));
+    on(call, "problem", (message) => this.#status.showProblem(message));
+    on(call, "failed", (message) => this.#fail(message));
     on(call, "ready", () => {
-      this.#caption = null;
-      this.emit("notice", "");
+      captions.restart();
+      this.#status.showProblem("");
     });
-    on(call, "caption", ({ text, amends }) => {
-      if (!amends) this.#caption = null;
-      this.#showHeard(text);
+    on(call, "hearing", (text) => this.#status.showWords(text));
+    on(call, "caption", (event) => {
+      captions.caption(event);
+      this.#status.showProblem("");
     });
-    on(call, "transcript", ({ text }) => {
-      this.#showHeard(text);
-      this.#caption = null;
-    });
-    on(call, "reply", (reply) => {
-      this.#view.addVoiceReply(reply);
+    on(call, "transcript", (event) => captions.transcript(event));
+    on(call, "interrupted", () => captions.interrupted());
+    on(call, "reply", ({ reply, isHeard }) => {
+      captions.reply(reply, isHeard);
       this.emit("reply", reply);
     });
-    this.emit("notice", "");
-    call.start();
   }
 
-  #showHeard(text) {
-    if (this.#caption) this.#view.reword(this.#caption, text);
-    else this.#caption = this.#view.addPerson(text);
+  #fail(message) {
+    this.stop();
+    this.#status.showProblem(message);
   }
 
-  #showState(state) {
-    if (state === "off") this.#call = null;
-    this.#status.dataset.state = state;
-    this.#status.textContent = STATES[state];
-    this.#button.textContent = this.#call ? "Stop" : "Talk";
-    this.#button.classList.toggle("on", Boolean(this.#call));
+  #setMode(mode) {
+    this.#mode = mode;
+    this.#call?.setMode(mode);
+    this.#show();
+  }
+
+  #show() {
+    const state = this.#call?.state ?? (this.#context ? "connecting" : "off");
+    this.#status.show(state);
+    clearTimeout(this.#idling);
+    if (state === "muted") this.#idling = setTimeout(() => this.stop(), IDLE_MS);
   }
 }

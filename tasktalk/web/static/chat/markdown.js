@@ -1,7 +1,7 @@
 // Draws the Markdown that replies use: bold, backslash escapes, lists and tables.
 // Anything else, links, images and HTML included, stays text.
 
-import { element } from "./dom.js";
+import { element } from "../dom.js";
 
 const ESCAPE = /\\([!-/:-@[-`{-~])/g;
 const ESCAPE_OR_BOLD = /\\.|\*\*((?:\\.|[^\\])+?)\*\*/gs;

@@ -1,0 +1,45 @@
+import { Emitter, element } from "../dom.js";
+import { iconButton } from "./icons.js";
+
+const MAX_MESSAGE_CHARS = 4000;
+
+/** The message box. Emits `say`. Enter sends, and Shift+Enter starts a new line. */
+export class Composer extends Emitter {
+  #box = element("textarea", {
+    "aria-label": "Message",
+    placeholder: "Type a message",
+    dir: "auto",
+    rows: 1,
+    maxlength: MAX_MESSAGE_CHARS,
+    enterkeyhint: "send",
+  });
+
+  constructor(talkButton) {
+    super();
+    const send = iconButton("send", "Send", "quiet send");
+    const entry = element("div", { class: "composer-entry" }, this.#box, send);
+    this.root = element("div", { class: "composer" }, entry, talkButton);
+    send.addEventListener("click", () => this.#send());
+    this.#box.addEventListener("keydown", (event) => {
+      if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+      event.preventDefault();
+      this.#send();
+    });
+  }
+
+  fill(text) {
+    this.#box.value = text;
+    this.#box.focus();
+  }
+
+  /** Not on a touch screen, where it would raise the keyboard unasked. */
+  offerFocus() {
+    if (!matchMedia("(pointer: coarse)").matches) this.#box.focus();
+  }
+
+  #send() {
+    const text = this.#box.value.trim();
+    this.fill("");
+    if (text) this.emit("say", text);
+  }
+}

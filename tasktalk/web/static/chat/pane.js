@@ -1,0 +1,100 @@
+// Joins the conversation, the message box and the microphone.
+
+import { Emitter, element, on } from "../dom.js";
+import { Talk } from "../voice/talk.js";
+import { Chat } from "./chat.js";
+import { Composer } from "./composer.js";
+import { Conversation } from "./conversation.js";
+import { iconButton } from "./icons.js";
+import { Memory } from "./memory.js";
+
+const NOT_LOADED = "That could not be loaded. Check your connection, then reload the page.";
+
+/** Emits `reply` (the chat response), `unauthorised` and `notice` (text). */
+export class ChatPane extends Emitter {
+  #root;
+  #session;
+  #current;
+  #talk = new Talk();
+  #composer = new Composer(this.#talk.button);
+  #stage = element("div", { class: "chat-stage" });
+  #view;
+  #chat;
+
+  constructor(root, session) {
+    super();
+    this.#root = root;
+    this.#session = session;
+    this.#current = new Memory("sessionStorage", `conversation.${session.userId}`);
+    const parts = [this.#header(), this.#stage, this.#talk.status, this.#composer.root];
+    root.replaceChildren(element("div", { class: "chat-pane" }, ...parts));
+    on(this.#composer, "say", (text) => this.#say(text));
+    on(this.#talk, "reply", (reply) => this.emit("reply", reply));
+    this.#open(this.#current.value);
+  }
+
+  focus() {
+    this.#composer.offerFocus();
+  }
+
+  /** Shows a reply that came unasked. */
+  announce(reply) {
+    this.#view.addUnasked(reply);
+  }
+
+  close() {
+    this.#talk.stop();
+    this.#chat = null;
+    this.#root.replaceChildren();
+  }
+
+  #header() {
+    const action = (icon, label, act) => {
+      const button = iconButton(icon, label);
+      button.addEventListener("click", () => act().catch(() => this.emit("notice", NOT_LOADED)));
+      return button;
+    };
+    return element(
+      "div",
+      { class: "chat-header" },
+      element("h2", {}, "Conversation"),
+      action("options", "Voice options", async () => {
+        const { openVoiceOptions } = await import("../voice/options.js");
+        this.#talk.stop();
+        openVoiceOptions(this.#talk.browserSpeech);
+      }),
+      action("earlier", "Earlier conversations", async () => {
+        const { openHistory } = await import("./history.js");
+        openHistory(this.#session, this.#current.value, (id) => this.#switchTo(id));
+      }),
+      action("new", "New conversation", async () => this.#switchTo(undefined)),
+    );
+  }
+
+  #switchTo(id) {
+    this.#open(id);
+    this.focus();
+  }
+
+  /** Each conversation has its own view, so a late reply cannot land in the wrong one. */
+  #open(id) {
+    const view = (this.#view = new Conversation());
+    const chat = (this.#chat = new Chat(this.#session, view, id));
+    this.#current.value = id;
+    this.#talk.join(chat, view);
+    this.#stage.replaceChildren(view.root);
+    on(view, "say", (text) => this.#say(text));
+    on(view, "suggest", (text) => this.#composer.fill(text));
+    on(view, "chosen", () => this.focus());
+    on(chat, "identified", (newId) => {
+      if (chat === this.#chat) this.#current.value = newId;
+    });
+    for (const type of ["reply", "notice", "unauthorised"]) {
+      on(chat, type, (detail) => this.#chat && this.emit(type, detail));
+    }
+  }
+
+  #say(text) {
+    if (!this.#talk.say(text)) this.#chat.send(text);
+  }
+}

@@ -1,0 +1,34 @@
+// The dialog that chooses who recognises speech on this device.
+
+import { openDialog } from "../dialog.js";
+import { element } from "../dom.js";
+import { Recognition } from "./dictation.js";
+
+const LISTENERS = [
+  ["", "TaskTalk"],
+  ["en-US", "This browser, in English"],
+  ["ur-PK", "This browser, in Urdu"],
+];
+const HOW_TO =
+  "Tap the microphone to talk hands-free, and again to stop. Or hold it while you speak. " +
+  "With a keyboard, tap or hold Space on it.";
+const PRIVACY =
+  "If you choose this browser, it may send your audio, and the replies that it reads aloud, " +
+  "to its maker, such as Google, Apple or Microsoft.";
+const UNSUPPORTED = "This browser has no speech recognition of its own.";
+
+/** `choice` is a Memory: the browser's language, or nothing for the server. */
+export function openVoiceOptions(choice) {
+  const options = LISTENERS.map(([value, name]) => element("option", { value }, name));
+  const select = element("select", { id: "listener", "aria-describedby": "privacy" }, ...options);
+  select.value = (Recognition && choice.value) ?? "";
+  select.disabled = !Recognition;
+  select.addEventListener("change", () => (choice.value = select.value));
+  const label = element("label", { for: select.id }, "Speech is recognised by");
+  openDialog(
+    "Voice options",
+    element("p", {}, HOW_TO),
+    element("div", { class: "field" }, label, select),
+    element("p", { id: "privacy", class: "hint" }, Recognition ? PRIVACY : UNSUPPORTED),
+  );
+}
