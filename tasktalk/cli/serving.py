@@ -1,6 +1,9 @@
 """The command that runs the server."""
 
+import io
 import socket
+from ipaddress import ip_address
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -8,25 +11,35 @@ import typer
 from tasktalk.cli.access import sign_in_link
 from tasktalk.errors import Unavailable
 from tasktalk.llm import brain_endpoint
-from tasktalk.settings import OWNER, load_settings
+from tasktalk.settings import OWNER, Settings, load_settings
 
 MAX_FRAME_BYTES = 2**20
 SHUTDOWN_SECS = 10
+WHITE, BLACK = 231, 16
+"""Of a terminal's 256 colours, which its theme leaves alone."""
 
 
 def serve(
-    host: str = "127.0.0.1",
+    host: Annotated[
+        str | None, typer.Option(show_default="127.0.0.1, or with --lan 0.0.0.0")
+    ] = None,
     port: Annotated[int, typer.Option(min=1, max=65535)] = 8000,
     workers: Annotated[int, typer.Option(min=1, max=64)] = 1,
+    lan: Annotated[
+        bool, typer.Option("--lan", help="Serve phones on the home network too, over HTTPS.")
+    ] = False,
 ) -> None:
     """Serve the page and the API, and print a sign-in link for the owner."""
     import uvicorn
 
-    brain_endpoint(load_settings())  # in a worker, a missing setting would be a traceback
+    settings = load_settings()
+    brain_endpoint(settings)  # in a worker, a missing setting would be a traceback
+    host = host or ("0.0.0.0" if lan else "127.0.0.1")
     _check_free(host, port)
-    shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
-    link = sign_in_link(f"http://{shown}:{port}", OWNER)
-    typer.echo(f"Open TaskTalk with this link. It works once, for 15 minutes:\n\n  {link}\n")
+    certificate = _welcome_phone(settings, host, port) if lan else None
+    link = sign_in_link(_url("https" if lan else "http", host, port), OWNER)
+    where = " on this computer" if lan else ""
+    typer.echo(f"Open TaskTalk{where} with this link. It works once, for 15 minutes:\n\n  {link}\n")
     uvicorn.run(
         "tasktalk.web.server:create_worker",
         factory=True,
@@ -34,10 +47,44 @@ def serve(
         port=port,
         workers=workers,
         log_level="warning",
+        ssl_certfile=certificate,
         ws_max_size=MAX_FRAME_BYTES,
         ws_per_message_deflate=False,
         timeout_graceful_shutdown=SHUTDOWN_SECS,
     )
+
+
+def _welcome_phone(settings: Settings, host: str, port: int) -> Path:
+    """Prints how a phone gets in, and gives the file of the certificate that it will be shown."""
+    from tasktalk.web.phone.addresses import local_names, reachable_at
+    from tasktalk.web.phone.certificates import Certificates
+
+    best, *others = reachable_at(host)
+    certificates = Certificates(settings.make_data_dir())
+    authority = certificates.prepare(local_names(), [best, *others, ip_address("127.0.0.1")])
+    link = sign_in_link(_url("https", str(best), port), OWNER)
+    typer.echo("Scan this with a phone on the same Wi-Fi. It signs in once, within 15 minutes:\n")
+    typer.echo(f"{_qr_code(link)}\n\n  {link}\n")
+    if others:
+        typer.echo(f"If it can't connect, start with --host {' or '.join(map(str, others))}.")
+    typer.echo("The browser will warn you at first. Go on, and the page shows how to trust")
+    typer.echo(f"the certificate “{authority.name}”, whose SHA-256 fingerprint is:\n")
+    typer.echo(f"  {authority.fingerprint}\n")
+    return certificates.server_file
+
+
+def _qr_code(text: str) -> str:
+    import segno
+
+    drawing = io.StringIO()
+    segno.make_qr(text).terminal(drawing, compact=True)
+    rows = drawing.getvalue().splitlines()
+    return "\n".join(f"  {typer.style(row, fg=WHITE, bg=BLACK)}" for row in rows)
+
+
+def _url(scheme: str, host: str, port: int) -> str:
+    shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
+    return f"{scheme}://{shown}:{port}"
 
 
 def _check_free(host: str, port: int) -> None:

@@ -1,0 +1,1 @@
+"""What a phone needs: an address, a certificate, and a page that installs."""
