@@ -5,8 +5,12 @@ import socket
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
+from unittest import mock
 
 import httpx
+
+from tasktalk.cli.access import sign_in_link
 
 
 def free_port():
@@ -60,6 +64,11 @@ class Server:
 
     def link(self, user="owner"):
         return self.command("link", "--user", user, "--url", self.url)
+
+    def quick_link(self, user="owner"):
+        """Made in this process, and in a thread, since Playwright holds this one's event loop."""
+        with mock.patch.dict(os.environ, self._env), ThreadPoolExecutor(1) as thread:
+            return thread.submit(sign_in_link, self.url, user).result()
 
     def token(self, user="owner"):
         return self.command("token", user)
