@@ -10,7 +10,7 @@ from tasktalk.expertise.references import points_at_a_list
 from tasktalk.expertise.task.models import about
 from tasktalk.expertise.turn import Turn
 from tasktalk.expertise.which_list import ListResult
-from tasktalk.services import lists, search
+from tasktalk.services import lists, members, search
 from tasktalk.sessions.state import Call
 from tasktalk.storage.tables import ListRow
 
@@ -86,6 +86,8 @@ def _rename(request: ListRequest, turn: Turn) -> None:
     if twin and twin is not row:
         turn.stop(ListResult(outcome="list.exists", list_name=twin.name))
     old_name, name = row.name, which_list.new_name(turn, request.new_name)
+    if user := lists.member_using(turn.scope, row, name):
+        turn.stop(ListResult(outcome="sharing.name_in_use", list_name=name, words=[user.called]))
     if turn.call.unsure:
         turn.confirm(ListResult(outcome="list.confirm_rename", list_name=name, words=[old_name]))
     lists.rename(turn.scope, row, name)
@@ -106,6 +108,14 @@ def _delete(request: ListRequest, turn: Turn) -> None:
     if row.is_default or request.keep:
         _clear(request, turn)
         return
+    if row.owner_id != turn.scope.user.id:
+        owner = lists.owner(turn.scope, row).called
+        turn.tell(ListResult(outcome="sharing.owner_deletes", list_name=row.name, words=[owner]))
+        turn.run(Call(expert="sharing", args={"action": "leave", "list_name": row.name}))
+        return
+    others = [user.called for user in members.others_on(turn.scope, row)]
+    if others and not turn.call.approved:
+        turn.tell(ListResult(outcome="sharing.goes_for_all", list_name=row.name, words=others))
     rows = search.find_rows(turn.scope, search.Filter(list_id=row.id, done=None))
     if rows:
         prompt = about(turn.scope, "", rows).model_copy(update={"outcome": "list.confirm_delete"})

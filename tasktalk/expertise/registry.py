@@ -7,6 +7,7 @@ from tasktalk.expertise.base import Expert
 from tasktalk.expertise.chat import ChatExpert
 from tasktalk.expertise.confirmation import ConfirmationExpert
 from tasktalk.expertise.lists import ListExpert
+from tasktalk.expertise.sharing import SharingExpert
 from tasktalk.expertise.task import TaskExpert
 
 Experts = Mapping[str, Expert[Any]]
@@ -14,7 +15,13 @@ Experts = Mapping[str, Expert[Any]]
 
 def register(further: Iterable[Expert[Any]] = ()) -> Experts:
     experts: dict[str, Expert[Any]] = {}
-    built_in: list[Expert[Any]] = [TaskExpert(), ListExpert(), ConfirmationExpert(), ChatExpert()]
+    built_in: list[Expert[Any]] = [
+        TaskExpert(),
+        ListExpert(),
+        SharingExpert(),
+        ConfirmationExpert(),
+        ChatExpert(),
+    ]
     for expert in [*built_in, *further]:
         if expert.name in experts:
             raise ValueError(f"There is already an expert called {expert.name}.")

@@ -33,6 +33,7 @@ class Reversal(BaseModel):
 
     list_name: str
     person: Member
+    was: Standing
     standing: Standing
 
 
@@ -107,7 +108,10 @@ def reverse(
             return None
     members.set_standing(scope, row, user.id, wanted, undoable=undoable)
     return Reversal(
-        list_name=row.name, person=Member(id=user.id, name=user.called), standing=wanted
+        list_name=row.name,
+        person=Member(id=user.id, name=user.called),
+        was=standing,
+        standing=wanted,
     )
 
 

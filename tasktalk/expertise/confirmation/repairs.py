@@ -1,5 +1,6 @@
 """Fragments that lean on the last request ("no, Thursday", "and butter too"), and undo."""
 
+from tasktalk.expertise import sharing
 from tasktalk.expertise.confirmation import answers
 from tasktalk.expertise.confirmation.models import ConfirmationRequest, said
 from tasktalk.expertise.references import read_reference
@@ -31,6 +32,9 @@ def also(request: ConfirmationRequest, turn: Turn) -> None:
     question = turn.question
     if question and question.kind != "confirmation":
         answers.answer(request, turn)
+    elif with_them := sharing.extended(turn, request.words):
+        turn.take_question()
+        turn.run(with_them)
     elif not request.words:
         _read_again(request, turn, last if action in _READS else None)
     elif last and question and question.calls[-1].args == last.args and action not in _ADDS:
@@ -52,6 +56,10 @@ def correct(request: ConfirmationRequest, turn: Turn) -> None:
         turn.stop(said("nothing_to_correct"))
     elif last.expert == "list":
         _correct_list(request, turn, last)
+    elif last.expert == "sharing":
+        if turn.focus.change_id:
+            _report(turn, undo.take_back(turn.scope, turn.focus.change_id))
+        turn.run(sharing.corrected(turn, last, request.words, request.list_name))
     elif last.args["action"] in _READS:
         _read_again(request, turn, last)
     elif last.args["action"] in _ADDS and turn.focus.change_id is None:
@@ -108,6 +116,8 @@ def _corrected_question(request: ConfirmationRequest, turn: Turn, question: Ques
     action = call.args.get("action")
     if call.expert == "list":
         return [*others, call.amended(list_name=request.list_name or " ".join(request.words))]
+    if call.expert == "sharing":
+        return [*others, sharing.corrected(turn, call, request.words, request.list_name)]
     if call.expert != "task":
         return question.calls
     if action in _ADDS:
@@ -202,3 +212,5 @@ def _report(turn: Turn, undone: undo.Undone) -> None:
     for outcome in ("removed", "restored", "reverted", "left_alone"):
         if names := getattr(undone, outcome):
             turn.tell(said(f"undo_{outcome}", *names))
+    for reversal in undone.members:
+        turn.tell(sharing.reversed_as(turn, reversal))

@@ -3,14 +3,15 @@
 from dataclasses import replace
 
 from tasktalk.expertise import which_list
+from tasktalk.expertise.base import Result
 from tasktalk.expertise.references import read_reference
 from tasktalk.expertise.task import timing
 from tasktalk.expertise.task.models import TaskRequest, about, plain
 from tasktalk.expertise.task.selection import select
 from tasktalk.expertise.turn import Turn
-from tasktalk.services import matching, search
+from tasktalk.services import matching, members, search
 from tasktalk.services.search import Filter
-from tasktalk.storage.tables import ListRow, TaskRow
+from tasktalk.storage.tables import ListRow, TaskRow, UserRow
 
 
 def read(request: TaskRequest, turn: Turn) -> None:
@@ -133,8 +134,18 @@ def _describe(request: TaskRequest, turn: Turn, rows: list[TaskRow]) -> None:
         return
     turn.talk_about(rows)
     turn.tell(about(turn.scope, "already_done" if rows[0].done else "described", rows))
+    _tell_who_added(turn, rows[0])
     if rows[0].notes:
         turn.tell(about(turn.scope, "notes", rows))
+
+
+def _tell_who_added(turn: Turn, row: TaskRow) -> None:
+    others = members.others_on(turn.scope, turn.scope.lists[row.list_id])
+    if row.added_by == turn.scope.user.id:
+        if others:
+            turn.tell(Result(outcome="sharing.added_by_you"))
+    elif author := turn.scope.session.get(UserRow, row.added_by):
+        turn.tell(which_list.ListResult(outcome="sharing.added_by", words=[author.called]))
 
 
 def _show_page(request: TaskRequest, turn: Turn, outcome: str, where: Filter) -> bool:

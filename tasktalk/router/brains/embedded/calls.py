@@ -177,6 +177,14 @@ def _list(clause: Clause) -> tuple[str, Json]:
     }
 
 
+def _sharing(clause: Clause) -> tuple[str, Json]:
+    return "sharing", {
+        "action": clause.action,
+        "list_name": _last(clause, "list"),
+        "person": ", ".join(clause.texts("person")),
+    }
+
+
 def _confirmation(clause: Clause) -> tuple[str, Json]:
     return "confirmation", {
         "action": clause.action,
@@ -205,6 +213,7 @@ _TRANSLATORS: dict[str, Callable[[Clause], tuple[str, Json]]] = {
         ("update snooze", _update),
         ("unset", _unset),
         ("lists list_create list_rename list_clear list_delete", _list),
+        ("share unshare", _sharing),
         ("yes no answer correct also undo ask_first dont_ask", _confirmation),
         ("greet thanks bye help negated more again stop", _chat),
     )

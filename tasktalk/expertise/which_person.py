@@ -1,0 +1,53 @@
+"""Resolves the words for people of the household."""
+
+import re
+from collections.abc import Sequence
+
+from tasktalk.expertise.references import read_reference
+from tasktalk.services.likeness import is_typo
+from tasktalk.services.words import GLUE, fold, vocabulary, words_of
+from tasktalk.storage.tables import UserRow
+
+_ONESELF = vocabulary("me my myself mujhe mujhay khud mera مجھے خود میرا")
+_EVERYONE = vocabulary("everyone everybody all both household family sab dono سب دونوں")
+_BETWEEN_NAMES = re.compile(r"[,،&]|\s(?:and|aur|اور)\s")
+
+
+def is_oneself(words: str) -> bool:
+    said = set(words_of(words))
+    return bool(said) and said <= _ONESELF
+
+
+def names_in(words: str, among: Sequence[UserRow]) -> list[str]:
+    if any(fold(user.called) == fold(words) for user in among):
+        return [words]
+    return [name.strip() for name in _BETWEEN_NAMES.split(words) if name.strip()]
+
+
+def meant(name: str, among: Sequence[UserRow]) -> list[UserRow]:
+    """Nobody, if the name fits several."""
+    if fitting := fitted(name, among):
+        return fitting if len(fitting) == 1 else []
+    said = set(words_of(name)) - GLUE
+    if said and said <= _EVERYONE:
+        return list(among)
+    places = read_reference(name).places
+    return [among[place] for place in places if -len(among) <= place < len(among)]
+
+
+def fitted(name: str, among: Sequence[UserRow]) -> list[UserRow]:
+    """By the whole name, then by part of it, and then with a slip of spelling."""
+    said = words_of(re.sub(r"['’]s\b", "", name))
+    telling = [word for word in said if word not in GLUE] or said
+    if not said:
+        return []
+    names = [(user, words_of(user.called)) for user in among]
+    return (
+        [user for user, words in names if said == words or name == user.id]
+        or [user for user, words in names if set(telling) <= set(words)]
+        or [user for user, words in names if all(_is_misspelt(one, words) for one in telling)]
+    )
+
+
+def _is_misspelt(word: str, words: list[str]) -> bool:
+    return any(is_typo(word, other) for other in words)
