@@ -54,6 +54,7 @@ export class Call extends Emitter {
 
   /** The browser's own speech has no echo cancellation: the call would answer itself. */
   get #isMuted() {
+    if (this.#serverState === "reconnecting") return true;
     if (this.#mode !== "open") return this.#mode === "muted";
     return this.#voice.speaking || (this.#isDictated && this.#serverState === "speaking");
   }
