@@ -24,6 +24,9 @@ class Settings(BaseSettings):
     data_dir: Path = Field(default_factory=lambda: user_data_path("tasktalk", appauthor=False))
     database_url: SecretStr | None = None
     jwt_secret: SecretStr | None = None
+    jwt_issuer: str | None = None
+    jwt_audience: str | None = None
+    jwks_url: str | None = Field(None, validate_default=True)  # checked against those two
     turns_per_minute: int = Field(120, ge=0)
 
     brain: Literal["embedded", "gemini", "openai", "azure"] = "embedded"
@@ -89,6 +92,16 @@ class Settings(BaseSettings):
         if secret and len(secret.get_secret_value().encode()) < MIN_SECRET_BYTES:
             raise ValueError(f"must be at least {MIN_SECRET_BYTES} bytes long")
         return secret
+
+    @field_validator("jwks_url")
+    @classmethod
+    def _names_a_whole_issuer(cls, url: str | None, others: ValidationInfo) -> str | None:
+        parts = (url, others.data.get("jwt_issuer"), others.data.get("jwt_audience"))
+        if any(parts) and not all(parts):
+            raise ValueError("must be set together with TASKTALK_JWT_ISSUER and _JWT_AUDIENCE")
+        if url and not re.fullmatch(rf"{_SAFE_ADDRESS.pattern}(/[!-~]*)?", url):
+            raise ValueError("must be an https:// URL, or http:// on this machine")
+        return url
 
     def make_data_dir(self) -> Path:
         try:

@@ -13,7 +13,7 @@ commands = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (serving.serve, talking.say, talking.chat, access.token, access.link):
+for command in (serving.serve, talking.say, talking.chat, access.token, access.link, access.invite):
     commands.command()(command)
 commands.command("eval")(scoring.evaluate)
 

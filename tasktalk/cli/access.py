@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 User = Annotated[str, typer.Option(help="Whose tasks to act on.")]
+Url = Annotated[str, typer.Option(help="Where the server is.")]
+LOCAL_URL = "http://127.0.0.1:8000"
 
 
 def token(
@@ -27,12 +29,14 @@ def token(
         typer.echo(_with_accounts(lambda accounts: accounts.issue_token(user)))
 
 
-def link(
-    user: User = OWNER,
-    url: Annotated[str, typer.Option(help="Where the server is.")] = "http://127.0.0.1:8000",
-) -> None:
+def link(user: User = OWNER, url: Url = LOCAL_URL) -> None:
     """Print a new sign-in link. It works once, for 15 minutes."""
     typer.echo(sign_in_link(url, user))
+
+
+def invite(url: Url = LOCAL_URL) -> None:
+    """Print a link that invites one person into the household. It works for 7 days."""
+    typer.echo(url.rstrip("/") + _with_accounts(lambda accounts: accounts.invite()).path)
 
 
 def sign_in_link(url: str, user: str) -> str:

@@ -1,27 +1,39 @@
-"""The routes that need no token: the page, signing in, and health."""
+"""The routes that need no token: the page, signing in, joining, and health."""
 
 from pathlib import Path
 
 from fastapi import APIRouter, Request
 from fastapi.responses import FileResponse
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from tasktalk.errors import Unavailable
+from tasktalk.services.accounts.models import Name, SignedIn
 from tasktalk.services.models import Identifier
 from tasktalk.web.caller import app_of
+from tasktalk.web.device_names import device_name
 
 STATIC = Path(__file__).with_name("static")
 
 routes = APIRouter(tags=["public"])
 
 
-class SignIn(BaseModel):
+class Coded(BaseModel):
     code: Identifier
 
 
-class SignedIn(BaseModel):
-    user_id: str
-    token: str
+class SignIn(Coded):
+    device_name: Name | None = Field(None, description="Left out: named after the browser")
+
+    def device(self, request: Request) -> str:
+        return self.device_name or device_name(request.headers.get("user-agent", ""))
+
+
+class Joining(SignIn):
+    name: Name
+
+
+class Invitation(BaseModel):
+    invited_by: str | None
 
 
 @routes.get("/", include_in_schema=False)
@@ -32,8 +44,19 @@ async def page() -> FileResponse:
 @routes.post("/api/sign-in")
 async def sign_in(body: SignIn, request: Request) -> SignedIn:
     """Trades the code of a sign-in link for a token, once."""
-    user_id, token = await app_of(request).accounts.redeem_code(body.code)
-    return SignedIn(user_id=user_id, token=token)
+    return await app_of(request).accounts.redeem_code(body.code, body.device(request))
+
+
+@routes.post("/api/invitation")
+async def read_invitation(body: Coded, request: Request) -> Invitation:
+    """Checks an invitation without using it. It is a POST to keep the code out of the URL."""
+    return Invitation(invited_by=await app_of(request).accounts.inviter(body.code))
+
+
+@routes.post("/api/join", status_code=201)
+async def join(body: Joining, request: Request) -> SignedIn:
+    """Trades the code of an invitation for a place in the household and a token, once."""
+    return await app_of(request).accounts.join(body.code, body.name, body.device(request))
 
 
 @routes.get("/healthz")

@@ -3,8 +3,7 @@ import asyncio
 import pytest
 
 from tasktalk.errors import Invalid, Unauthenticated
-from tasktalk.services import accounts
-from tasktalk.services.accounts import Accounts
+from tasktalk.services.accounts import Accounts, devices
 from tests.support.person import Person
 
 
@@ -29,13 +28,29 @@ async def test_a_code_redeemed_at_once_by_several_works_for_one(any_app):
     code = await any_app.accounts.issue_code("ann")
     tries = (any_app.accounts.redeem_code(code) for _ in range(4))
     answers = await asyncio.gather(*tries, return_exceptions=True)
-    assert sorted(type(one).__name__ for one in answers) == [*["Unauthenticated"] * 3, "tuple"]
+    assert sorted(type(one).__name__ for one in answers) == ["SignedIn", *["Unauthenticated"] * 3]
 
 
 async def test_a_code_ends_with_revocation_or_with_its_time(app, monkeypatch):
     revoked = await app.accounts.issue_code("ann")
     await app.accounts.revoke_tokens("ann")
-    monkeypatch.setattr(accounts, "CODE_LIFE_SECS", -1)
+    monkeypatch.setattr(devices, "CODE_LIFE_SECS", -1)
     for code in (revoked, await app.accounts.issue_code("ann")):
         with pytest.raises(Unauthenticated):
             await app.accounts.redeem_code(code)
+
+
+async def test_an_invitation_accepted_at_once_by_several_works_for_one(any_app):
+    code = (await any_app.accounts.invite()).code
+    tries = (any_app.accounts.join(code, f"Guest {number}") for number in range(4))
+    answers = await asyncio.gather(*tries, return_exceptions=True)
+    assert sorted(type(one).__name__ for one in answers) == ["SignedIn", *["Unauthenticated"] * 3]
+
+
+async def test_a_name_chosen_at_once_by_several_goes_to_one(any_app):
+    links = [await any_app.accounts.invite() for _ in range(4)]
+    tries = (any_app.accounts.join(link.code, "Sara") for link in links)
+    answers = await asyncio.gather(*tries, return_exceptions=True)
+    assert sorted(type(one).__name__ for one in answers) == [*["Conflict"] * 3, "SignedIn"]
+    joined = next(one for one in answers if not isinstance(one, Exception))
+    assert await any_app.accounts.authenticate(joined.user_id, joined.token) > 0

@@ -1,6 +1,6 @@
 """The schema. Moments are Unix times, so that both databases store and compare them alike."""
 
-from tasktalk.storage.tables.accounts import SignInCodeRow, UserRow
+from tasktalk.storage.tables.accounts import DeviceRow, InvitationRow, SignInCodeRow, UserRow
 from tasktalk.storage.tables.conversations import ConversationRow, ExchangeRow
 from tasktalk.storage.tables.feed import EventRow, FeedRow
 from tasktalk.storage.tables.requests import ReceiptRow, UsageRow
@@ -9,9 +9,11 @@ from tasktalk.storage.tables.tasks import ChangeRow, ListRow, MemberRow, OfferRo
 __all__ = [
     "ChangeRow",
     "ConversationRow",
+    "DeviceRow",
     "EventRow",
     "ExchangeRow",
     "FeedRow",
+    "InvitationRow",
     "ListRow",
     "MemberRow",
     "OfferRow",

@@ -14,6 +14,8 @@ class UserRow(SQLModel, table=True):
     name: str | None = None
     in_household: bool = False
     """Only those in the household can see each other and share lists."""
+    is_local: bool = True
+    """Made on this server, not by their first token. An outside issuer can't speak for them."""
     timezone: str | None = None
     confirm_deletes: bool = True
     tokens_revoked_at: float | None = None
@@ -29,4 +31,27 @@ class SignInCodeRow(SQLModel, table=True):
 
     code_hash: str = Field(primary_key=True)
     user_id: str = belongs_to("users.id")
+    made_on: str | None = None
+    """The device that asked for it."""
+    expires_at: float = Field(index=True)
+
+
+class DeviceRow(SQLModel, table=True):
+    __tablename__ = "devices"
+
+    id: str = Field(primary_key=True)
+    user_id: str = belongs_to("users.id", index=True)
+    name: str
+    signed_in_at: float = Field(default_factory=time.time)
+    last_used_at: float = Field(default_factory=time.time)
+
+
+class InvitationRow(SQLModel, table=True):
+    __tablename__ = "invitations"
+
+    id: str = Field(primary_key=True)
+    code_hash: str = Field(unique=True)
+    user_id: str = belongs_to("users.id")
+    """Who invites."""
+    created_at: float
     expires_at: float

@@ -1,0 +1,97 @@
+"""Where users are signed in, and the single-use codes that sign them in."""
+
+import time
+
+from sqlalchemy import delete, update
+from sqlmodel import Session, col, select
+
+from tasktalk.errors import Forbidden, NotFound, Unauthenticated
+from tasktalk.services import feed
+from tasktalk.services.accounts import household
+from tasktalk.services.accounts.models import Device, Ticket
+from tasktalk.services.accounts.tokens import TOKEN_LIFE_SECS, Tokens, hash_of, random_id
+from tasktalk.services.scope import Scope
+from tasktalk.storage.tables import DeviceRow, SignInCodeRow
+
+CODE_LIFE_SECS = 15 * 60
+MAX_DEVICES = 100
+UNNAMED = "Unnamed device"
+
+
+def add(session: Session, user_id: str, name: str) -> str:
+    """Refusing could lock someone out, so the device unused for longest makes room."""
+    for unused in _rows(session, user_id)[MAX_DEVICES - 1 :]:
+        session.delete(unused)
+    session.add(row := DeviceRow(id=random_id(), user_id=user_id, name=name))
+    feed.append(session, [user_id], "account")
+    return row.id
+
+
+def views(scope: Scope, current_id: str | None) -> list[Device]:
+    """The current one, and then the latest used."""
+    found = [_view(row, current_id) for row in _rows(scope.session, scope.user.id)]
+    return sorted(found, key=lambda device: not device.is_current)
+
+
+def note_use(session: Session, device_id: str) -> None:
+    device = update(DeviceRow).where(col(DeviceRow.id) == device_id)
+    session.exec(device.values(last_used_at=time.time()))
+
+
+def sign_out(scope: Scope, device_id: str, current_id: str | None) -> Device:
+    session = scope.session
+    row = next((row for row in _rows(session, scope.user.id) if row.id == device_id), None)
+    if row is None:
+        raise NotFound("There is no such device among yours.")
+    if device_id != current_id:  # whoever has it may have made themselves a way back in
+        session.exec(delete(SignInCodeRow).where(col(SignInCodeRow.made_on) == device_id))
+    session.delete(row)
+    feed.append(session, [scope.user.id], "account")
+    return _view(row, current_id)
+
+
+def sign_out_all(session: Session, user_id: str) -> None:
+    session.exec(delete(SignInCodeRow).where(col(SignInCodeRow.user_id) == user_id))
+    session.exec(delete(DeviceRow).where(col(DeviceRow.user_id) == user_id))
+    feed.append(session, [user_id], "account")
+
+
+def check_may_sign_in(scope: Scope, member_id: str) -> None:
+    """An outside user may not: a device would outlast whatever their issuer decides."""
+    if not scope.user.in_household:
+        raise Forbidden("Only members of the household can make sign-in links.")
+    if member_id != scope.user.id:
+        household.require_owner(scope.user, "make a sign-in link for someone else")
+        household.member(scope, member_id)
+
+
+def offer_sign_in(
+    session: Session, tokens: Tokens, user_id: str, made_on: str | None = None
+) -> Ticket:
+    now = time.time()
+    session.exec(delete(SignInCodeRow).where(col(SignInCodeRow.expires_at) < now))
+    ticket_id, expiry = random_id(), now + CODE_LIFE_SECS
+    code_hash = hash_of(tokens.code_for(ticket_id))
+    session.add(
+        SignInCodeRow(code_hash=code_hash, user_id=user_id, made_on=made_on, expires_at=expiry)
+    )
+    return Ticket.model_validate({"id": ticket_id, "created_at": now, "expires_at": expiry})
+
+
+def use_code(session: Session, code: str) -> str:
+    """Gives the code's user."""
+    row = session.get(SignInCodeRow, hash_of(code), with_for_update=True)
+    if row is None or row.expires_at < time.time():
+        raise Unauthenticated("This sign-in link has been used or has expired.")
+    session.delete(row)
+    return row.user_id
+
+
+def _rows(session: Session, user_id: str) -> list[DeviceRow]:
+    is_unexpired = DeviceRow.signed_in_at > time.time() - TOKEN_LIFE_SECS
+    query = select(DeviceRow).where(DeviceRow.user_id == user_id, is_unexpired)
+    return list(session.exec(query.order_by(col(DeviceRow.last_used_at).desc())))
+
+
+def _view(row: DeviceRow, current_id: str | None) -> Device:
+    return Device.model_validate(row.model_dump() | {"is_current": row.id == current_id})

@@ -1,0 +1,81 @@
+"""The people who can see each other and share lists. No two have the same name."""
+
+import unicodedata
+from itertools import count
+
+from sqlmodel import Session, col, select
+
+from tasktalk.errors import Conflict, Forbidden, NotFound
+from tasktalk.services import feed
+from tasktalk.services.accounts import users
+from tasktalk.services.scope import Scope
+from tasktalk.settings import OWNER
+from tasktalk.storage.tables import UserRow
+
+
+def members(scope: Scope) -> list[UserRow]:
+    """In the order that they came, with the user. None for a user outside the household."""
+    return _everyone(scope.session) if scope.user.in_household else []
+
+
+def member(scope: Scope, user_id: str) -> UserRow:
+    found = next((one for one in members(scope) if one.id == user_id), None)
+    if found is None:
+        raise NotFound("There is no such member of the household.")
+    return found
+
+
+def require_owner(user: UserRow, deed: str) -> None:
+    if user.id != OWNER:
+        raise Forbidden(f"Only the owner can {deed}.")
+
+
+def admit(session: Session, user_id: str, name: str | None = None) -> None:
+    """With no `name`, they keep theirs, numbered if a member has it."""
+    user = session.get_one(UserRow, user_id)
+    taken = _lock_names(session, user)
+    if name:
+        user.name = _if_free(name, taken)
+    elif _key(user.called) in taken:
+        numbered = (f"{user.called} {number}" for number in count(2))
+        user.name = next(one for one in numbered if _key(one) not in taken)
+    user.in_household = True
+    _tell_everyone(session)
+
+
+def rename(scope: Scope, name: str) -> None:
+    session, user = scope.session, scope.user
+    if not user.in_household:
+        user.name = name
+        return
+    user.name = _if_free(name, _lock_names(session, user))
+    _tell_everyone(session)
+    for list_id in scope.lists:  # they name their members
+        feed.list_changed(session, list_id)
+
+
+def _everyone(session: Session) -> list[UserRow]:
+    query = select(UserRow).where(col(UserRow.in_household))
+    return list(session.exec(query.order_by(col(UserRow.created_at))))
+
+
+def _tell_everyone(session: Session) -> None:
+    feed.append(session, [one.id for one in _everyone(session)], "account")
+
+
+def _lock_names(session: Session, user: UserRow) -> set[str]:
+    """The other members' names. The owner's row is the lock that keeps them as they are."""
+    users.ensure(session, OWNER)
+    session.get(UserRow, OWNER, with_for_update={"key_share": True}, populate_existing=True)
+    return {_key(one.called) for one in _everyone(session) if one.id != user.id}
+
+
+def _if_free(name: str, taken: set[str]) -> str:
+    if _key(name) in taken:
+        raise Conflict(f"Someone in the household is already called {name}. Choose another name.")
+    return name
+
+
+def _key(name: str) -> str:
+    plain = unicodedata.normalize("NFKC", name).casefold()
+    return "".join(one for one in plain if unicodedata.category(one) not in ("Cf", "Zs"))

@@ -1,0 +1,118 @@
+"""Signs and verifies tokens, and makes the codes of links."""
+
+import hashlib
+import hmac
+import os
+import re
+import secrets
+import tempfile
+import time
+from base64 import urlsafe_b64encode
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import jwt
+
+from tasktalk.errors import Invalid, Unauthenticated
+from tasktalk.protocol import Json
+from tasktalk.services.accounts.issuer import Issuer
+from tasktalk.services.accounts.models import Link, Ticket
+from tasktalk.settings import MIN_SECRET_BYTES, Settings
+
+TOKEN_LIFE_SECS = 365 * 24 * 3600
+ALGORITHM = "HS256"
+DEVICE_CLAIM = "tasktalk_device"
+CODE_BYTES = 24
+RANDOM_ID = re.compile(r"[0-9a-f]{24}")
+
+
+@dataclass(frozen=True)
+class Claims:
+    user_id: str
+    issued_at: float
+    expires_at: float
+    device_id: str | None
+    is_outside: bool
+
+
+class Tokens:
+    def __init__(self, settings: Settings) -> None:
+        given = settings.jwt_secret
+        self._secret = given.get_secret_value() if given else _kept_secret(settings.make_data_dir())
+        self._issuer = Issuer.named_in(settings)
+
+    def sign(self, user_id: str, device_id: str | None = None) -> str:
+        now = time.time()
+        claims = {"sub": user_id, "iat": now, "exp": int(now + TOKEN_LIFE_SECS)}
+        device = {DEVICE_CLAIM: device_id} if device_id else {}
+        return jwt.encode(claims | device, self._secret, ALGORITHM)
+
+    async def verify(self, token: str) -> Claims:
+        """The secret checks only HS256 and the issuer's keys never do, so neither can stand in."""
+        try:
+            if self._issuer and jwt.get_unverified_header(token).get("alg") != ALGORITHM:
+                return _read(await self._issuer.verify(token), is_outside=True)
+            payload = jwt.decode(token, self._secret, [ALGORITHM], {"require": ["sub", "exp"]})
+            return _read(payload, is_outside=False)
+        except jwt.ExpiredSignatureError:
+            raise Unauthenticated("The token has expired.") from None
+        except jwt.InvalidIssuerError:
+            raise Unauthenticated("The token is from another issuer.") from None
+        except jwt.InvalidAudienceError:
+            raise Unauthenticated("The token is for another audience.") from None
+        except (jwt.PyJWTError, UnicodeError, OverflowError):
+            raise Unauthenticated("The token is not valid.") from None
+
+    def device_of(self, verified_token: str) -> str | None:
+        payload = jwt.decode(verified_token, options={"verify_signature": False})
+        return _device_in(payload)
+
+    def code_for(self, ticket_id: str) -> str:
+        """Derived, so that a repeated request gets the same code though none is stored."""
+        digest = hmac.digest(self._secret.encode(), f"link {ticket_id}".encode(), "sha256")
+        return urlsafe_b64encode(digest[:CODE_BYTES]).decode()
+
+    def link(self, kind: Literal["code", "invite"], ticket: Ticket) -> Link:
+        code = self.code_for(ticket.id)
+        return Link(**ticket.model_dump(), code=code, path=f"/#{kind}={code}")
+
+
+def random_id() -> str:
+    return secrets.token_hex(12)
+
+
+def hash_of(code: str) -> str:
+    return hashlib.sha256(code.encode()).hexdigest()
+
+
+def _read(payload: Json, *, is_outside: bool) -> Claims:
+    return Claims(
+        user_id=payload["sub"],
+        issued_at=float(payload.get("iat", 0)),
+        expires_at=float(payload["exp"]),
+        device_id=None if is_outside else _device_in(payload),
+        is_outside=is_outside,
+    )
+
+
+def _device_in(payload: Json) -> str | None:
+    device_id = str(payload.get(DEVICE_CLAIM))
+    return device_id if RANDOM_ID.fullmatch(device_id) else None
+
+
+def _kept_secret(data_dir: Path) -> str:
+    path = data_dir / "jwt-secret"
+    if not path.exists():
+        # Linked into place whole, so that workers starting together agree on one secret.
+        with tempfile.NamedTemporaryFile("w", dir=data_dir) as draft:
+            draft.write(secrets.token_hex(MIN_SECRET_BYTES))
+            draft.flush()
+            os.fsync(draft.fileno())
+            with suppress(FileExistsError):
+                os.link(draft.name, path)
+    secret = path.read_text().strip()
+    if len(secret.encode()) < MIN_SECRET_BYTES:
+        raise Invalid(f"The secret in {path} is under {MIN_SECRET_BYTES} bytes. Delete the file.")
+    return secret

@@ -1,0 +1,48 @@
+"""Makes users, and describes them to themselves."""
+
+import re
+
+from sqlalchemy.exc import IntegrityError
+from sqlmodel import Session
+
+from tasktalk.errors import Invalid
+from tasktalk.services.accounts.models import Profile
+from tasktalk.services.list_names import TO_DO
+from tasktalk.services.scope import Scope
+from tasktalk.settings import OWNER
+from tasktalk.storage.tables import FeedRow, ListRow, MemberRow, UserRow
+
+USER_ID = re.compile(r"[^\x00-\x1f/\ud800-\udfff]{1,128}")
+
+
+def check_id(user_id: str) -> None:
+    if not USER_ID.fullmatch(user_id):
+        raise Invalid("A user's id is 1 to 128 characters, with no slash or control character.")
+
+
+def ensure(session: Session, user_id: str, *, is_local: bool = True) -> UserRow:
+    if user := session.get(UserRow, user_id):
+        return user
+    user = UserRow(id=user_id, is_local=is_local, in_household=user_id == OWNER)
+    try:
+        with session.begin_nested():
+            session.add(user)
+    except IntegrityError:  # another request got there first
+        return session.get_one(UserRow, user_id)
+    session.add(FeedRow(user_id=user_id))
+    session.add(to_do := ListRow(owner_id=user_id, name=TO_DO, is_default=True))
+    session.flush()
+    session.add(MemberRow(user_id=user_id, list_id=to_do.id))
+    return user
+
+
+def profile(scope: Scope) -> Profile:
+    user = scope.user
+    return Profile(
+        id=user.id,
+        name=user.called,
+        is_owner=user.id == OWNER,
+        in_household=user.in_household,
+        timezone=scope.zone.key,
+        confirm_deletes=user.confirm_deletes,
+    )

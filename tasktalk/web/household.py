@@ -1,0 +1,79 @@
+"""The user's profile, the household's members, and invitations."""
+
+from fastapi import APIRouter
+from pydantic import BaseModel, StrictBool
+
+from tasktalk.protocol import Json
+from tasktalk.services import feed
+from tasktalk.services.accounts import household, invitations, users
+from tasktalk.services.accounts.models import Link, Name, Profile, Ticket
+from tasktalk.services.models import Member
+from tasktalk.services.scope import Scope
+from tasktalk.web.caller import Caller, Deletion, Write
+
+routes = APIRouter(tags=["household"])
+
+
+class ProfileChange(Write):
+    name: Name | None = None
+    confirm_deletes: StrictBool | None = None
+
+
+class Household(BaseModel):
+    members: list[Member]
+
+
+class Invitations(BaseModel):
+    invitations: list[Ticket]
+
+
+@routes.get("/me")
+async def read_profile(caller: Caller) -> Profile:
+    return await caller.read(users.profile)
+
+
+@routes.patch("/me", response_model=Profile)
+async def change_profile(body: ProfileChange, caller: Caller) -> Json:
+    def change(scope: Scope) -> Profile:
+        if body.name and body.name != scope.user.name:
+            household.rename(scope, body.name)
+        if body.confirm_deletes is not None:
+            scope.user.confirm_deletes = body.confirm_deletes
+        feed.append(scope.session, [scope.user.id], "account")
+        return users.profile(scope)
+
+    return await caller.write(body, change, undoable=False)
+
+
+@routes.get("/household")
+async def read_household(caller: Caller) -> Household:
+    """With the user. It is empty for a user who is not in it."""
+    members = await caller.read(household.members)
+    return Household(members=[Member(id=one.id, name=one.called) for one in members])
+
+
+@routes.get("/invitations")
+async def read_invitations(caller: Caller) -> Invitations:
+    """Those that can still be used, without their codes."""
+    found = await caller.read(lambda scope: invitations.views(scope.session, scope.user))
+    return Invitations(invitations=found)
+
+
+@routes.post("/invitations", status_code=201)
+async def invite(caller: Caller, body: Write | None = None) -> Link:
+    """It works once, for 7 days."""
+    tokens = caller.app.accounts.tokens
+
+    def create(scope: Scope) -> Ticket:
+        return invitations.create(scope.session, tokens, scope.user)
+
+    ticket = await caller.write(body or Write(), create, undoable=False)
+    return tokens.link("invite", Ticket(**ticket))
+
+
+@routes.delete("/invitations/{invitation_id}", response_model=Ticket)
+async def withdraw_invitation(invitation_id: str, deletion: Deletion, caller: Caller) -> Json:
+    def withdraw(scope: Scope) -> Ticket:
+        return invitations.withdraw(scope.session, scope.user, invitation_id)
+
+    return await caller.write(deletion, withdraw, undoable=False)
