@@ -25,6 +25,7 @@ export class Store extends Emitter {
   #queue;
   #feed;
   #sender;
+  #otherTabs;
   #closed = new AbortController();
   #tasks = null;
   #storedIds = new Map();
@@ -50,7 +51,14 @@ export class Store extends Emitter {
       if (write.kind === "add") this.#storedIds.set(write.taskId, task.id);
       this.#learned();
     });
-    on(this.#sender, "problem", (text) => this.emit("problem", text));
+    // The tab that sends a write may not be the one in view.
+    this.#otherTabs = new BroadcastChannel(`tasktalk.problems/${session.userId}`);
+    this.#otherTabs.onmessage = ({ data }) => this.emit("problem", data);
+    on(this.#sender, "problem", (text) => {
+      if (this.#closed.signal.aborted) return;
+      this.emit("problem", text);
+      this.#otherTabs.postMessage(text);
+    });
     on(this.#sender, "unauthorised", () => this.emit("unauthorised"));
     on(this.#feed, "unauthorised", () => this.emit("unauthorised"));
   }
@@ -98,6 +106,7 @@ export class Store extends Emitter {
     this.#closed.abort();
     this.#feed.close();
     this.#sender.close();
+    this.#otherTabs.close();
   }
 
   /** Like `edit` and `remove`, it shows at once, and returns the request id that `undo` takes. */
