@@ -21,6 +21,7 @@ from tasktalk.web import (
     household,
     lists,
     public,
+    qr,
     sharing,
     tasks,
     undo,
@@ -38,6 +39,7 @@ USERS_ROUTES = (
     household.routes,
     lists.routes,
     sharing.routes,
+    qr.routes,
     tasks.routes,
     undo.routes,
 )

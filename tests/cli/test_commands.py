@@ -69,6 +69,13 @@ def test_a_token_works_until_it_is_revoked(run):
         with_app(lambda app: app.accounts.authenticate("ann", token))
 
 
+def test_an_invitation_lets_someone_join(run):
+    address, code = run("invite", "--url", "https://home.test/")[1].split("#invite=")
+    joined = with_app(lambda app: app.accounts.join(code, "Sara"))
+    assert address == "https://home.test/"
+    assert with_app(lambda app: app.accounts.ensure_user(joined.user_id)).in_household
+
+
 @pytest.mark.parametrize(
     "name", ["JWT_SECRET", "BRAIN", "TURNS_PER_MINUTE", "DATABASE_URL", "DATA_DIR"]
 )

@@ -206,3 +206,10 @@ async def test_a_repeat_gets_the_same_link_though_no_code_is_stored(app, owner, 
     stored = await app.database.read(everything)
     assert link["id"] in stored
     assert link["code"] not in stored
+
+
+async def test_a_link_is_laid_out_as_a_qr_code_with_its_margin(owner):
+    rows = (await made(owner, "qr", url="https://home.test/#code=abc"))["rows"]
+    assert {len(row) for row in rows} == {len(rows)}
+    assert rows[4].startswith("0000" + "1111111" + "0")
+    assert (await owner.post("qr", json={"url": "x" * 401})).status_code == 422

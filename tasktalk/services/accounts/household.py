@@ -39,8 +39,10 @@ def admit(session: Session, user_id: str, name: str | None = None) -> None:
     elif _key(user.called) in taken:
         numbered = (f"{user.called} {number}" for number in count(2))
         user.name = next(one for one in numbered if _key(one) not in taken)
-    user.in_household = True
     _tell_everyone(session)
+    user.in_household = True
+    if not user.is_local:  # they may have a page open already
+        feed.append(session, [user_id], "account")
 
 
 def rename(scope: Scope, name: str) -> None:

@@ -12,7 +12,8 @@ function build(section) {
   const rows = element("ul", { class: "rows" });
   const add = section.button("Sign in another device", {}, async () => {
     const advice = "Open this link on your other device. Whoever opens it is signed in as you.";
-    showLink("Sign in another device", advice, await section.call("POST", "sign-in-links", {}));
+    const link = await section.call("POST", "sign-in-links");
+    await showLink(section, "Sign in another device", advice, link);
   });
   section.body.append(rows, add);
 

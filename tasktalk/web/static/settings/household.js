@@ -12,7 +12,7 @@ function build(section) {
   const hint = element("p", { class: "hint" });
   const invite = section.button("Invite someone", {}, async () => {
     const advice = "Send this link to one person. They choose a name, and get lists of their own.";
-    showLink("Invite someone", advice, await section.call("POST", "invitations", {}));
+    await showLink(section, "Invite someone", advice, await section.call("POST", "invitations"));
   });
   section.body.append(hint, rows, invite);
 
@@ -39,7 +39,7 @@ function memberRow(section, { id, name }, me) {
   const letIn = section.button("Sign-in link", label, async () => {
     const link = await section.call("POST", "sign-in-links", { member_id: id });
     const advice = "Send this only to them, if they are locked out. It opens all of their lists.";
-    showLink(`Sign-in link for ${name}`, advice, link);
+    await showLink(section, `Sign-in link for ${name}`, advice, link);
   });
   return row(name, "Member", letIn);
 }

@@ -10,17 +10,17 @@ const ONLY_HERE =
   "“tasktalk serve --lan” and make the link at the address that it prints.";
 
 /** `link` is the server's `{path, expires_at}`. */
-export function showLink(title, advice, link) {
+export async function showLink(section, title, advice, link) {
   const url = location.origin + link.path;
+  const reach = THIS_COMPUTER.includes(location.hostname)
+    ? element("p", { class: "caution" }, ONLY_HERE)
+    : qrCode(await section.call("POST", "qr", { url }));
   const box = element("input", { type: "text", readonly: "", "aria-label": "Link", value: url });
   const copy = element("button", { type: "button", class: "primary", autofocus: "" }, "Copy");
   const terms = `It works once, and expires ${fromNow(link.expires_at)}.`;
   const status = element("p", { class: "hint", role: "status" }, terms);
   const controls = element("div", { class: "inline" }, box, copy);
-  const content = element("div", { class: "stack" }, element("p", {}, advice), controls, status);
-  if (THIS_COMPUTER.includes(location.hostname)) {
-    content.append(element("p", { class: "caution" }, ONLY_HERE));
-  }
+  const parts = [element("p", {}, advice), reach, controls, status];
   if (navigator.share) controls.append(sendButton(url));
 
   box.addEventListener("focus", () => box.select());
@@ -33,7 +33,21 @@ export function showLink(title, advice, link) {
       status.textContent = `The browser won’t let this page copy, so copy it from the box. ${terms}`;
     }
   });
-  openDialog(title, content);
+  openDialog(title, element("div", { class: "stack" }, ...parts));
+}
+
+/** A pixel for each square, which the stylesheet enlarges. */
+function qrCode({ rows }) {
+  const size = { width: rows.length, height: rows.length };
+  const canvas = element("canvas", { ...size, class: "qr", role: "img", "aria-label": "QR code" });
+  const pen = canvas.getContext("2d");
+  for (const [y, row] of rows.entries()) {
+    for (const [x, square] of [...row].entries()) {
+      pen.fillStyle = square === "1" ? "black" : "white";
+      pen.fillRect(x, y, 1, 1);
+    }
+  }
+  return canvas;
 }
 
 function sendButton(url) {
