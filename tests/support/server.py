@@ -27,6 +27,11 @@ class Server:
         self._arguments = arguments
         self._env = os.environ | {"TASKTALK_DATA_DIR": str(folder / "data"), **settings}
 
+    @property
+    def verify(self):
+        """What httpx checks its certificate against."""
+        return True
+
     def __enter__(self):
         command = [sys.executable, "-m", "tasktalk", "serve", "--port", str(self.port)]
         with self.log.open("ab") as log:
@@ -51,7 +56,7 @@ class Server:
         deadline = time.monotonic() + limit_secs
         while self.process.poll() is None and time.monotonic() < deadline:
             try:
-                if httpx.get(self.url + path, trust_env=False).is_success:
+                if httpx.get(self.url + path, verify=self.verify, trust_env=False).is_success:
                     return
             except httpx.TransportError:
                 pass

@@ -2,6 +2,7 @@
 
 import { on } from "./dom.js";
 import { install } from "./phone/install.js";
+import { offerPaste } from "./phone/paste.js";
 import {
   arrivedByLink,
   followLink,
@@ -62,4 +63,5 @@ addEventListener("hashchange", () => {
 
 if (arrivedByLink()) signIn();
 else show(storedSession());
+offerPaste(signedOut);
 install();

@@ -33,8 +33,8 @@ def launch():
     if program is None:
         pytest.skip("Chromium is not installed")
     with sync_playwright() as playwright:
-        yield lambda *flags: playwright.chromium.launch(
-            executable_path=program, args=[*FLAGS, *flags]
+        yield lambda *flags, **options: playwright.chromium.launch(
+            executable_path=program, args=[*FLAGS, *flags], **options
         )
 
 

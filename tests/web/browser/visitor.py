@@ -92,6 +92,7 @@ class Visitor:
             f"{self.server.url}/api/{session['userId']}/{route}",
             headers={"Authorization": f"Bearer {session['token']}"},
             timeout=PATIENCE_MS / 1000,
+            verify=self.server.verify,
             trust_env=False,
             **options,
         )

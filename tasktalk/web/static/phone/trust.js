@@ -14,7 +14,8 @@ export async function offerTrust(container) {
   const later = element("button", { type: "button", class: "quiet" }, "Not now");
   const banner = element(
     "section",
-    { class: "banner", "aria-label": "Offline use" },
+    { class: "trust-offer", "aria-label": "Offline use" },
+    element("link", { rel: "stylesheet", href: "/static/phone/trust.css" }),
     element("p", {}, "To open your lists offline, this device must trust TaskTalk’s certificate."),
     element("div", { class: "actions" }, later, show),
   );
