@@ -1,5 +1,6 @@
 """The sharing expert. It always asks first."""
 
+import re
 from collections.abc import Sequence
 from typing import Literal
 
@@ -14,6 +15,8 @@ from tasktalk.expertise.which_list import ListResult
 from tasktalk.services import lists, members, sharing
 from tasktalk.sessions.state import Call
 from tasktalk.storage.tables import ListRow, UserRow
+
+_TAKING_BACK = re.compile(r"(?i)^(no|nahi|نہیں)[ ,،]+(I meant? )?")
 
 
 class SharingRequest(Request):
@@ -50,6 +53,20 @@ class SharingExpert(Expert[SharingRequest]):
 
     def is_whole(self, request: SharingRequest) -> bool:
         return bool(request.person if request.action == "share" else request.list_name)
+
+
+def named_in_answer(turn: Turn, message: str) -> Call | None:
+    """A brain doesn't know the household, so it may take a bare name for anything."""
+    question = turn.question
+    if question is None or question.calls[-1].expert != SharingExpert.name:
+        return None
+    housemates = members.housemates(turn.scope)
+    names = which_person.names_in(_TAKING_BACK.sub("", message), housemates)
+    if question.slot == "list_name" or not names:
+        return None
+    if not all(which_person.fitted(name, housemates) for name in names):
+        return None
+    return Call(expert="confirmation", args={"action": "correct", "words": [", ".join(names)]})
 
 
 def corrected(turn: Turn, call: Call, words: list[str], list_name: str) -> Call:

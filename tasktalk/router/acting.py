@@ -11,6 +11,7 @@ from functools import partial
 from sqlmodel import Session
 
 from tasktalk.errors import Refusal
+from tasktalk.expertise import sharing
 from tasktalk.expertise.registry import Experts
 from tasktalk.expertise.turn import Turn
 from tasktalk.protocol import Json, Reply, Stage, Trace, Utterance
@@ -142,7 +143,8 @@ def _run_calls(plan: Plan, turn: Turn) -> list[list[Json]]:
         turn.results.append({"outcome": plan.failure})
         turn.asked = turn.take_question()  # "try again" has to be possible
         return []
-    calls, results_by_call = plan.understanding.calls, []
+    by_name = sharing.named_in_answer(turn, plan.utterance.text)
+    calls, results_by_call = [by_name] if by_name else plan.understanding.calls, []
     for call in calls[:MAX_CALLS]:
         if time.monotonic() > plan.deadline:
             break

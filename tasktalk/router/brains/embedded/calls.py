@@ -7,6 +7,7 @@ from tasktalk.protocol import Json
 from tasktalk.router.brains.embedded.stock import is_doubtful_yes
 from tasktalk.router.brains.embedded.tagger import Clause
 from tasktalk.router.brains.embedded.tidying import frame
+from tasktalk.router.brains.embedded.untrained import untrained_call
 from tasktalk.services.list_names import SHOPPING, TO_DO
 from tasktalk.services.words import vocabulary, words_of
 from tasktalk.sessions.state import Call
@@ -41,7 +42,9 @@ def calls_for(readings: Sequence[Clause | Call]) -> list[Call]:
     """A reading that is already a call belongs to an expert that the tagger was not trained on."""
     calls: list[Call] = []
     for reading in readings:
-        call = reading if isinstance(reading, Call) else _call_for(reading)
+        call = (
+            reading if isinstance(reading, Call) else untrained_call(reading) or _call_for(reading)
+        )
         if not (calls and _absorb(calls[-1], call)):
             calls.append(call)
     requests = [call for call in calls if not _is_small_talk(call)]

@@ -4,8 +4,9 @@ import { call, newRequestId } from "../api.js";
 import { element, on } from "../dom.js";
 
 export function showOffers(container, session, store) {
-  const banners = element("div", { class: "offers" });
-  container.append(banners);
+  const banners = element("div");
+  const styles = element("link", { rel: "stylesheet", href: "/static/sharing/offers.css" });
+  container.append(styles, banners);
   let shown = "[]";
   let latest = 0;
 
@@ -48,8 +49,12 @@ function banner(offer, session, refresh) {
   return element(
     "section",
     { class: "offer", "aria-label": `Offer of ${offer.list.name}` },
-    element("p", {}, owner, " wants to share ", element("strong", {}, list), " with you."),
-    element("p", { class: "hint" }, explanation(offer)),
+    element(
+      "div",
+      { class: "about" },
+      element("p", {}, owner, " wants to share ", element("strong", {}, list), " with you."),
+      element("p", { class: "hint" }, explanation(offer)),
+    ),
     element("div", { class: "actions" }, ...buttons),
     problem,
   );

@@ -13,7 +13,8 @@ export function openSharing(session, store, listId) {
   const hint = element("p", { class: "hint" });
   const rows = element("ul", { class: "rows" });
   const problem = element("p", { class: "problem", role: "alert", hidden: "" });
-  const dialog = openDialog(`Share ${list.name}`, element("section", {}, hint, rows, problem));
+  const content = element("section", { class: "stack" }, hint, rows, problem);
+  const dialog = openDialog(`Share ${list.name}`, content);
   let shown = "";
 
   function complain(error) {
@@ -59,12 +60,12 @@ export function openSharing(session, store, listId) {
   }
 
   function row(person) {
+    const isYou = person.id === session.userId;
     const who = element(
       "div",
-      {},
-      element("bdi", {}, person.name),
-      person.id === session.userId ? " (you)" : "",
-      element("div", { class: "hint" }, STANDINGS[person.standing] ?? "Can’t see it"),
+      { class: "described" },
+      element("span", {}, element("bdi", {}, person.name), isYou ? " (you)" : ""),
+      element("span", { class: "hint" }, STANDINGS[person.standing] ?? "Can’t see it"),
     );
     return element("li", {}, who, ...controls(person));
   }
