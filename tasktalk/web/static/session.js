@@ -18,7 +18,8 @@ export async function followLink() {
   const session = { userId: answer.user_id, token: answer.token, deviceId: answer.device_id };
   const replaced = storedSession();
   withStorage((storage) => storage.setItem(KEY, JSON.stringify(session)));
-  if (replaced) await endDevice(replaced);
+  // Not waited for, so that the page has let go of that session before the server refuses it.
+  if (replaced) endDevice(replaced);
   return session;
 }
 

@@ -1,0 +1,54 @@
+import uuid
+
+from playwright.sync_api import expect
+
+from tests.web.browser.visitor import PHONE, Visitor
+
+ANDROID = "Mozilla/5.0 (Linux; Android 15) Chrome/140.0 Mobile Safari/537.36"
+
+
+def dialog(visitor, name):
+    return visitor.page.get_by_role("dialog", name=name)
+
+
+def take_link(visitor, title):
+    visitor.button(title).click()
+    link = dialog(visitor, title).get_by_role("textbox", name="Link").input_value()
+    dialog(visitor, title).get_by_role("button", name="Close").click()
+    return link
+
+
+def test_someone_is_invited_joins_and_signs_out_a_lost_phone(browser, server, stranger):
+    owner, name = stranger, f"<b>Sara</b> {uuid.uuid4().hex[:6]}"
+    owner.sign_in("owner")
+    owner.button("Settings").click()
+    invitation = take_link(owner, "Invite someone")
+    expect(owner.button("Withdraw")).to_be_visible()
+
+    with (
+        Visitor(browser, server, **PHONE, user_agent=ANDROID) as phone,
+        Visitor(browser, server) as laptop,
+    ):
+        phone.expected += ["409", "401"]
+        phone.page.goto(invitation)
+        joining = dialog(phone, "Join the household")
+        joining.get_by_label("Your name").fill("Owner")
+        phone.button("Join").click()
+        expect(joining.get_by_role("alert")).to_contain_text("already called")
+        joining.get_by_label("Your name").fill(name)
+        phone.button("Join").click()
+        expect(dialog(owner, "Settings").get_by_text(name)).to_be_visible()
+        expect(owner.button("Withdraw")).to_have_count(0)
+        expect(phone.box).to_be_visible()
+        assert "invite" not in phone.page.url
+
+        laptop.page.goto(take_link(owner, f"Sign-in link for {name}"))
+        laptop.button("Settings").click()
+        expect(laptop.page.get_by_label("Your name")).to_have_value(name)
+        expect(laptop.button("Invite someone")).to_be_hidden()
+        laptop.button("Sign out Chrome on Android").click()
+        dialog(laptop, "Sign out Chrome").get_by_role("button", name="Sign out").click()
+        expect(laptop.button("Sign out Chrome on Android")).to_have_count(0)
+
+        expect(phone.box).to_be_hidden()
+        assert phone.page.evaluate("localStorage['tasktalk.session']") is None
