@@ -1,18 +1,28 @@
 import json
 import re
+import uuid
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
+from tests.web.browser.conftest import record
+from tests.web.browser.visitor import Visitor
+
 RATE_HZ = 24_000
+HOLD_MS = 450
+FRAMES_BETWEEN_BEEPS = 60
+"""Given no recording, Chromium's fake microphone beeps."""
+WEB_SPEECH = Path(__file__).with_name("web-speech.js")
 
 
 class ScriptedLine:
     """Stands in for the server's end of each call, to send what a real one only sometimes does."""
 
     def __init__(self, visitor):
-        self.starts, self.played_ms = [], []
+        self.starts, self.played_ms, self.sounds = [], [], []
         visitor.allow_microphone()
+        visitor.page.add_init_script(path=WEB_SPEECH)
         visitor.page.route_web_socket("**/voice", self._answer)
         visitor.page.reload()
         visitor.button("Talk").click()
@@ -30,9 +40,13 @@ class ScriptedLine:
 
     def _answer(self, socket):
         self.socket = socket
-        socket.on_message(lambda frame: isinstance(frame, str) and self._read(json.loads(frame)))
+        socket.on_message(self._read)
 
-    def _read(self, message):
+    def _read(self, frame):
+        if isinstance(frame, bytes):
+            self.sounds.append(any(frame))
+            return
+        message = json.loads(frame)
         if message["type"] == "played":
             self.played_ms.append(message["ms"])
         if message["type"] == "start":
@@ -44,6 +58,37 @@ class ScriptedLine:
 @pytest.fixture
 def line(visitor):
     return ScriptedLine(visitor)
+
+
+@pytest.fixture
+def heckler(launch, server, tmp_path):
+    """Says "Stop talking" again and again, and is heard while the button is held."""
+    server.wait_for("/readyz")
+    recording = tmp_path / "microphone.wav"
+    record("Stop talking.", recording)
+    with (
+        launch(f"--use-file-for-fake-audio-capture={recording}") as browser,
+        Visitor(browser, server) as visitor,
+    ):
+        visitor.sign_in(uuid.uuid4().hex)
+        visitor.allow_microphone()
+        yield visitor
+
+
+def hold(visitor):
+    visitor.page.locator("button.talk").focus()
+    visitor.page.keyboard.down("Space")
+    expect(visitor.page.get_by_text("Let go when")).to_be_visible()
+    visitor.page.wait_for_timeout(HOLD_MS)
+
+
+def let_go(visitor):
+    visitor.page.keyboard.up("Space")
+    expect(visitor.call_state).to_have_text("Microphone off")
+
+
+def problem(visitor):
+    return visitor.page.locator(".call-problem")
 
 
 def test_a_spoken_turn(speaker):
@@ -60,15 +105,73 @@ def test_a_spoken_turn(speaker):
     expect(speaker.call_state).to_be_empty()
 
 
+def test_speaking_over_a_reply_interrupts_it(heckler):
+    for chore in ("wash", "paint", "measure", "photograph", "repair"):
+        heckler.add_task(f"{chore} the old wooden fence behind the garage before the winter comes")
+    hold(heckler)
+    let_go(heckler)
+    heckler.type("show my tasks")
+    expect(heckler.call_state).to_have_text("Speaking")
+    hold(heckler)
+    expect(heckler.page.locator(".message.interrupted")).to_contain_text("fence")
+    expect(heckler.said.last).to_contain_text("stop", ignore_case=True)
+    let_go(heckler)
+
+
 def test_a_denied_microphone_is_explained_and_can_be_allowed(visitor, server):
     server.wait_for("/readyz")
     visitor.page.context.grant_permissions([])
     visitor.button("Talk").click()
-    expect(visitor.notice).to_contain_text("microphone is blocked")
+    expect(problem(visitor)).to_contain_text("microphone is blocked")
     visitor.allow_microphone()
     visitor.button("Talk").click()
     expect(visitor.call_state).to_have_text("Listening")
-    expect(visitor.notice).to_be_hidden()
+    expect(problem(visitor)).to_be_hidden()
+
+
+def test_the_microphone_is_heard_only_while_the_button_is_held(visitor, line):
+    def is_sending_sound():
+        line.sounds.clear()
+        visitor.wait_until(lambda: len(line.sounds) > FRAMES_BETWEEN_BEEPS)
+        return any(line.sounds[-FRAMES_BETWEEN_BEEPS // 2 :])
+
+    hold(visitor)
+    level = "getComputedStyle(document.querySelector('.level')).getPropertyValue('--level')"
+    visitor.wait_until(lambda: float(visitor.page.evaluate(level)) > 0)
+    let_go(visitor)
+    assert not is_sending_sound()
+    visitor.button("Stop").hover()
+    visitor.page.mouse.down()
+    visitor.wait_until(is_sending_sound)
+
+
+def test_the_browser_reads_a_reply_that_the_server_cannot(visitor, line):
+    reply = {"awaiting": None, "spoken": False}
+    line.tell("reply", reply="Hello.", language="en", **reply)
+    expect(problem(visitor)).to_contain_text("only shown")  # Its English voice is online.
+    line.tell("reply", reply="سلام", language="ur", **reply)
+    expect(visitor.call_state).to_have_text("Speaking")
+    assert visitor.page.evaluate("speech.read") == ["سلام"]
+    hold(visitor)
+    assert visitor.page.evaluate("speech.read") == []
+
+
+def test_the_browser_can_do_the_recognising(visitor, server):
+    server.wait_for("/readyz")
+    visitor.page.add_init_script(path=WEB_SPEECH)
+    visitor.page.reload()
+    visitor.button("Voice options").click()
+    expect(visitor.page.get_by_role("dialog")).to_contain_text("may send your audio")
+    visitor.page.get_by_label("Speech is recognised by").select_option("en-US")
+    visitor.button("Close").click()
+    visitor.button("Talk").click()
+    expect(visitor.call_state).to_have_text("Listening")
+    visitor.page.evaluate("speech.hear('add tea', false)")
+    expect(visitor.page.locator(".call")).to_contain_text("add tea")
+    visitor.page.evaluate("speech.hear('add tea bags', true)")
+    expect(visitor.replies).to_contain_text(["Added"])
+    expect(visitor.said).to_have_text(["add tea bags"])
+    assert visitor.titles() == ["tea bags"]
 
 
 def test_playback_pauses_resumes_and_is_interrupted(visitor, line):
@@ -98,10 +201,13 @@ def test_playback_pauses_resumes_and_is_interrupted(visitor, line):
 
 def test_an_amended_turn_is_one_message(visitor, line):
     line.tell("caption", text="Add milk.", amends=False)
+    line.tell("reply", reply="Added milk.", language="en", awaiting=None)
     line.tell("caption", text="Add milk and eggs.", amends=True)
+    line.tell("reply", reply="Added **both**.", language="en", awaiting=None)
     line.tell("transcript", text="Add milk and eggs.")
     line.tell("transcript", text="Undo.")
     expect(visitor.said).to_have_text(["Add milk and eggs.", "Undo."])
+    expect(visitor.replies).to_have_text(["Added **both**."])
 
 
 def test_a_lost_call_rejoins_its_conversation_and_a_refused_one_ends(visitor, line):
@@ -109,8 +215,8 @@ def test_a_lost_call_rejoins_its_conversation_and_a_refused_one_ends(visitor, li
     visitor.wait_until(lambda: len(line.starts) == 2)
     assert line.starts[1]["conversation_id"] == "first"
     expect(visitor.call_state).to_have_text("Listening")
-    expect(visitor.notice).to_be_hidden()
+    expect(problem(visitor)).to_be_hidden()
 
     line.socket.close(code=1008, reason="The token has expired.")
-    expect(visitor.notice).to_have_text("The token has expired.")
+    expect(problem(visitor)).to_have_text("The token has expired.")
     expect(visitor.button("Talk")).to_be_visible()

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -39,12 +41,63 @@ def test_no_keeps_the_task_in_every_language(visitor):
         assert visitor.titles() == ["milk"]
 
 
+@pytest.mark.parametrize(
+    ("message", "language"),
+    [
+        ("delete dentist", "en"),
+        ("dentist delete kar do", "ur-Latn"),
+        ("dentist کو ڈیلیٹ کر دو", "ur"),
+    ],
+)
+def test_a_choice_is_made_by_button_in_the_same_language(visitor, message, language):
+    visitor.add_task("call the dentist")
+    visitor.add_task("pay the dentist")
+    visitor.type(message)
+    visitor.page.locator(".choices").get_by_role("button", name="pay the dentist").click()
+    expect(visitor.replies).to_have_count(2)
+    expect(visitor.replies.last).to_have_attribute("lang", language)
+    expect(visitor.replies.last).to_have_css("direction", "rtl" if language == "ur" else "ltr")
+    visitor.page.locator(".choices button").first.click()
+    expect(visitor.replies).to_have_count(3)
+    assert visitor.titles() == ["call the dentist"]
+
+
+def test_each_example_is_understood(visitor):
+    examples = visitor.page.get_by_role("list", name="Examples").get_by_role("button")
+    for example in examples.all():
+        example.click()
+        visitor.button("Send").click()
+        expect(visitor.replies).to_have_count(1)
+        expect(visitor.replies).to_contain_text(re.compile("milk|dentist|bill", re.IGNORECASE))
+        visitor.button("New conversation").click()
+    assert visitor.titles() == ["milk", "eggs", "call the dentist", "bijli ka bill dena"]
+
+
+def test_a_conversation_outlasts_a_reload_and_reopens_with_its_question(visitor):
+    visitor.type("add milk")
+    visitor.type("delete milk")
+    visitor.page.reload()
+    expect(visitor.said).to_have_text(["add milk", "delete milk"])
+
+    visitor.button("New conversation").click()
+    expect(visitor.page.get_by_text("What’s on your mind?")).to_be_visible()
+    visitor.type("add tea")
+    visitor.button("Earlier conversations").click()
+    earlier = visitor.page.get_by_role("dialog").get_by_role("listitem")
+    expect(earlier).to_contain_text(["add tea", "add milk"])
+    earlier.last.click()
+    expect(visitor.said).to_have_text(["add milk", "delete milk"])
+    visitor.button("Yes").click()
+    expect(visitor.replies.last).to_contain_text("Deleted")
+    assert visitor.titles() == ["tea"]
+
+
 def test_a_title_full_of_html_stays_text(visitor):
     visitor.add_task(HTML)
     expect(visitor.type("show my tasks")).to_contain_text(HTML)
     visitor.type(HTML)
     expect(visitor.said.last).to_have_text(HTML)
-    expect(visitor.page.locator("#conversation :is(img, a)")).to_have_count(0)
+    expect(visitor.page.locator(".messages :is(img, a)")).to_have_count(0)
 
 
 def test_trying_again_after_a_lost_reply_writes_once(visitor):
@@ -75,7 +128,7 @@ def test_markdown_is_drawn_as_the_formatter_means_it(stranger, server, markdown,
     stranger.page.goto(server.url)
     stranger.page.evaluate(
         """async (text) => {
-            const { renderMarkdown } = await import("/static/markdown.js");
+            const { renderMarkdown } = await import("/static/chat/markdown.js");
             document.body.replaceChildren(...renderMarkdown(text));
         }""",
         markdown.format(TextFormatter(experts={}).plain(HTML)),
