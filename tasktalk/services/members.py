@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import Literal
 
-from sqlalchemy import true
 from sqlmodel import col, select
 
 from tasktalk.services import feed
+from tasktalk.services.accounts import household
 from tasktalk.services.scope import Scope
 from tasktalk.storage.tables import ListRow, MemberRow, OfferRow, UserRow
 
@@ -16,10 +16,7 @@ _OLDEST_FIRST = (col(UserRow.created_at), col(UserRow.id))
 
 
 def housemates(scope: Scope) -> list[UserRow]:
-    if not scope.user.in_household:
-        return []
-    others = select(UserRow).where(col(UserRow.in_household) == true(), UserRow.id != scope.user.id)
-    return list(scope.session.exec(others.order_by(*_OLDEST_FIRST)))
+    return [user for user in household.members(scope) if user.id != scope.user.id]
 
 
 def others_on(scope: Scope, row: ListRow) -> list[UserRow]:

@@ -1,0 +1,37 @@
+"""Two members of a household, each on their own page."""
+
+import uuid
+
+from playwright.sync_api import expect
+
+from tests.web.browser.visitor import Visitor
+
+
+def test_two_members_merge_their_lists_and_see_each_others_changes(browser, server, visitor):
+    name = f"sam-{uuid.uuid4().hex[:8]}"
+    with Visitor(browser, server) as sam:
+        sam.sign_in(name)
+        sam.add_task("razors", list="Shopping")
+        visitor.add_task("milk", list="Shopping")
+        visitor.open_view("Shopping")
+        visitor.button("Share").click()
+        visitor.button(f"Add {name}").click()
+        expect(visitor.button(f"Withdraw {name}")).to_be_visible()
+        assert visitor.titles() == ["milk"]
+
+        sam.button("Merge").click()
+        expect(sam.button("Merge")).to_be_hidden()
+        expect(visitor.button(f"Remove {name}")).to_be_visible()
+        visitor.button("Close").click()
+        expect(visitor.checkbox("razors")).to_be_visible()
+
+        sam.open_view("Shopping")
+        visitor.type("add eggs to the shopping list")
+        expect(sam.checkbox("eggs")).to_be_visible()
+        sam.checkbox("milk").click()
+        expect(visitor.checkbox("milk")).to_be_hidden()
+
+        visitor.button("Share").click()
+        visitor.button(f"Remove {name}").click()
+        expect(sam.checkbox("eggs")).to_be_hidden()
+        assert (sam.titles(), visitor.stored()["milk"]["done"]) == ([], True)
