@@ -8,7 +8,7 @@ def test_a_stranger_is_told_how_to_get_a_link(stranger, server):
 
 
 def test_a_link_signs_in_once_and_leaves_no_code_behind(stranger, server):
-    link = server.link()
+    link = server.quick_link()
     stranger.page.goto(link)
     expect(stranger.box).to_be_focused()
     assert stranger.page.url == f"{server.url}/"
@@ -24,9 +24,7 @@ def test_a_link_signs_in_once_and_leaves_no_code_behind(stranger, server):
 
 def test_a_revoked_token_signs_out(stranger, server):
     stranger.sign_in("leaver")
-    server.command("token", "leaver", "--revoke")
     stranger.expected.append("401")
-    stranger.box.fill("show my tasks")
-    stranger.button("Send").click()
+    server.command("token", "leaver", "--revoke")
     expect(stranger.notice).to_contain_text("sign-in has ended")
     assert stranger.page.evaluate("localStorage.length") == 0

@@ -10,7 +10,7 @@ import { viewFor } from "../tasks/views.js";
 import { connectionLine } from "./connection.js";
 import { viewOfReply } from "./follow.js";
 import { Sidebar, Tabs } from "./navigation.js";
-import { notify } from "./notice.js";
+import { notify, notifyNotLoaded } from "./notice.js";
 import { counted } from "./parts.js";
 import { Toast } from "./toast.js";
 
@@ -40,7 +40,10 @@ export class Workspace extends Emitter {
     this.#panel = new TaskPanel(session, store, actions);
     this.#sidebar = new Sidebar({
       newList: () => actions.newList(),
-      settings: async () => (await import("../settings/settings.js")).openSettings(session, store),
+      settings: () => {
+        const open = ({ openSettings }) => openSettings(session, store);
+        import("../settings/settings.js").then(open, notifyNotLoaded);
+      },
       signOut: () => this.#signOut(),
     });
     const chatColumn = element("section", { class: "chat-column", "aria-label": "Chat" });

@@ -1,6 +1,6 @@
 import { confirm, openDialog } from "../dialog.js";
 import { element } from "../dom.js";
-import { notify } from "../shell/notice.js";
+import { notify, notifyNotLoaded } from "../shell/notice.js";
 import { button, field, quoted } from "../shell/parts.js";
 import { listKey } from "./views.js";
 
@@ -60,9 +60,9 @@ export class Actions {
     }
   }
 
-  async share(list) {
-    const { openSharing } = await import("../sharing/share.js");
-    openSharing(this.#session, this.#store, list.id);
+  share(list) {
+    const open = ({ openSharing }) => openSharing(this.#session, this.#store, list.id);
+    import("../sharing/share.js").then(open, notifyNotLoaded);
   }
 
   #tell(text, requestId) {

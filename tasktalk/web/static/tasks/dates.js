@@ -19,7 +19,7 @@ export function today(daysLater = 0) {
   return dayOf(date);
 }
 
-/** `{day, time, deadline}` or null. A task with no time is due by the end of its day. */
+/** `{day, time, start}` or null. A task with no time has its day's start. */
 export function dueOf(task) {
   if (!task.due) return null;
   if (!dues.has(task)) dues.set(task, parseDue(task.due));
@@ -27,10 +27,10 @@ export function dueOf(task) {
 }
 
 function parseDue(due) {
-  if (!due.includes("T")) return { day: due, time: "", deadline: Date.parse(`${due}T23:59:59`) };
+  if (!due.includes("T")) return { day: due, time: "", start: Date.parse(`${due}T00:00`) };
   const date = new Date(due);
   const time = `${pad(date.getHours())}:${pad(date.getMinutes())}`;
-  return { day: dayOf(date), time, deadline: date.getTime() };
+  return { day: dayOf(date), time, start: date.getTime() };
 }
 
 /** What the API takes for a day and a time, either of which may be empty. */
@@ -39,7 +39,9 @@ export function toDue(day, time) {
 }
 
 export function isLate(task) {
-  return !task.done && dueOf(task)?.deadline < Date.now();
+  const due = dueOf(task);
+  if (task.done || !due) return false;
+  return due.time ? due.start < Date.now() : due.day < today();
 }
 
 export function describeDay(day) {
@@ -53,6 +55,6 @@ export function describeToday() {
 }
 
 /** Leaves out the day if it is `givenDay`, which a heading has said already. */
-export function describeDue({ day, time, deadline }, givenDay) {
-  return [day !== givenDay && describeDay(day), time && asTime(deadline)].filter(Boolean).join(", ");
+export function describeDue({ day, time, start }, givenDay) {
+  return [day !== givenDay && describeDay(day), time && asTime(start)].filter(Boolean).join(", ");
 }

@@ -39,10 +39,11 @@ export class Row {
     }
     const details = detailsOf(task, around);
     if (details.length) this.#summary.append(element("p", { class: "details" }, ...details));
+    if (around.home) this.#summary.append(element("p", { class: "home", dir: "auto" }, around.home));
   }
 }
 
-function detailsOf(task, { day, home, author }) {
+function detailsOf(task, { day, author }) {
   const detail = (kind, ...content) => element("span", { class: kind }, ...content);
   const unseen = (text) => element("span", { class: "unseen" }, text);
   const due = task.due && describeDue(dueOf(task), day);
@@ -51,6 +52,5 @@ function detailsOf(task, { day, home, author }) {
     task.repeat && detail("repeat", icon("repeat"), describeRepeat(task.repeat)),
     task.priority && detail("priority", icon("flag"), PRIORITIES[task.priority], unseen(" priority")),
     author && detail("author", element("span", {}, "Added by ", element("bdi", {}, author))),
-    home && detail("home", element("bdi", {}, home)),
   ].filter(Boolean);
 }

@@ -70,8 +70,8 @@ export function viewFor(key, lists) {
 
 /** Soonest first, then as added. One that is not sent yet has a negative id, and is the newest. */
 export function inOrder(a, b) {
-  const deadline = (task) => dueOf(task)?.deadline ?? Number.MAX_SAFE_INTEGER;
-  return deadline(a) - deadline(b) || (a.id < 0) - (b.id < 0) || Math.abs(a.id) - Math.abs(b.id);
+  const start = (task) => dueOf(task)?.start ?? Number.MAX_SAFE_INTEGER;
+  return start(a) - start(b) || (a.id < 0) - (b.id < 0) || Math.abs(a.id) - Math.abs(b.id);
 }
 
 const texts = new WeakMap();
