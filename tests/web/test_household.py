@@ -1,3 +1,4 @@
+import asyncio
 import time
 
 import httpx
@@ -6,6 +7,8 @@ import pytest
 from sqlalchemy import event
 from sqlmodel import SQLModel, select
 
+from tasktalk.adapters.voice import credential
+from tasktalk.adapters.voice.line import Hangup
 from tasktalk.services import feed
 from tasktalk.services.accounts import devices, gate, invitations
 from tasktalk.web.server import create_api
@@ -159,6 +162,21 @@ async def test_a_lost_device_is_shut_out_with_the_links_that_it_made(door, owner
     assert await listed(owner, "devices", "id") == [owner.device_id]
     assert (await door.post("sign-in", json={"code": its_link["code"]})).status_code == 401
     assert (await door.post("sign-in", json={"code": other_link["code"]})).status_code == 200
+
+
+async def test_signing_a_device_out_ends_its_stream_and_its_call(app, door, owner, monkeypatch):
+    monkeypatch.setattr(credential, "RECHECK_SECS", 0.01)
+    phone = await door.sign_in("owner")
+    call = credential.Credential("owner", app.accounts.authenticate)
+    await call.present(phone.headers["Authorization"].split()[1])
+    async with asyncio.timeout(60):
+        stream = asyncio.create_task(phone.get("events"))
+        while not app.followers.count("owner"):
+            await phone.get("me")
+        await owner.delete(f"devices/{phone.device_id}")
+        assert (await stream).text.count("event: reset") == 1
+        with pytest.raises(Hangup):
+            await call.expired()
 
 
 async def test_only_the_owner_lets_another_in_and_nobody_signs_another_out(door, owner):

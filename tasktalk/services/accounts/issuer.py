@@ -136,7 +136,7 @@ def _signing_keys(described: Json) -> Iterator[jwt.PyJWK]:
     is_private = "d" in described
     if is_private or described.get("use", "sig") != "sig":
         return
-    for algorithm in ALGORITHMS[described.get("crv", described["kty"])]:
+    for algorithm in ALGORITHMS[described.get("crv") or described["kty"]]:
         if described.get("alg", algorithm) == algorithm:
             key = jwt.PyJWK(described, algorithm)
             if key.key_type != "RSA" or key.key.key_size >= MIN_RSA_BITS:
