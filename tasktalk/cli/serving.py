@@ -36,8 +36,9 @@ def serve(
     brain_endpoint(settings)  # in a worker, a missing setting would be a traceback
     host = host or ("0.0.0.0" if lan else "127.0.0.1")
     _check_free(host, port)
-    certificate = _welcome_phone(settings, host, port) if lan else None
-    link = sign_in_link(_url("https" if lan else "http", host, port), OWNER)
+    # With --lan this computer uses the phone's address, so that its invitations work on phones.
+    url, certificate = _welcome_phone(settings, host, port) if lan else (_url(host, port), None)
+    link = sign_in_link(url, OWNER)
     where = " on this computer" if lan else ""
     typer.echo(f"Open TaskTalk{where} with this link. It works once, for 15 minutes:\n\n  {link}\n")
     uvicorn.run(
@@ -54,15 +55,16 @@ def serve(
     )
 
 
-def _welcome_phone(settings: Settings, host: str, port: int) -> Path:
-    """Prints how a phone gets in, and gives the file of the certificate that it will be shown."""
+def _welcome_phone(settings: Settings, host: str, port: int) -> tuple[str, Path]:
+    """Prints how a phone gets in. Gives the server's address and its certificate's file."""
     from tasktalk.web.phone.addresses import local_names, reachable_at
     from tasktalk.web.phone.certificates import Certificates
 
     best, *others = reachable_at(host)
     certificates = Certificates(settings.make_data_dir())
     authority = certificates.prepare(local_names(), [best, *others, ip_address("127.0.0.1")])
-    link = sign_in_link(_url("https", str(best), port), OWNER)
+    url = _url(str(best), port, "https")
+    link = sign_in_link(url, OWNER)
     typer.echo("Scan this with a phone on the same Wi-Fi. It signs in once, within 15 minutes:\n")
     typer.echo(f"{_qr_code(link)}\n\n  {link}\n")
     if others:
@@ -70,7 +72,7 @@ def _welcome_phone(settings: Settings, host: str, port: int) -> Path:
     typer.echo("The browser will warn you at first. Go on, and the page shows how to trust")
     typer.echo(f"the certificate “{authority.name}”, whose SHA-256 fingerprint is:\n")
     typer.echo(f"  {authority.fingerprint}\n")
-    return certificates.server_file
+    return url, certificates.server_file
 
 
 def _qr_code(text: str) -> str:
@@ -82,7 +84,7 @@ def _qr_code(text: str) -> str:
     return "\n".join(f"  {typer.style(row, fg=WHITE, bg=BLACK)}" for row in rows)
 
 
-def _url(scheme: str, host: str, port: int) -> str:
+def _url(host: str, port: int, scheme: str = "http") -> str:
     shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
     return f"{scheme}://{shown}:{port}"
 

@@ -5,8 +5,8 @@ import { element } from "../dom.js";
 
 const TITLE = "Trust this TaskTalk";
 const WHY =
-  "Do this once, and the warning goes, your lists open offline, and TaskTalk installs as an app. " +
-  "The certificate is good only for addresses on a home network, not for any public website.";
+  "Do this once to use TaskTalk offline and as an app. " +
+  "The certificate covers only home networks, never a public website.";
 const NOT_LAN =
   "There is no certificate to fetch. TaskTalk makes one when it is started with “serve --lan”.";
 
@@ -47,10 +47,10 @@ export function openGuide(authority) {
   return openDialog(
     TITLE,
     element("p", {}, WHY),
+    element("p", {}, downloadButton()),
     element("label", { class: "field" }, "Steps for", device),
     steps,
     fingerprint(authority),
-    actions(),
   );
 }
 
@@ -71,11 +71,9 @@ function fingerprint(authority) {
   );
 }
 
-function actions() {
-  const reload = element("button", { type: "button" }, "Reload");
-  const download = element("button", { type: "button", class: "primary" }, "Download certificate");
-  reload.addEventListener("click", () => location.reload());
+function downloadButton() {
+  const button = element("button", { type: "button", class: "primary" }, "Download certificate");
   // iOS offers to install only what it navigates to, not what a link downloads.
-  download.addEventListener("click", () => location.assign("/tasktalk.crt"));
-  return element("div", { class: "actions" }, reload, download);
+  button.addEventListener("click", () => location.assign("/tasktalk.crt"));
+  return button;
 }

@@ -15,7 +15,7 @@ export function offerPaste(container) {
     element("label", { class: "field" }, "Sign-in link", link),
     element("p", { class: "hint" }, "Settings makes one, in a browser where you are signed in."),
     problem,
-    element("button", { class: "primary" }, "Sign in"),
+    element("p", {}, element("button", { class: "primary" }, "Sign in")),
   );
   form.addEventListener("submit", (event) => {
     event.preventDefault();
@@ -25,5 +25,5 @@ export function offerPaste(container) {
     form.reset();
     location.replace(fragment);
   });
-  container.append(form);
+  container.querySelector("h2").after(form);
 }

@@ -2,6 +2,7 @@
 
 import { call } from "../api.js";
 import { openDialog } from "../dialog.js";
+import { offline } from "../phone/offline.js";
 import { devices } from "./devices.js";
 import { household } from "./household.js";
 import { profile } from "./profile.js";
@@ -11,7 +12,7 @@ import { Section } from "./section.js";
  * Each is `{title, build(section)}`. `build` fills a Section once, and returns the function that
  * brings it up to date, given the answer to `GET me`.
  */
-const SECTIONS = [profile, household, devices];
+const SECTIONS = [profile, household, devices, offline];
 
 export function openSettings(session, store) {
   let refreshed = Promise.resolve();

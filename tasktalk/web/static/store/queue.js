@@ -1,5 +1,5 @@
 // The writes that the server has not answered yet, shared by the user's tabs.
-// Each has a key of its own in localStorage, so it is safe at once and tabs never overwrite another.
+// Each has a key of its own in localStorage, so it is safe at once and no tab overwrites it.
 
 import { Emitter } from "../dom.js";
 
@@ -36,6 +36,10 @@ export class Queue extends Emitter {
 
   get(id) {
     return this.#writes.get(id);
+  }
+
+  about(taskId) {
+    return this.writes.filter((write) => write.taskId === taskId);
   }
 
   /** Returns whether the write will outlive the page. */

@@ -1,10 +1,10 @@
 // Sends the queue in order. A write keeps its request id, so the server applies it at most once.
 
-import { ApiError, bearer, send, userPath } from "../api.js";
+import { ApiError } from "../api.js";
 import { Emitter } from "../dom.js";
+import { ask } from "./ask.js";
 import { clashes, isFulfilled, rebased } from "./writes.js";
 
-const ANSWER_MS = 15_000;
 const RETRY_MS = 3_000;
 const CHANGED = "It was changed elsewhere in the meantime.";
 const OUTCOMES = { add: "was not added", edit: "was left as it is", remove: "was not deleted" };
@@ -76,12 +76,12 @@ export class Sender extends Emitter {
 
   #add(write) {
     this.#queue.put({ sent: { newestId: this.#replica.newestId }, ...write });
-    return this.#ask("POST", "tasks", { ...bodyOf(write), undoable: true });
+    return ask(this.#session, "POST", "tasks", { ...bodyOf(write), undoable: true });
   }
 
   #remove(write) {
     this.#queue.put({ ...write, sent: {} });
-    return this.#ask("DELETE", `tasks/${write.taskId}`, { request_id: write.id });
+    return ask(this.#session, "DELETE", `tasks/${write.taskId}`, { request_id: write.id });
   }
 
   /** If the task has moved on, the edit still goes through unless it would undo that change. */
@@ -94,11 +94,11 @@ export class Sender extends Emitter {
     for (;;) {
       this.#queue.put({ ...write, sent: { version } });
       try {
-        return await this.#ask("PATCH", route, { ...bodyOf(write), version });
+        return await ask(this.#session, "PATCH", route, { ...bodyOf(write), version });
       } catch (error) {
         if (error.status !== 409) throw error;
       }
-      const task = await this.#ask("GET", route);
+      const task = await ask(this.#session, "GET", route);
       this.#replica.learn(task);
       if (isFulfilled(write, task)) return task;
       if (clashes(write, task) || task.version === version) throw new ApiError(CHANGED, 409);
@@ -120,17 +120,7 @@ export class Sender extends Emitter {
   }
 
   #after(write) {
-    return this.#queue.writes.filter(({ id, taskId }) => taskId === write.taskId && id !== write.id);
-  }
-
-  async #ask(method, route, body) {
-    const response = await send(userPath(this.#session, route), {
-      method,
-      headers: { "Content-Type": "application/json", ...bearer(this.#session) },
-      body: JSON.stringify(body),
-      signal: AbortSignal.timeout(ANSWER_MS),
-    });
-    return response.json();
+    return this.#queue.about(write.taskId).filter(({ id }) => id !== write.id);
   }
 }
 

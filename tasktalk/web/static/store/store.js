@@ -1,7 +1,8 @@
 // The user's lists and tasks as the page shows them: the server's, plus the writes on their way.
 
-import { ApiError, call, localTimezone, newRequestId } from "../api.js";
+import { ApiError, localTimezone, newRequestId } from "../api.js";
 import { Emitter, on } from "../dom.js";
+import { ask } from "./ask.js";
 import { forgetCopies, keepCopy, readCopy } from "./copy.js";
 import { Feed } from "./feed.js";
 import { Queue } from "./queue.js";
@@ -117,7 +118,7 @@ export class Store extends Emitter {
 
   edit(id, fields) {
     const seen = this.#task(id);
-    const last = this.#queue.writes.findLast(({ taskId }) => taskId === seen.id);
+    const last = this.#queue.about(seen.id).at(-1);
     // Once the server has a repeating task's tick, unticking would not bring its date back.
     if (seen.repeat && fields.done === false && last?.fields.done && !last.sent) {
       this.#queue.drop(last.id);
@@ -136,7 +137,7 @@ export class Store extends Emitter {
     if (write && !write.sent) return this.#withdraw(write);
     if (write) await this.#sender.flush();
     if (this.#queue.get(requestId)) throw new ApiError(UNSURE);
-    return call(this.#session, "POST", "undo", { of: requestId, request_id: newRequestId() });
+    return ask(this.#session, "POST", "undo", { of: requestId, request_id: newRequestId() });
   }
 
   addList(name) {
@@ -171,7 +172,7 @@ export class Store extends Emitter {
   }
 
   #withdraw(write) {
-    const dependents = this.#queue.writes.filter(({ taskId }) => taskId === write.taskId);
+    const dependents = this.#queue.about(write.taskId);
     for (const { id } of write.kind === "add" ? dependents : [write]) this.#queue.drop(id);
     return { ...NOTHING, [UNDONE_AS[write.kind]]: [write.title] };
   }
@@ -179,7 +180,7 @@ export class Store extends Emitter {
   async #writeList(method, route, body) {
     const requestId = newRequestId();
     await this.#sender.flush();
-    const list = await call(this.#session, method, route, { ...body, request_id: requestId });
+    const list = await ask(this.#session, method, route, { ...body, request_id: requestId });
     this.#replica.setLists(await this.#readLists());
     this.#learned();
     return { list: this.lists.get(list.id) ?? list, requestId };
@@ -203,7 +204,7 @@ export class Store extends Emitter {
   }
 
   async #readLists() {
-    return (await call(this.#session, "GET", "lists")).lists;
+    return (await ask(this.#session, "GET", "lists")).lists;
   }
 
   #readDone(listId) {
@@ -213,7 +214,7 @@ export class Store extends Emitter {
   async #readTasks(query) {
     const tasks = [];
     for (let cursor = ""; cursor !== null; ) {
-      const page = await call(this.#session, "GET", `tasks?${query}&cursor=${cursor}`);
+      const page = await ask(this.#session, "GET", `tasks?${query}&cursor=${cursor}`);
       tasks.push(...page.tasks);
       cursor = page.next;
     }
