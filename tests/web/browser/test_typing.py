@@ -53,6 +53,7 @@ def test_a_choice_is_made_by_button_in_the_same_language(visitor, message, langu
     visitor.add_task("call the dentist")
     visitor.add_task("pay the dentist")
     visitor.type(message)
+    expect(visitor.said).to_have_css("direction", "rtl" if language == "ur" else "ltr")
     visitor.page.locator(".choices").get_by_role("button", name="pay the dentist").click()
     expect(visitor.replies).to_have_count(2)
     expect(visitor.replies.last).to_have_attribute("lang", language)
@@ -113,24 +114,21 @@ def test_trying_again_after_a_lost_reply_writes_once(visitor):
     assert visitor.titles() == ["milk"]
 
 
-@pytest.mark.parametrize(
-    ("markdown", "selector", "texts"),
-    [
+def test_markdown_is_drawn_as_the_formatter_means_it(stranger, server):
+    stranger.page.goto(server.url)
+    for markdown, selector, texts in [
         ("Added **{}** and **b**.", "p strong", [HTML, "b"]),
         ("Here:\n- [ ] {}\n- [x] b", "li:not(.done)", [HTML]),
         ("- {}\n- b\n\nMore.", "ul li", [HTML, "b"]),
         ("3. {}\n4. b", "ol[start='3'] li", [HTML, "b"]),
         ("| A | B | C |\n| --- | --- | --- |\n| {} |  | c |", "td", [HTML, "", "c"]),
         ("a ** b <i>c</i>", "p", ["a ** b <i>c</i>"]),
-    ],
-)
-def test_markdown_is_drawn_as_the_formatter_means_it(stranger, server, markdown, selector, texts):
-    stranger.page.goto(server.url)
-    stranger.page.evaluate(
-        """async (text) => {
-            const { renderMarkdown } = await import("/static/chat/markdown.js");
-            document.body.replaceChildren(...renderMarkdown(text));
-        }""",
-        markdown.format(TextFormatter(experts={}).plain(HTML)),
-    )
-    assert stranger.page.locator(selector).all_text_contents() == texts
+    ]:
+        stranger.page.evaluate(
+            """async (text) => {
+                const { renderMarkdown } = await import("/static/chat/markdown.js");
+                document.body.replaceChildren(...renderMarkdown(text));
+            }""",
+            markdown.format(TextFormatter(experts={}).plain(HTML)),
+        )
+        assert stranger.page.locator(selector).all_text_contents() == texts

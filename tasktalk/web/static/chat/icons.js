@@ -7,7 +7,7 @@ const PATHS = {
   new: "M12 5v14M5 12h14",
   options: "M5 10v4M9.7 5v14M14.3 8v8M19 11v2",
   send: "M12 19V5M6 11l6-6 6 6",
-  stop: "M8 8h8v8H8z",
+  stop: "M7 7h10v10H7z",
 };
 
 export function icon(name) {

@@ -11,7 +11,9 @@ export function languageOf(reply) {
   return LANGUAGES[reply.language] ?? LANGUAGES.en;
 }
 
-/** For words that come with no language. */
+/** For words that come with no language. An Urdu sentence often begins with an English word. */
 export function languageByScript(text) {
-  return /^\P{L}*\p{Script=Arabic}/u.test(text) ? LANGUAGES.ur : LANGUAGES.en;
+  const count = (words) => text.match(words)?.length ?? 0;
+  const isUrdu = count(/\p{Script=Arabic}+/gu) > count(/\p{Script=Latin}+/gu);
+  return isUrdu ? LANGUAGES.ur : LANGUAGES.en;
 }

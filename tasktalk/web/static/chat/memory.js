@@ -17,7 +17,8 @@ export class Memory {
 
   set value(value) {
     this.#value = value;
-    this.#use((stored) => (value ? stored.setItem(this.#key, value) : stored.removeItem(this.#key)));
+    if (value) this.#use((stored) => stored.setItem(this.#key, value));
+    else this.#use((stored) => stored.removeItem(this.#key));
   }
 
   #use(work) {

@@ -5,7 +5,7 @@ import { languageByScript } from "./languages.js";
 
 const EXAMPLES = [
   "Add milk and eggs to my shopping list",
-  "Remind me to call the dentist tomorrow at 10",
+  "Remind me to call the dentist at 10",
   "What’s due this week?",
   "Kal subah bijli ka bill dena yaad dilao",
   "میری فہرست دکھاؤ",

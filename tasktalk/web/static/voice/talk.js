@@ -10,7 +10,7 @@ import { Status } from "./status.js";
 const LINGER_MS = 300;
 /** A call that is left muted for this long ends, which frees the microphone. */
 const IDLE_MS = 20_000;
-const INSECURE = "Browsers allow the microphone only over HTTPS or on localhost. You can still type.";
+const INSECURE = "The microphone works only over HTTPS or on localhost. You can still type.";
 const NOT_LOADED = "Talking could not be loaded. Check your connection, then reload the page.";
 
 /** Emits `reply`. */
