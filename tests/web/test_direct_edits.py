@@ -51,7 +51,7 @@ async def test_lists_are_made_renamed_and_deleted_with_their_tasks(ann, app):
     api = await client_for(app)
     made = await api.post("/lists", json={"name": "Work"})
     to_do, work = (await api.get("/lists")).json()["lists"]
-    assert (made.status_code, made.json()) == (201, work)
+    assert (made.status_code, made.json()) == (201, {"id": work["id"], "name": "Work"})
     await ann.has("report", on="Work")
     assert (await api.patch(f"/lists/{work['id']}", json={"name": "to do"})).status_code == 409
     await api.patch(f"/lists/{work['id']}", json={"name": "Office"})
