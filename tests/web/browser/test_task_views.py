@@ -175,7 +175,17 @@ def test_repeats_are_put_in_words(stranger, server):
         "FREQ=MONTHLY;BYMONTHDAY=1,15": "Repeats",
     }
     stranger.page.goto(server.url)
-    describe = (
-        "async (all) => all.map((await import('/static/tasks/repeats.js')).describeRepeat)"
-    )
+    describe = "async (all) => all.map((await import('/static/tasks/repeats.js')).describeRepeat)"
     assert stranger.page.evaluate(describe, list(wording)) == list(wording.values())
+
+
+def test_a_long_list_keeps_its_order_and_focus_as_rows_come_and_go(visitor):
+    names = [f"item {number}" for number in range(45)]
+    tasks = [visitor.add_task(name) for name in names]
+    visitor.open_view("To-do")
+    visitor.checkbox("item 44").focus()
+    visitor.edit_task(tasks[20], due=day(0))
+    for task in tasks[:3]:
+        visitor.edit_task(task, done=True)
+    expect(titles(visitor)).to_have_text([names[20], *names[3:20], *names[21:]])
+    expect(visitor.checkbox("item 44")).to_be_focused()

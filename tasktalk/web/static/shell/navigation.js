@@ -36,8 +36,11 @@ class Link {
   }
 }
 
+const linkTo = (name) => new Link(name.toLowerCase(), name);
+const nodesOf = (links) => Array.from(links, (link) => link.node);
+
 export class Sidebar {
-  #fixed = [new Link("search", "Search"), new Link("today", "Today"), new Link("upcoming", "Upcoming")];
+  #fixed = ["Search", "Today", "Upcoming"].map(linkTo);
   #links = new Map();
   #lists = element("div");
 
@@ -51,7 +54,7 @@ export class Sidebar {
       element(
         "nav",
         { "aria-label": "Views" },
-        ...this.#fixed.map((link) => link.node),
+        ...nodesOf(this.#fixed),
         element("h2", {}, "Lists"),
         this.#lists,
         action("New list", "add", newList),
@@ -69,7 +72,7 @@ export class Sidebar {
       links.set(list.id, link);
     }
     this.#links = links;
-    arrange(this.#lists, Array.from(links.values(), (link) => link.node));
+    arrange(this.#lists, nodesOf(links.values()));
     const counts = openCounts(store.tasks);
     for (const link of [...this.#fixed, ...links.values()]) link.mark(currentKey, counts[link.key]);
   }
@@ -78,8 +81,8 @@ export class Sidebar {
 /** The third tab is the list that was last opened or talked about. */
 export class Tabs {
   #list = new Link("list", "");
-  #links = [new Link("chat", "Chat"), new Link("today", "Today"), this.#list, new Link("browse", "Browse")];
-  node = element("nav", { class: "tabs", "aria-label": "Tabs" }, ...this.#links.map((link) => link.node));
+  #links = [linkTo("Chat"), linkTo("Today"), this.#list, linkTo("Browse")];
+  node = element("nav", { class: "tabs", "aria-label": "Tabs" }, ...nodesOf(this.#links));
 
   render(list, currentKey) {
     this.#list.node.hidden = !list;

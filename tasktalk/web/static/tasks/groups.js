@@ -1,6 +1,7 @@
 import { element } from "../dom.js";
 import { arrange } from "../shell/parts.js";
 import { Row } from "./row.js";
+import { Section } from "./section.js";
 
 /** Rows under headings. A change touches only the rows that it is about. */
 export class Groups {
@@ -27,7 +28,7 @@ export class Groups {
       row.update(entry.task, entry);
       rows.set(entry.task.id, row);
       if (!grouped.has(entry.heading)) grouped.set(entry.heading, []);
-      grouped.get(entry.heading).push(row.node);
+      grouped.get(entry.heading).push(row);
     }
     this.#rows = rows;
     this.#arrange(grouped);
@@ -36,13 +37,13 @@ export class Groups {
 
   #arrange(grouped) {
     const sections = new Map();
-    for (const [heading, nodes] of grouped) {
-      const section = this.#sections.get(heading) ?? newSection(heading);
-      arrange(section.lastChild, nodes);
+    for (const [heading, rows] of grouped) {
+      const section = this.#sections.get(heading) ?? new Section(heading);
+      section.render(rows);
       sections.set(heading, section);
     }
     this.#sections = sections;
-    arrange(this.node, [...sections.values()]);
+    arrange(this.node, Array.from(sections.values(), (section) => section.node));
   }
 
   #placeOf(control) {
@@ -64,9 +65,4 @@ export class Groups {
     (event.target.type === "checkbox" ? row?.box : row?.title)?.focus();
     event.preventDefault();
   }
-}
-
-function newSection(heading) {
-  const title = heading ? [element("h3", {}, heading)] : [];
-  return element("div", { class: "task-group" }, ...title, element("ul"));
 }

@@ -18,7 +18,7 @@ export class Row {
     this.box.addEventListener("change", () => tick(this.task, this.box.checked));
     this.#summary.append(this.title);
     const target = element("label", { class: "tick" }, this.box);
-    this.node = element("li", { class: "task" }, target, this.#summary);
+    this.node = element("div", { class: "task", role: "listitem" }, target, this.#summary);
   }
 
   /** `around` is what the view adds: `today`, the `day` of the heading, `home` and `author`. */
