@@ -1,6 +1,7 @@
 import json
 import re
 import uuid
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -20,11 +21,12 @@ class ScriptedLine:
     """Stands in for the server's end of each call, to send what a real one only sometimes does."""
 
     def __init__(self, visitor):
+        self.visitor = visitor
         self.starts, self.played_ms, self.sounds = [], [], []
         visitor.allow_microphone()
         visitor.page.add_init_script(path=WEB_SPEECH)
         visitor.page.route_web_socket("**/voice", self._answer)
-        visitor.page.reload()
+        visitor.sign_in(uuid.uuid4().hex)
         visitor.button("Talk").click()
         expect(visitor.call_state).to_have_text("Listening")
 
@@ -56,22 +58,35 @@ class ScriptedLine:
 
 
 @pytest.fixture
-def line(visitor):
-    return ScriptedLine(visitor)
+def line(stranger):
+    return ScriptedLine(stranger)
 
 
-@pytest.fixture
-def heckler(launch, server, tmp_path):
-    """Says "Stop talking" again and again, and is heard while the button is held."""
+@contextmanager
+def listening_to(capture, launch, server):
     server.wait_for("/readyz")
-    recording = tmp_path / "microphone.wav"
-    record("Stop talking.", recording)
     with (
-        launch(f"--use-file-for-fake-audio-capture={recording}") as browser,
+        launch(f"--use-file-for-fake-audio-capture={capture}") as browser,
         Visitor(browser, server) as visitor,
     ):
         visitor.sign_in(uuid.uuid4().hex)
         visitor.allow_microphone()
+        yield visitor
+
+
+@pytest.fixture
+def shopper(launch, server, tmp_path):
+    """Names a long word, which outlasts the gaps that a busy machine leaves in the sound."""
+    record("Add strawberries to my shopping list.", recording := tmp_path / "microphone.wav")
+    with listening_to(f"{recording}%noloop", launch, server) as visitor:
+        yield visitor
+
+
+@pytest.fixture
+def heckler(launch, server, tmp_path):
+    """Speaks again and again, and is heard while the button is held."""
+    record("Stop talking.", recording := tmp_path / "microphone.wav")
+    with listening_to(recording, launch, server) as visitor:
         yield visitor
 
 
@@ -91,18 +106,18 @@ def problem(visitor):
     return visitor.page.locator(".call-problem")
 
 
-def test_a_spoken_turn(speaker):
+def test_a_spoken_turn(shopper):
     sent = []
-    speaker.page.on("websocket", lambda socket: socket.on("framesent", lambda f: sent.append(f)))
-    speaker.button("Talk").click()
-    expect(speaker.said).to_contain_text([re.compile("milk", re.IGNORECASE)])
-    expect(speaker.replies.last).to_contain_text("Added")
-    speaker.wait_until(lambda: any('"played"' in f for f in sent if isinstance(f, str)))
-    expect(speaker.call_state).to_have_text("Listening")
-    expect(speaker.said).to_have_count(1)
-    assert speaker.titles() == ["milk"]
-    speaker.button("Stop").click()
-    expect(speaker.call_state).to_be_empty()
+    shopper.page.on("websocket", lambda socket: socket.on("framesent", lambda f: sent.append(f)))
+    shopper.button("Talk").click()
+    expect(shopper.said).to_contain_text([re.compile("strawberries", re.IGNORECASE)])
+    expect(shopper.replies.last).to_contain_text("Added")
+    shopper.wait_until(lambda: any('"played"' in f for f in sent if isinstance(f, str)))
+    expect(shopper.call_state).to_have_text("Listening")
+    expect(shopper.said).to_have_count(1)
+    assert shopper.titles() == ["strawberries"]
+    shopper.button("Stop").click()
+    expect(shopper.call_state).to_be_empty()
 
 
 def test_speaking_over_a_reply_interrupts_it(heckler):
@@ -129,7 +144,9 @@ def test_a_denied_microphone_is_explained_and_can_be_allowed(visitor, server):
     expect(problem(visitor)).to_be_hidden()
 
 
-def test_the_microphone_is_heard_only_while_the_button_is_held(visitor, line):
+def test_the_microphone_is_heard_only_while_the_button_is_held(line):
+    visitor = line.visitor
+
     def is_sending_sound():
         line.sounds.clear()
         visitor.wait_until(lambda: len(line.sounds) > FRAMES_BETWEEN_BEEPS)
@@ -145,7 +162,8 @@ def test_the_microphone_is_heard_only_while_the_button_is_held(visitor, line):
     visitor.wait_until(is_sending_sound)
 
 
-def test_the_browser_reads_a_reply_that_the_server_cannot(visitor, line):
+def test_the_browser_reads_a_reply_that_the_server_cannot(line):
+    visitor = line.visitor
     reply = {"awaiting": None, "spoken": False}
     line.tell("reply", reply="Hello.", language="en", **reply)
     expect(problem(visitor)).to_contain_text("only shown")  # Its English voice is online.
@@ -174,7 +192,9 @@ def test_the_browser_can_do_the_recognising(visitor, server):
     assert visitor.titles() == ["tea bags"]
 
 
-def test_playback_pauses_resumes_and_is_interrupted(visitor, line):
+def test_playback_pauses_resumes_and_is_interrupted(line):
+    visitor = line.visitor
+
     def reports_once_quiet():
         visitor.page.wait_for_timeout(1000)
         count = len(line.played_ms)
@@ -199,7 +219,8 @@ def test_playback_pauses_resumes_and_is_interrupted(visitor, line):
     assert max(line.played_ms) == 1000
 
 
-def test_an_amended_turn_is_one_message(visitor, line):
+def test_an_amended_turn_is_one_message(line):
+    visitor = line.visitor
     line.tell("caption", text="Add milk.", amends=False)
     line.tell("reply", reply="Added milk.", language="en", awaiting=None)
     line.tell("caption", text="Add milk and eggs.", amends=True)
@@ -210,7 +231,8 @@ def test_an_amended_turn_is_one_message(visitor, line):
     expect(visitor.replies).to_have_text(["Added **both**."])
 
 
-def test_a_lost_call_rejoins_its_conversation_and_a_refused_one_ends(visitor, line):
+def test_a_lost_call_rejoins_its_conversation_and_a_refused_one_ends(line):
+    visitor = line.visitor
     line.socket.close(code=1001, reason="")
     visitor.wait_until(lambda: len(line.starts) == 2)
     assert line.starts[1]["conversation_id"] == "first"
