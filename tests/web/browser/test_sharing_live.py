@@ -24,6 +24,7 @@ def test_two_members_merge_their_lists_and_see_each_others_changes(browser, serv
         expect(visitor.button(f"Remove {name}")).to_be_visible()
         visitor.button("Close").click()
         expect(visitor.checkbox("razors")).to_be_visible()
+        expect(visitor.tasks.get_by_text("Added by")).to_have_text([f"Added by {name}"])
 
         sam.open_view("Shopping")
         visitor.type("add eggs to the shopping list")

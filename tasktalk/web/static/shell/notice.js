@@ -12,6 +12,6 @@ export function notifyNotLoaded() {
 /** Says what went wrong, across the top of the page. With no message, clears it. */
 export function notify(message) {
   if (!message) return notice.replaceChildren();
-  const dismiss = button({ class: "quiet", "aria-label": "Dismiss" }, () => notify(), icon("close"));
-  notice.replaceChildren(message, dismiss);
+  const dismiss = { class: "quiet", "aria-label": "Dismiss" };
+  notice.replaceChildren(message, button(dismiss, () => notify(), icon("close")));
 }

@@ -95,7 +95,7 @@ export class Workspace extends Emitter {
     this.#clock = setInterval(() => this.#render(), MINUTE_MS);
     const { signal } = this.#closing;
     document.addEventListener("visibilitychange", () => this.#render(), { signal });
-    document.addEventListener("keydown", (event) => isUndo(event) && this.#toast.undo(), { signal });
+    addEventListener("keydown", (event) => isUndo(event) && this.#toast.undo(), { signal });
   }
 
   #readAddress() {
@@ -129,8 +129,8 @@ export class Workspace extends Emitter {
 
   async #signOut() {
     const { waiting } = this.#store;
-    const loss = `${counted(waiting, "change")} made here would be lost.`;
-    if (waiting && !(await confirm("Sign out before everything is sent?", loss, "Sign out"))) return;
+    const loss = `${counted(waiting, "change")} not yet sent would be lost.`;
+    if (waiting && !(await confirm("Sign out now?", loss, "Sign out"))) return;
     this.emit("sign-out");
   }
 }

@@ -16,7 +16,8 @@ export class Heading {
     const tool = (name, iconName, act) =>
       button({ class: "quiet", "aria-label": name, title: name }, act, icon(iconName));
     this.#userId = userId;
-    this.#share = button({ class: "quiet" }, () => actions.share(this.#list), icon("people"), "Share");
+    const share = () => actions.share(this.#list);
+    this.#share = button({ class: "quiet" }, share, icon("people"), "Share");
     this.#forOwner = [
       tool("Rename list", "rename", () => actions.renameList(this.#list)),
       tool("Delete list", "delete", () => actions.removeList(this.#list)),
@@ -36,6 +37,7 @@ export class Heading {
     ];
     this.#about.textContent = about.filter(Boolean).join(" · ") || "\u00a0";
     this.#share.hidden = !list || list.is_default;
-    for (const tool of this.#forOwner) tool.hidden = this.#share.hidden || list.owner !== this.#userId;
+    const mayManage = list?.owner === this.#userId && !list.is_default;
+    for (const tool of this.#forOwner) tool.hidden = !mayManage;
   }
 }

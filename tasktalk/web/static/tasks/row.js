@@ -39,7 +39,8 @@ export class Row {
     }
     const details = detailsOf(task, around);
     if (details.length) this.#summary.append(element("p", { class: "details" }, ...details));
-    if (around.home) this.#summary.append(element("p", { class: "home", dir: "auto" }, around.home));
+    const { home } = around;
+    if (home) this.#summary.append(element("p", { class: "home", dir: "auto" }, home));
   }
 }
 
@@ -47,10 +48,11 @@ function detailsOf(task, { day, author }) {
   const detail = (kind, ...content) => element("span", { class: kind }, ...content);
   const unseen = (text) => element("span", { class: "unseen" }, text);
   const due = task.due && describeDue(dueOf(task), day);
+  const priority = PRIORITIES[task.priority];
   return [
     due && (isLate(task) ? detail("late", unseen("Overdue: "), due) : detail("due", due)),
     task.repeat && detail("repeat", icon("repeat"), describeRepeat(task.repeat)),
-    task.priority && detail("priority", icon("flag"), PRIORITIES[task.priority], unseen(" priority")),
+    priority && detail("priority", icon("flag"), priority, unseen(" priority")),
     author && detail("author", element("span", {}, "Added by ", element("bdi", {}, author))),
   ].filter(Boolean);
 }

@@ -27,7 +27,7 @@ export class Section {
   }
 }
 
-/** Cuts by id, not by place, so that a row's coming or going leaves the later blocks as they are. */
+/** Cuts by id, not by place, so that a row that comes or goes leaves later blocks alone. */
 function inBlocks(rows) {
   let nodes = [];
   const blocks = new Map([["first", nodes]]);
