@@ -9,12 +9,15 @@ from tasktalk.errors import TooFast
 from tasktalk.expertise import registry
 from tasktalk.expertise.base import Expert
 from tasktalk.router.acting import Actor
+from tasktalk.router.announcer import Announcer
 from tasktalk.router.brains.choice import make_brain
 from tasktalk.router.formatting.text import TextFormatter
 from tasktalk.router.formatting.voice import VoiceFormatter
 from tasktalk.router.router import Router
 from tasktalk.services.accounts import Accounts
 from tasktalk.services.following import Followers
+from tasktalk.services.jobs.kind import JobKind
+from tasktalk.services.jobs.runner import Runner
 from tasktalk.services.meaning import Encoder
 from tasktalk.services.rates import Rate
 from tasktalk.settings import OWNER, Settings
@@ -31,15 +34,21 @@ class App:
         self.followers = Followers(self.database)
         self.encoder = Encoder()
         known = registry.register(experts)
+        formatters = {kind.style: kind(known) for kind in (TextFormatter, VoiceFormatter)}
+        self.announcer = Announcer(self.database, self.followers, formatters)
         actor = Actor(
             database=self.database,
             experts=known,
-            formatters={kind.style: kind(known) for kind in (TextFormatter, VoiceFormatter)},
+            formatters=formatters,
             encoder=self.encoder,
             rate=Rate("turns", settings.turns_per_minute),
         )
-        self.router = Router(make_brain(settings, known, self.encoder), actor)
+        self.router = Router(make_brain(settings, known, self.encoder), actor, self.announcer)
+        self.jobs = Runner(self.database, self._job_kinds())
         self.switchboard = Switchboard(settings, self.router, self.accounts.authenticate)
+
+    def _job_kinds(self) -> list[JobKind]:
+        return []
 
     async def start_serving(self) -> None:
         """Models download and load in the background; text turns don't wait for them."""
@@ -47,6 +56,7 @@ class App:
         if self.settings.brain == "embedded":  # a cloud brain would be paid for it
             with suppress(TooFast):
                 await self.router.warm_up(OWNER)
+        self.jobs.start()
         self.encoder.start()
         self.switchboard.start()
 
@@ -55,4 +65,5 @@ class App:
 
     async def __aexit__(self, *_: object) -> None:
         await self.switchboard.close()
+        await self.jobs.close()
         await self.database.close()

@@ -1,5 +1,6 @@
 """What every channel speaks: an Utterance goes in, a Reply (or a stream of events) comes out."""
 
+from collections.abc import AsyncGenerator
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal, Protocol
@@ -59,6 +60,8 @@ class Reply(BaseModel):
     results: list[Json] = []
     wrote: bool = False
     """Whether the turn changed any task or list."""
+    news_id: int | None = Field(default=None, exclude_if=lambda number: number is None)
+    """Set if it came unasked. The same news has the same id in a page and in a call."""
     trace: Trace | None = Field(default=None, exclude_if=lambda trace: trace is None)
 
 
@@ -117,3 +120,6 @@ class Assistant(Protocol):
 
     async def cut_short(self, user_id: str, conversation_id: str, heard_chars: int) -> None:
         """Records that only the start of the conversation's last reply was heard."""
+
+    def news(self, user_id: str, style: Style) -> AsyncGenerator[Reply, None]:
+        """Reminders and finished jobs: those that nobody has been told, then each as it comes."""

@@ -111,6 +111,7 @@ class Actor:
             undone_ids=scope.journal.undone_ids,
             results=turn.results,
         )
+        scope.user.language = plan.understanding.language or scope.user.language
         reply = Reply(
             conversation_id=conversation.id,
             reply=formatter.word(turn.results, state.language, scope.now),

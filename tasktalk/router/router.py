@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import uuid
+from collections.abc import AsyncGenerator
 from functools import partial
 
 from google.adk.agents import LlmAgent
@@ -14,9 +15,10 @@ from google.genai import types
 from sqlmodel import Session
 
 from tasktalk.errors import Invalid
-from tasktalk.protocol import MAX_MESSAGE_CHARS, Cues, Draft, Reply, Utterance
+from tasktalk.protocol import MAX_MESSAGE_CHARS, Cues, Draft, Reply, Style, Utterance
 from tasktalk.router.acting import Actor, receipt_for
 from tasktalk.router.agent import build_agent
+from tasktalk.router.announcer import Announcer
 from tasktalk.router.guardrails import TURN_LIMIT_SECS
 from tasktalk.router.pending import AnsweredTurn, Context, PendingTurn, misheard
 from tasktalk.services import search
@@ -33,7 +35,8 @@ CUE_TITLES = 20
 
 
 class Router:
-    def __init__(self, brain: BaseLlm, actor: Actor) -> None:
+    def __init__(self, brain: BaseLlm, actor: Actor, announcer: Announcer) -> None:
+        self._announcer = announcer
         self._brain = brain
         self._actor = actor
         self._database = actor.database
@@ -106,6 +109,9 @@ class Router:
             Conversation(scope, conversation_id).cut_short(heard_chars)
 
         await self._database.write(record)
+
+    def news(self, user_id: str, style: Style) -> AsyncGenerator[Reply, None]:
+        return self._announcer.follow(user_id, style)
 
     def standalone_agent(self, user_id: str, accounts: Accounts) -> LlmAgent:
         """The same agent for another runner, such as `adk web`. Each session is a conversation."""

@@ -11,8 +11,8 @@ from tasktalk.protocol import Json
 from tasktalk.storage.database import before_commit, ring_on_commit
 from tasktalk.storage.tables import EventRow, FeedRow, MemberRow
 
-Kind = Literal["changed", "reset", "account"]
-"""Some tasks or lists changed; too many did to name them; something else of the user's did."""
+Kind = Literal["changed", "reset", "account", "news"]
+"""Tasks or lists changed; too many did to name them; something else of the user's did; `News`."""
 
 MAX_NAMED_TASKS = 500
 

@@ -11,6 +11,7 @@ from sse_starlette import EventSourceResponse
 
 from tasktalk.errors import Refusal, TooFast
 from tasktalk.protocol import Json
+from tasktalk.router.announcer import Announcer
 from tasktalk.services import feed, lists, search
 from tasktalk.services.scope import Scope
 from tasktalk.storage.tables import EventRow
@@ -43,27 +44,32 @@ async def _stream(caller: Caller, cursor: int | None) -> AsyncIterator[dict[str,
     """A refusal only ends it: the client learns the cause when it comes back."""
     with caller.app.followers.follow(caller.user_id) as sleeper, suppress(Refusal):
         while True:
-            cursor, told = await caller.read(partial(_since, cursor))
+            cursor, told = await caller.read(partial(_since, caller.app.announcer, cursor))
             for name, data in told:
                 text = json.dumps(data | {"cursor": cursor}, ensure_ascii=False)
                 yield {"event": name, "id": str(cursor), "data": text}
+            if any(name == "news" for name, _ in told):
+                await caller.app.announcer.mark_told(caller.user_id, cursor)
             woken = False
             while not woken:
                 woken = await sleeper.sleep(RECHECK_TOKEN_SECS)
                 await caller.app.accounts.authenticate(caller.user_id, caller.token)
 
 
-def _since(cursor: int | None, scope: Scope) -> tuple[int, list[Told]]:
+def _since(announcer: Announcer, cursor: int | None, scope: Scope) -> tuple[int, list[Told]]:
     latest = feed.latest(scope.session, scope.user.id)
+    news = [("news", one.model_dump()) for one in announcer.between(scope, cursor, latest, "text")]
+    return latest, [*_missed(scope, cursor, latest), *news]
+
+
+def _missed(scope: Scope, cursor: int | None, latest: int) -> list[Told]:
     if cursor is None or not 0 <= latest - cursor <= MAX_EVENTS_TO_CATCH_UP:
-        return latest, [("reset", {})]
+        return [("reset", {})]
     missed = feed.read(scope.session, scope.user.id, cursor, latest - cursor)
     if len(missed) < latest - cursor:  # they are no longer kept
-        return latest, [("reset", {})]
-    others = [
-        (event.kind, event.data) for event in missed if event.kind not in ("changed", "reset")
-    ]
-    return latest, [*_changes(scope, missed), *others]
+        return [("reset", {})]
+    others = [(event.kind, event.data) for event in missed if event.kind == "account"]
+    return [*_changes(scope, missed), *others]
 
 
 def _changes(scope: Scope, missed: list[EventRow]) -> list[Told]:

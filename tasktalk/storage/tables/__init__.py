@@ -3,6 +3,7 @@
 from tasktalk.storage.tables.accounts import DeviceRow, InvitationRow, SignInCodeRow, UserRow
 from tasktalk.storage.tables.conversations import ConversationRow, ExchangeRow
 from tasktalk.storage.tables.feed import EventRow, FeedRow
+from tasktalk.storage.tables.jobs import JobRow
 from tasktalk.storage.tables.requests import ReceiptRow, UsageRow
 from tasktalk.storage.tables.tasks import ChangeRow, ListRow, MemberRow, OfferRow, TaskRow
 
@@ -14,6 +15,7 @@ __all__ = [
     "ExchangeRow",
     "FeedRow",
     "InvitationRow",
+    "JobRow",
     "ListRow",
     "MemberRow",
     "OfferRow",

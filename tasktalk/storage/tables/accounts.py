@@ -17,6 +17,8 @@ class UserRow(SQLModel, table=True):
     is_local: bool = True
     """Made on this server, not by their first token. An outside issuer can't speak for them."""
     timezone: str | None = None
+    language: str = "en"
+    """Of their last turn, and so of their news."""
     confirm_deletes: bool = True
     tokens_revoked_at: float | None = None
     created_at: float = Field(default_factory=time.time)

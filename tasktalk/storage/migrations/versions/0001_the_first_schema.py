@@ -15,6 +15,7 @@ def upgrade() -> None:
         sa.Column("in_household", sa.Boolean(), nullable=False),
         sa.Column("is_local", sa.Boolean(), nullable=False),
         sa.Column("timezone", sa.String(), nullable=True),
+        sa.Column("language", sa.String(), nullable=False),
         sa.Column("confirm_deletes", sa.Boolean(), nullable=False),
         sa.Column("tokens_revoked_at", sa.Float(), nullable=True),
         sa.Column("created_at", sa.Float(), nullable=False),
@@ -76,6 +77,7 @@ def upgrade() -> None:
         "feeds",
         sa.Column("user_id", sa.String(), nullable=False),
         sa.Column("latest", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("told", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.ForeignKeyConstraint(["user_id"], ["users.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("user_id"),
     )
@@ -90,6 +92,30 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
         sa.UniqueConstraint("code_hash"),
     )
+    op.create_table(
+        "jobs",
+        sa.Column("token", sa.String(), nullable=False),
+        sa.Column("user_id", sa.String(), nullable=False),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("subject", sa.String(), nullable=True),
+        sa.Column("payload", sa.JSON(), nullable=False),
+        sa.Column("state", sa.String(), nullable=False),
+        sa.Column("priority", sa.Integer(), nullable=False),
+        sa.Column("run_at", sa.Float(), nullable=True),
+        sa.Column("expires_at", sa.Float(), nullable=False),
+        sa.Column("attempts", sa.Integer(), nullable=False),
+        sa.Column("result", sa.JSON(), nullable=False),
+        sa.Column("created_at", sa.Float(), nullable=False),
+        sa.Column("ended_at", sa.Float(), nullable=True),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("token"),
+    )
+    with op.batch_alter_table("jobs", schema=None) as batch_op:
+        batch_op.create_index("ix_jobs_by_time", ["kind", "run_at"], unique=False)
+        batch_op.create_index("ix_jobs_by_user", ["user_id", "kind", "created_at"], unique=False)
+        batch_op.create_index(batch_op.f("ix_jobs_ended_at"), ["ended_at"], unique=False)
+        batch_op.create_index(batch_op.f("ix_jobs_subject"), ["subject"], unique=False)
+
     op.create_table(
         "lists",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),

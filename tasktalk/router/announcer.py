@@ -1,0 +1,65 @@
+"""Words a user's news for a channel."""
+
+from collections.abc import AsyncGenerator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import cast
+
+from sqlmodel import Session
+
+from tasktalk.errors import Unavailable
+from tasktalk.protocol import Language, Reply, Style
+from tasktalk.router.formatting.base import Formatter
+from tasktalk.services import feed, news
+from tasktalk.services.following import Followers
+from tasktalk.services.news import News
+from tasktalk.services.scope import Scope
+from tasktalk.storage.database import Database
+
+LOOK_AGAIN_SECS = 5
+
+
+@dataclass(frozen=True)
+class Announcer:
+    database: Database
+    followers: Followers
+    formatters: Mapping[str, Formatter]
+
+    def word(self, scope: Scope, item: News, style: Style, number: int | None = None) -> Reply:
+        language = cast(Language, scope.user.language)
+        return Reply(
+            conversation_id=item.conversation_id,
+            reply=self.formatters[style].word(item.results, language, scope.now),
+            language=language,
+            awaiting=item.awaiting,
+            results=item.results,
+            news_id=number,
+        )
+
+    def between(self, scope: Scope, after: int | None, up_to: int, style: Style) -> list[Reply]:
+        """With no `after`: what has reached no page or call yet."""
+        events = news.between(scope, news.told_up_to(scope) if after is None else after, up_to)
+        return [self.word(scope, News(**one.data), style, one.number) for one in events]
+
+    async def mark_told(self, user_id: str, number: int) -> None:
+        await self.database.write(partial(news.mark_told, user_id=user_id, number=number))
+
+    async def follow(self, user_id: str, style: Style) -> AsyncGenerator[Reply, None]:
+        """An item counts as told once the next is asked for."""
+
+        def since(cursor: int | None, session: Session) -> tuple[int, list[Reply]]:
+            latest = feed.latest(session, user_id)
+            return latest, self.between(Scope(session, user_id), cursor, latest, style)
+
+        cursor: int | None = None
+        with self.followers.follow(user_id) as sleeper:
+            while True:
+                with suppress(Unavailable):
+                    latest, replies = await self.database.read(partial(since, cursor))
+                    for reply in replies:
+                        yield reply
+                        cursor = reply.news_id or latest
+                        await self.mark_told(user_id, cursor)
+                    cursor = latest
+                await sleeper.sleep(LOOK_AGAIN_SECS)

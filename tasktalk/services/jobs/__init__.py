@@ -1,0 +1,1 @@
+"""Durable jobs: `queue` stores them, a `JobKind` does one sort, and `runner` joins the two."""

@@ -1,0 +1,78 @@
+"""Stores jobs. A job commits with the write that asks for it."""
+
+import secrets
+import time
+from collections.abc import Collection
+from typing import Literal
+
+from sqlalchemy import delete, func
+from sqlmodel import Session, col, select
+
+from tasktalk.errors import NotFound
+from tasktalk.protocol import Json
+from tasktalk.services.scope import Scope
+from tasktalk.storage.database import ring_on_commit
+from tasktalk.storage.tables import JobRow
+
+State = Literal["pending", "running", "completed", "failed", "expired"]
+
+TOPIC = "jobs"
+SUBJECTS_A_QUERY = 5_000
+
+
+def add(
+    session: Session,
+    user_id: str,
+    kind: str,
+    payload: Json,
+    *,
+    life_secs: float,
+    at: float | None = None,
+    priority: int = 0,
+    subject: str | None = None,
+) -> JobRow:
+    """It runs at `at`, or now, and expires `life_secs` after that. Higher priorities go first."""
+    run_at = time.time() if at is None else at
+    job = JobRow(
+        token=secrets.token_hex(16),
+        user_id=user_id,
+        kind=kind,
+        subject=subject,
+        payload=payload,
+        priority=priority,
+        run_at=run_at,
+        expires_at=run_at + life_secs,
+    )
+    session.add(job)
+    ring_on_commit(session, TOPIC)
+    return job
+
+
+def cancel(session: Session, subjects: Collection[str]) -> None:
+    """A job that is already running may finish its attempt, but nothing is recorded."""
+    wanted = list(subjects)
+    for start in range(0, len(wanted), SUBJECTS_A_QUERY):
+        some = col(JobRow.subject).in_(wanted[start : start + SUBJECTS_A_QUERY])
+        session.exec(delete(JobRow).where(some, col(JobRow.run_at).is_not(None)))
+
+
+def get(scope: Scope, token: str) -> JobRow:
+    job = scope.session.get(JobRow, token) if token.isascii() and token.isalnum() else None
+    if job is None or job.user_id != scope.user.id:
+        raise NotFound("There is no such job.")
+    return job
+
+
+def newest(scope: Scope, kind: str, limit: int) -> list[JobRow]:
+    query = select(JobRow).where(JobRow.user_id == scope.user.id, JobRow.kind == kind)
+    return list(scope.session.exec(query.order_by(col(JobRow.created_at).desc()).limit(limit)))
+
+
+def count_open(scope: Scope, kinds: Collection[str]) -> int:
+    query = select(func.count()).where(JobRow.user_id == scope.user.id, col(JobRow.kind).in_(kinds))
+    return scope.session.exec(query.where(col(JobRow.run_at).is_not(None))).one()
+
+
+def topic(token: str) -> str:
+    """Rung, in the worker that ran it, when the job ends."""
+    return f"job/{token}"

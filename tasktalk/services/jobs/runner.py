@@ -1,0 +1,146 @@
+"""Runs the jobs that are due. Every worker has a runner."""
+
+import asyncio
+import logging
+import time
+from collections import Counter
+from collections.abc import Awaitable, Callable, Iterable
+from contextlib import suppress
+from functools import partial
+
+from sqlmodel import Session
+
+from tasktalk.errors import Unauthenticated, Unavailable
+from tasktalk.protocol import Json
+from tasktalk.services.jobs import leases, queue
+from tasktalk.services.jobs.kind import EXPIRED, FAULT, GiveUp, JobKind, TryAgain
+from tasktalk.services.scope import Scope
+from tasktalk.storage.database import Database, ring_on_commit
+from tasktalk.storage.tables import JobRow
+
+log = logging.getLogger(__name__)
+
+LEASE_SECS = 15
+POLL_SECS = 0.5
+"""How soon another process's job, or a change of the system's clock, is noticed."""
+SHORTEST_NAP_SECS = 0.01
+CLEAN_EVERY_SECS = 3600
+
+
+class Runner:
+    def __init__(
+        self, database: Database, kinds: Iterable[JobKind], lease_secs: float = LEASE_SECS
+    ) -> None:
+        self._database = database
+        self._kinds = {kind.name: kind for kind in kinds}
+        self._lease_secs = lease_secs
+        self._duties: list[asyncio.Task[None]] = []
+        self._running: dict[asyncio.Task[None], JobRow] = {}
+
+    def start(self) -> None:
+        duties = (self._take_jobs(), _repeat(self._renew), _repeat(self._clean))
+        self._duties = [asyncio.create_task(duty) for duty in duties]
+
+    async def close(self) -> None:
+        held = list(self._running.values())
+        for task in (tasks := [*self._duties, *self._running]):
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+        if held:
+            with suppress(Unavailable):  # then their leases lapse
+                await self._database.write(partial(leases.release, jobs=held))
+
+    async def _take_jobs(self) -> None:
+        with self._database.bell.listen(queue.TOPIC) as sleeper:
+            await _repeat(self._start_due, sleeper.sleep)
+
+    async def _start_due(self) -> float:
+        busy = Counter(job.kind for job in self._running.values())
+        room = {name: kind.at_once - busy[name] for name, kind in self._kinds.items()}
+        free = [name for name in room if room[name] > 0]
+        due_at = await self._database.read(partial(leases.next_due, kinds=free))
+        if due := {name: room[name] for name, at in due_at.items() if at <= time.time()}:
+            claim = partial(leases.claim, room=due, lease_secs=self._lease_secs)
+            for job in await self._database.write(claim):
+                self._running[task := asyncio.create_task(self._carry_out(job))] = job
+                task.add_done_callback(self._free_place)
+        waits = [max(at - time.time(), SHORTEST_NAP_SECS) for at in due_at.values()]
+        return min([POLL_SECS, *waits])
+
+    def _free_place(self, task: asyncio.Task[None]) -> None:
+        job = self._running.pop(task)
+        self._database.bell.ring(queue.TOPIC)
+        if not task.cancelled() and (error := task.exception()):
+            log.error("A %s job was not recorded, and will run again", job.kind, exc_info=error)
+
+    async def _renew(self) -> float:
+        if held := list(self._running.values()):
+            renew = partial(leases.renew, jobs=held, lease_secs=self._lease_secs)
+            await self._database.write(renew)
+        return self._lease_secs / 3
+
+    async def _clean(self) -> float:
+        await self._database.write(leases.forget_old)
+        return CLEAN_EVERY_SECS
+
+    async def _carry_out(self, job: JobRow) -> None:
+        kind = self._kinds[job.kind]
+        try:
+            result = await _attempt(kind, job)
+        except GiveUp as failure:
+            await self._database.write(partial(_record_failure, kind, job, failure))
+        else:
+            await self._database.write(partial(_record, kind, job, "completed", result))
+
+
+async def _repeat(
+    step: Callable[[], Awaitable[float]],
+    sleep: Callable[[float], Awaitable[object]] = asyncio.sleep,
+) -> None:
+    """Each step gives the time until the next. No fault ends it."""
+    while True:
+        try:
+            await sleep(await step())
+        except Exception as error:
+            if not isinstance(error, Unavailable):  # which is logged where it is raised
+                log.exception("The job runner failed, and goes on")
+            await asyncio.sleep(2 * POLL_SECS)
+
+
+async def _attempt(kind: JobKind, job: JobRow) -> Json:
+    if (secs_left := job.expires_at - time.time()) <= 0:
+        raise GiveUp(EXPIRED)
+    if job.attempts > kind.max_attempts:  # the workers that took it never came back
+        raise GiveUp(FAULT)
+    try:
+        async with asyncio.timeout(secs_left) as life:
+            return await kind.run(job)
+    except GiveUp:
+        raise
+    except Exception:
+        if life.expired():
+            raise GiveUp(EXPIRED) from None
+        log.exception("A %s job failed", kind.name)
+        raise TryAgain(FAULT) from None
+
+
+def _record_failure(kind: JobKind, job: JobRow, failure: GiveUp, session: Session) -> None:
+    if isinstance(failure, TryAgain) and job.attempts < kind.max_attempts:
+        wait_secs = max(failure.after_secs, kind.first_retry_secs * 2 ** (job.attempts - 1))
+        if (again_at := time.time() + wait_secs) < job.expires_at:
+            leases.postpone(session, job, again_at)
+            return
+    state: queue.State = "expired" if failure.cause == EXPIRED else "failed"
+    _record(kind, job, state, {"cause": failure.cause}, session)
+
+
+def _record(kind: JobKind, job: JobRow, state: queue.State, result: Json, session: Session) -> None:
+    try:
+        scope = Scope(session, job.user_id, writing=True)
+    except Unauthenticated:  # the job went with the account
+        return
+    scope.lists  # noqa: B018 - a turn locks its lists before their jobs, so this must too
+    if row := leases.still_held(session, job):
+        row.state, row.result, row.run_at, row.ended_at = state, result, None, time.time()
+        kind.ended(scope, row)
+        ring_on_commit(session, queue.topic(job.token))

@@ -1,0 +1,51 @@
+"""What a user is told unasked: reminders, and the outcomes of jobs."""
+
+import time
+
+from pydantic import BaseModel
+from sqlalchemy import update
+from sqlmodel import Session, col, select
+
+from tasktalk.protocol import Awaiting, Json
+from tasktalk.services import feed
+from tasktalk.services.scope import Scope
+from tasktalk.storage.tables import EventRow, FeedRow
+
+FRESH_SECS = 7 * 24 * 3600
+MAX_CAUGHT_UP = 20
+
+
+class News(BaseModel):
+    results: list[Json]
+    """As experts give them, so that each channel words them in its own way."""
+    conversation_id: str = ""
+    """The one that asked for it, if any did."""
+    awaiting: Awaiting | None = None
+    """The question that it leaves open in that conversation."""
+
+
+def tell(scope: Scope, news: News) -> None:
+    feed.append(scope.session, [scope.user.id], "news", news.model_dump(mode="json"))
+
+
+def told_up_to(scope: Scope) -> int:
+    """A page or call that has just opened catches up from here."""
+    return scope.session.exec(select(FeedRow.told).where(FeedRow.user_id == scope.user.id)).one()
+
+
+def between(scope: Scope, after: int, up_to: int) -> list[EventRow]:
+    """Oldest first. After a long absence, only the latest."""
+    query = select(EventRow).where(
+        EventRow.user_id == scope.user.id,
+        EventRow.number > after,
+        EventRow.number <= up_to,
+        EventRow.kind == "news",
+        EventRow.created_at > time.time() - FRESH_SECS,
+    )
+    newest = query.order_by(col(EventRow.number).desc()).limit(MAX_CAUGHT_UP)
+    return list(scope.session.exec(newest))[::-1]
+
+
+def mark_told(session: Session, user_id: str, number: int) -> None:
+    behind = (col(FeedRow.user_id) == user_id, col(FeedRow.told) < number)
+    session.exec(update(FeedRow).where(*behind).values(told=number))
