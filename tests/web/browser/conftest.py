@@ -56,21 +56,6 @@ def visitor(stranger):
     return stranger
 
 
-@pytest.fixture
-def speaker(launch, server, tmp_path):
-    """Says "Add milk to my shopping list" a moment after the microphone opens."""
-    server.wait_for("/readyz")
-    recording = tmp_path / "microphone.wav"
-    record("Add milk to my shopping list.", recording)
-    with (
-        launch(f"--use-file-for-fake-audio-capture={recording}%noloop") as browser,
-        Visitor(browser, server) as visitor,
-    ):
-        visitor.sign_in(uuid.uuid4().hex)
-        visitor.allow_microphone()
-        yield visitor
-
-
 def record(text, path):
     voice = PiperVoice.load(*voice_files(Settings().voice))
     unvarying = SynthesisConfig(noise_scale=0, noise_w_scale=0, volume=0.5)
