@@ -20,6 +20,7 @@ from tasktalk.services.jobs.kind import JobKind
 from tasktalk.services.jobs.runner import Runner
 from tasktalk.services.meaning import Encoder
 from tasktalk.services.rates import Rate
+from tasktalk.services.vault import Vault
 from tasktalk.settings import OWNER, Settings
 from tasktalk.storage.database import Database
 from tasktalk.storage.migrate import migrate
@@ -31,6 +32,7 @@ class App:
         self.database = Database(settings)
         migrate(self.database)
         self.accounts = Accounts(settings, self.database)
+        self.vault = Vault(settings)
         self.followers = Followers(self.database)
         self.encoder = Encoder()
         known = registry.register(experts)

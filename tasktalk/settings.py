@@ -24,6 +24,7 @@ class Settings(BaseSettings):
     data_dir: Path = Field(default_factory=lambda: user_data_path("tasktalk", appauthor=False))
     database_url: SecretStr | None = None
     jwt_secret: SecretStr | None = None
+    encryption_secret: SecretStr | None = None
     jwt_issuer: str | None = None
     jwt_audience: str | None = None
     jwks_url: str | None = Field(None, validate_default=True)  # checked against those two
@@ -86,7 +87,7 @@ class Settings(BaseSettings):
             raise ValueError("must be https://HOST[:PORT], or http:// on this machine")
         return url
 
-    @field_validator("jwt_secret")
+    @field_validator("jwt_secret", "encryption_secret")
     @classmethod
     def _long_enough(cls, secret: SecretStr | None) -> SecretStr | None:
         if secret and len(secret.get_secret_value().encode()) < MIN_SECRET_BYTES:

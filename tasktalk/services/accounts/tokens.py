@@ -39,8 +39,7 @@ class Claims:
 
 class Tokens:
     def __init__(self, settings: Settings) -> None:
-        given = settings.jwt_secret
-        self._secret = given.get_secret_value() if given else _kept_secret(settings.make_data_dir())
+        self._secret = signing_secret(settings)
         self._issuer = Issuer.named_in(settings)
 
     def sign(self, user_id: str, device_id: str | None = None) -> str:
@@ -100,6 +99,11 @@ def _read(payload: Json, *, is_outside: bool) -> Claims:
 def _device_in(payload: Json) -> str | None:
     device_id = str(payload.get(DEVICE_CLAIM))
     return device_id if RANDOM_ID.fullmatch(device_id) else None
+
+
+def signing_secret(settings: Settings) -> str:
+    given = settings.jwt_secret
+    return given.get_secret_value() if given else _kept_secret(settings.make_data_dir())
 
 
 def _kept_secret(data_dir: Path) -> str:
