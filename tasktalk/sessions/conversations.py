@@ -6,11 +6,12 @@ import uuid
 from sqlmodel import Session, col, select
 
 from tasktalk.errors import NotFound
-from tasktalk.protocol import Style
+from tasktalk.protocol import Awaiting, Json, Style
 from tasktalk.services import search
+from tasktalk.services.reminders import announced
 from tasktalk.services.scope import Scope
 from tasktalk.services.words import words_of
-from tasktalk.sessions.state import Focus, State
+from tasktalk.sessions.state import Focus, Question, State
 from tasktalk.storage.database import Database
 from tasktalk.storage.tables import ConversationRow, ExchangeRow
 
@@ -37,6 +38,8 @@ class Conversation:
         self.state = State.model_validate(row.state)
         if row.updated_at < time.time() - TOPIC_LIFE_SECS:
             self.state.focus = Focus()
+        if announced.is_unanswered(scope):
+            self._turn_to_news()
 
     @property
     def previous_state(self) -> State:
@@ -59,7 +62,8 @@ class Conversation:
         self._scope.session.flush()
 
     def record(self, message: str, reply: str, state: State, style: Style) -> None:
-        self._row.previous_state = self._row.state
+        self._row.previous_state = self.state.model_dump(mode="json")
+        announced.mark_answered(self._scope)
         self.state = state
         self.save()
         self._scope.session.add(
@@ -71,6 +75,17 @@ class Conversation:
                 style=style,
             )
         )
+
+    def tell(self, results: list[Json], question: Question | None = None) -> Awaiting | None:
+        """Takes in a job's outcome, so that it can be said again and its question answered.
+
+        Gives the kind of question that it left open. One that is open already is never replaced.
+        """
+        if self.state.open_question:
+            return None
+        self.state.results, self.state.question = results, question
+        self.save()
+        return self.state.awaiting
 
     def forget_last_turn(self) -> None:
         self._row.state = self._row.previous_state
@@ -94,6 +109,12 @@ class Conversation:
             names = self._names([key for call in question.calls for key in call.named or {}])
             question.heard = bool(names) and all(name in heard for name in names.values())
         self.save()
+
+    def _turn_to_news(self) -> None:
+        task_ids = [row.id for row in announced.still_waiting(self._scope)]
+        is_choosing = self.state.awaiting == "choice"
+        shown_ids = self.state.focus.shown_ids if is_choosing else task_ids
+        self.state.focus = Focus(task_ids=task_ids, shown_ids=shown_ids)
 
     def _names(self, task_ids: list[int]) -> dict[int, str]:
         rows = search.by_ids(self._scope, task_ids)

@@ -2,6 +2,7 @@
 
 import time
 
+from sqlalchemy import JSON
 from sqlmodel import Field, SQLModel
 
 from tasktalk.storage.tables.columns import belongs_to
@@ -20,6 +21,13 @@ class UserRow(SQLModel, table=True):
     language: str = "en"
     """Of their last turn, and so of their news."""
     confirm_deletes: bool = True
+    digest_at: str | None = None
+    """The time of day of their digest, as 07:30."""
+    announced: dict[str, str | None] = Field(default_factory=dict, sa_type=JSON)
+    """The tasks of their latest news: the due that each had then, by id."""
+    announced_at: float | None = None
+    """Null once they have spoken since."""
+    told_unreachable: bool = False
     tokens_revoked_at: float | None = None
     created_at: float = Field(default_factory=time.time)
 

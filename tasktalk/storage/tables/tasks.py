@@ -61,6 +61,10 @@ class TaskRow(SQLModel, table=True):
     repeat: str | None = None
     repeat_anchor: str | None = None
     """The series' first due, which moving one occurrence leaves alone."""
+    lead_minutes: int | None = None
+    snoozed_until: float | None = None
+    rings_for: str | None = None
+    """Who set its time."""
     timezone: str
     done: bool = False
     done_at: float | None = None

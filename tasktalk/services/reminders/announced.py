@@ -1,0 +1,37 @@
+"""News makes its tasks what "it" and "done" mean, wherever the user next speaks."""
+
+import time
+from collections.abc import Sequence
+
+from tasktalk.services import search
+from tasktalk.services.scope import Scope
+from tasktalk.storage.tables import TaskRow
+
+AT_ONCE_SECS = 120
+ANSWERABLE_SECS = 12 * 3600
+MAX_TASKS = 500
+
+
+def remember(scope: Scope, rows: Sequence[TaskRow]) -> None:
+    """They join any that were announced a moment ago and have had no answer."""
+    user, now = scope.user, time.time()
+    is_together = user.announced_at is not None and user.announced_at > now - AT_ONCE_SECS
+    together = [*(still_waiting(scope) if is_together else []), *rows][:MAX_TASKS]
+    user.announced = {str(row.id): row.due for row in together}
+    user.announced_at = now
+
+
+def is_unanswered(scope: Scope) -> bool:
+    at = scope.user.announced_at
+    return at is not None and at > time.time() - ANSWERABLE_SECS
+
+
+def mark_answered(scope: Scope) -> None:
+    scope.user.announced_at = None
+
+
+def still_waiting(scope: Scope) -> list[TaskRow]:
+    """Without those ticked or moved since: a second "done" would skip a repeat's next turn."""
+    dues = scope.user.announced
+    rows = search.by_ids(scope, map(int, dues))
+    return [row for row in rows if not row.done and row.due == dues[str(row.id)]]
