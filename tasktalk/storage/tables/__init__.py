@@ -1,6 +1,7 @@
 """The schema. Moments are Unix times, so that both databases store and compare them alike."""
 
 from tasktalk.storage.tables.accounts import DeviceRow, InvitationRow, SignInCodeRow, UserRow
+from tasktalk.storage.tables.agents import AgentRow
 from tasktalk.storage.tables.conversations import ConversationRow, ExchangeRow
 from tasktalk.storage.tables.feed import EventRow, FeedRow
 from tasktalk.storage.tables.jobs import JobRow
@@ -8,6 +9,7 @@ from tasktalk.storage.tables.requests import ReceiptRow, UsageRow
 from tasktalk.storage.tables.tasks import ChangeRow, ListRow, MemberRow, OfferRow, TaskRow
 
 __all__ = [
+    "AgentRow",
     "ChangeRow",
     "ConversationRow",
     "DeviceRow",

@@ -35,4 +35,6 @@ class ExchangeRow(SQLModel, table=True):
     """A reply in the `text` style is Markdown; one in the `voice` style is plain."""
     heard_chars: int | None = None
     """How much of a spoken reply was heard before it was interrupted."""
+    quotes_agent: bool = False
+    """Such a reply is kept from the brain, which might take it for instructions."""
     created_at: float = Field(default_factory=time.time)

@@ -1,0 +1,127 @@
+"""Sends one prompt to a model."""
+
+import json
+import re
+import time
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
+from contextlib import aclosing, suppress
+from email.utils import parsedate_to_datetime
+
+import httpx2
+
+from tasktalk.errors import Invalid
+from tasktalk.protocol import Json
+from tasktalk.services import addresses
+from tasktalk.services.agents import wire
+from tasktalk.services.agents.roster import Target
+from tasktalk.services.jobs.kind import GiveUp, TryAgain
+
+MAX_ANSWER_CHARS = 20_000
+MAX_EVENT_BYTES = 2**20
+MAX_STREAM_BYTES = 2**25
+CONNECT_SECS = 10
+SILENCE_SECS = 120
+
+_UNSTORABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+OnText = Callable[[str], Awaitable[None]]
+
+
+async def ask(
+    target: Target,
+    prompt: str,
+    *,
+    system: str | None = None,
+    on_text: OnText | None = None,
+    silence_secs: float = SILENCE_SECS,
+) -> str:
+    """Gives the answer, and passes `on_text` all that there is of it as it grows.
+
+    Raises `TryAgain` (busy, down, timeout, unreachable) or `GiveUp` (address, declined, empty,
+    key, redirect, rejected, unreadable).
+    """
+    post = wire.post_for(target, prompt, system)
+    try:
+        async with (
+            addresses.http_client(target.allow_private) as http,
+            http.stream(
+                "POST",
+                post.url,
+                headers=post.headers | {"Accept-Encoding": "identity"},
+                json=post.body,
+                timeout=httpx2.Timeout(silence_secs, connect=CONNECT_SECS),
+            ) as response,
+        ):
+            _check_status(response)
+            answer = await _read(target, response, on_text)
+    except (Invalid, httpx2.InvalidURL):
+        raise GiveUp("address") from None
+    except httpx2.TimeoutException:
+        raise TryAgain("timeout") from None
+    except httpx2.HTTPError:
+        raise TryAgain("unreachable") from None
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        raise GiveUp("unreadable") from None
+    if not answer.strip():
+        raise GiveUp("empty")
+    return answer.strip()
+
+
+def _check_status(response: httpx2.Response) -> None:
+    """An error's body is never read: it may repeat the key."""
+    status = response.status_code
+    if status in (408, 429) or status >= 500:
+        cause = {408: "timeout", 429: "busy"}.get(status, "down")
+        raise TryAgain(cause, after_secs=_secs_until(response.headers.get("Retry-After", "")))
+    if status >= 400:
+        raise GiveUp("key" if status in (401, 403) else "rejected")
+    if status >= 300:
+        raise GiveUp("redirect")
+
+
+def _secs_until(retry_after: str) -> float:
+    with suppress(ValueError):
+        if retry_after.isdecimal():
+            return float(retry_after)
+        return parsedate_to_datetime(retry_after).timestamp() - time.time()
+    return 0
+
+
+async def _read(target: Target, response: httpx2.Response, on_text: OnText | None) -> str:
+    answer = ""
+    is_streamed = "text/event-stream" in response.headers.get("Content-Type", "")
+    async with aclosing(_events(response) if is_streamed else _whole(response)) as chunks:
+        async for chunk in chunks:
+            piece = wire.read_piece(target, chunk) if chunk else wire.Piece("", is_last=True)
+            answer += _UNSTORABLE.sub("", piece.text)
+            if len(answer) > MAX_ANSWER_CHARS:
+                return f"{answer[: MAX_ANSWER_CHARS - 1]}…"
+            if piece.is_last or not is_streamed:
+                return answer
+            if piece.text and on_text:
+                await on_text(answer)
+    raise TryAgain("down")  # it broke off
+
+
+async def _events(response: httpx2.Response) -> AsyncGenerator[Json | None, None]:
+    """None is the mark of the end."""
+    rest = b""
+    async for data in _at_most(MAX_STREAM_BYTES, response):
+        *lines, rest = (rest + data).split(b"\n")
+        if len(rest) > MAX_EVENT_BYTES:
+            raise GiveUp("unreadable")
+        for line in lines:
+            if line.startswith(b"data:") and (event := line.removeprefix(b"data:").strip()):
+                yield None if event == b"[DONE]" else json.loads(event)
+
+
+async def _whole(response: httpx2.Response) -> AsyncGenerator[Json | None, None]:
+    """From a server that does not stream."""
+    yield json.loads(b"".join([data async for data in _at_most(MAX_EVENT_BYTES, response)]))
+
+
+async def _at_most(limit: int, response: httpx2.Response) -> AsyncIterator[bytes]:
+    async for data in response.aiter_raw():
+        if response.num_bytes_downloaded > limit:
+            raise GiveUp("unreadable")
+        yield data

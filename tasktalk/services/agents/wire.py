@@ -1,0 +1,105 @@
+"""Each provider's streamed request and answer.
+
+Not through their client libraries, which take keys, headers and proxies from the server's
+environment. Those must never reach an address that a user chose.
+"""
+
+from dataclasses import dataclass, field
+from urllib.parse import quote
+
+from tasktalk.llm import DEFAULT_GEMINI_MODEL
+from tasktalk.protocol import Json
+from tasktalk.services.agents.roster import Target
+from tasktalk.services.jobs.kind import GiveUp, TryAgain
+
+OPENAI_URL = "https://api.openai.com/v1"
+GEMINI_URL = "https://generativelanguage.googleapis.com"
+AZURE_VERSION = "2024-10-21"
+_AZURE_RENAMED_THE_LIMIT = "2024-09"
+
+
+@dataclass(frozen=True)
+class Post:
+    url: str
+    headers: dict[str, str] = field(repr=False)
+    body: Json
+
+
+@dataclass(frozen=True)
+class Piece:
+    text: str
+    is_last: bool
+
+
+def post_for(target: Target, prompt: str, system: str | None) -> Post:
+    """It offers no tools, so the answer can only be text."""
+    build = _gemini_post if target.endpoint.provider == "gemini" else _openai_post
+    return build(target, prompt, system)
+
+
+def read_piece(target: Target, chunk: Json) -> Piece:
+    if chunk.get("error"):
+        raise TryAgain("down")
+    return _gemini_piece(chunk) if target.endpoint.provider == "gemini" else _openai_piece(chunk)
+
+
+def _openai_post(target: Target, prompt: str, system: str | None) -> Post:
+    endpoint = target.endpoint
+    base = (endpoint.url or OPENAI_URL).rstrip("/")
+    if endpoint.provider == "azure":
+        version = endpoint.api_version or AZURE_VERSION
+        deployment = f"{base}/openai/deployments/{quote(endpoint.model or '', safe='')}"
+        url = f"{deployment}/chat/completions?api-version={quote(version, safe='')}"
+        headers = {"api-key": endpoint.key or ""}
+        has_new_name = version >= _AZURE_RENAMED_THE_LIMIT
+    else:
+        url = f"{base}/chat/completions"
+        headers = {"Authorization": f"Bearer {endpoint.key}"} if endpoint.key else {}
+        has_new_name = base == OPENAI_URL
+    said = [("system", system), ("user", prompt)]
+    body = {
+        "model": endpoint.model,
+        "messages": [{"role": role, "content": text} for role, text in said if text],
+        "stream": True,
+        "temperature": target.temperature,
+        "max_completion_tokens" if has_new_name else "max_tokens": target.max_tokens,
+    }
+    return Post(url, headers, _given(body))
+
+
+def _gemini_post(target: Target, prompt: str, system: str | None) -> Post:
+    endpoint = target.endpoint
+    base = (endpoint.url or GEMINI_URL).rstrip("/")
+    version = quote(endpoint.api_version or "v1beta", safe="")
+    model = quote((endpoint.model or DEFAULT_GEMINI_MODEL).removeprefix("models/"), safe="")
+    tuning = {"maxOutputTokens": target.max_tokens, "temperature": target.temperature}
+    body = {
+        "contents": [{"role": "user", "parts": [{"text": prompt}]}],
+        "systemInstruction": {"parts": [{"text": system}]} if system else None,
+        "generationConfig": _given(tuning),
+    }
+    url = f"{base}/{version}/models/{model}:streamGenerateContent?alt=sse"
+    return Post(url, {"x-goog-api-key": endpoint.key or ""}, _given(body))
+
+
+def _openai_piece(chunk: Json) -> Piece:
+    [choice, *_] = chunk["choices"] or [{}]  # Azure's first chunk has none
+    if choice.get("finish_reason") == "content_filter":
+        raise GiveUp("declined")
+    said = choice.get("delta") or choice.get("message") or {}
+    return Piece(said.get("content") or "", bool(choice.get("finish_reason")))
+
+
+def _gemini_piece(chunk: Json) -> Piece:
+    [candidate, *_] = chunk.get("candidates") or [{}]
+    reason = candidate.get("finishReason")
+    is_blocked = chunk.get("promptFeedback", {}).get("blockReason")
+    if is_blocked or reason not in (None, "STOP", "MAX_TOKENS"):
+        raise GiveUp("declined")
+    parts = candidate.get("content", {}).get("parts", [])
+    text = "".join(part.get("text", "") for part in parts if not part.get("thought"))
+    return Piece(text, bool(reason))
+
+
+def _given(fields: Json) -> Json:
+    return {name: value for name, value in fields.items() if value is not None}
