@@ -8,6 +8,7 @@ from sqlmodel import Session, col, select
 
 from tasktalk.protocol import Awaiting, Json
 from tasktalk.services import feed
+from tasktalk.services.destinations import book
 from tasktalk.services.scope import Scope
 from tasktalk.storage.tables import EventRow, FeedRow
 
@@ -25,7 +26,10 @@ class News(BaseModel):
 
 
 def tell(scope: Scope, news: News) -> None:
-    feed.append(scope.session, [scope.user.id], "news", news.model_dump(mode="json"))
+    """To open pages and calls, and to each of the user's destinations."""
+    data = news.model_dump(mode="json")
+    feed.append(scope.session, [scope.user.id], "news", data)
+    book.post(scope, data)
 
 
 def told_up_to(scope: Scope) -> int:

@@ -3,6 +3,7 @@
 from tasktalk.storage.tables.accounts import DeviceRow, InvitationRow, SignInCodeRow, UserRow
 from tasktalk.storage.tables.agents import AgentRow
 from tasktalk.storage.tables.conversations import ConversationRow, ExchangeRow
+from tasktalk.storage.tables.destinations import DestinationRow
 from tasktalk.storage.tables.feed import EventRow, FeedRow
 from tasktalk.storage.tables.jobs import JobRow
 from tasktalk.storage.tables.requests import ReceiptRow, UsageRow
@@ -12,6 +13,7 @@ __all__ = [
     "AgentRow",
     "ChangeRow",
     "ConversationRow",
+    "DestinationRow",
     "DeviceRow",
     "EventRow",
     "ExchangeRow",

@@ -1,0 +1,96 @@
+"""Sends through Apprise: ntfy, Telegram, mail and many more."""
+
+import asyncio
+import json
+import os
+import re
+import sys
+from asyncio.subprocess import DEVNULL, PIPE
+from contextlib import suppress
+from urllib.parse import urlsplit
+
+from tasktalk.errors import Invalid, Unavailable
+from tasktalk.protocol import Json, Reply
+from tasktalk.services.addresses import PrivateAddress, only_public
+from tasktalk.services.jobs.kind import GiveUp, TryAgain
+
+TIMEOUT_SECS = 20
+MAX_PROCESSES = 8
+MAX_BODY_CHARS = 1_000
+
+MEMBERS_SCHEMES = (
+    *("ntfy", "ntfys", "tgram", "mailto", "mailtos", "gotify", "gotifys"),
+    *("pover", "pbul", "discord", "slack", "json", "jsons"),
+)
+"""These only talk to a server. Others drive this machine's desktop, devices or programs."""
+MEMBERS_OPTIONS = (
+    *("auth", "from", "mode", "name", "pass", "priority", "silent"),
+    *("smtp", "sound", "tags", "to", "token", "topic", "user"),
+)
+"""None of these names a file, as `template`, `attach` and `pgpkey` do."""
+
+_ERRAND = (sys.executable, "-P", "-m", "tasktalk.services.destinations.apprise_errand")
+
+
+class AppriseCourier:
+    def __init__(self) -> None:
+        self._processes = asyncio.Semaphore(MAX_PROCESSES)
+
+    async def check(self, address: str, trusted: bool) -> str:
+        if not trusted:
+            check_members_address(address)
+        try:
+            answer = await self._run({"address": address, "trusted": trusted})
+        except TryAgain:
+            raise Unavailable("The address could not be checked just now. Try again.") from None
+        if "service" not in answer:
+            raise Invalid("Apprise can't use that address. One looks like ntfys://ntfy.sh/TOPIC.")
+        return str(answer["service"])
+
+    async def send(self, address: str, reply: Reply, trusted: bool) -> None:
+        body = reply.reply
+        if len(body) > MAX_BODY_CHARS:
+            body = f"{body[: MAX_BODY_CHARS - 1]}…"
+        answer = await self._run({"address": address, "trusted": trusted, "body": body})
+        if cause := answer.get("failure"):
+            raise TryAgain(cause) if cause == "refused" else GiveUp(cause)
+
+    async def _run(self, errand: Json) -> Json:
+        async with self._processes:
+            child = await asyncio.create_subprocess_exec(
+                *_ERRAND, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, env=_environment(errand)
+            )
+            try:
+                async with asyncio.timeout(TIMEOUT_SECS):
+                    output, _ = await child.communicate(json.dumps(errand).encode())
+                return dict(json.loads(output))
+            except TimeoutError:
+                raise TryAgain("slow") from None
+            except ValueError:
+                raise TryAgain("refused") from None
+            finally:
+                with suppress(ProcessLookupError):
+                    child.kill()
+                await child.wait()
+
+
+def check_members_address(address: str) -> None:
+    """Asks no name server, since what stands in a host's place is often a secret."""
+    if address.partition("://")[0].lower() not in MEMBERS_SCHEMES:
+        raise Invalid(f"The address must begin with one of: {'://, '.join(MEMBERS_SCHEMES)}://.")
+    for option in re.split(r"[?&;]", address)[1:]:
+        if option.partition("=")[0] not in MEMBERS_OPTIONS:
+            raise Invalid(f"Only the owner may use options beyond: {', '.join(MEMBERS_OPTIONS)}.")
+    with suppress(ValueError):  # a name, which is checked on connecting
+        if (host := urlsplit(address).hostname) == "localhost":
+            raise PrivateAddress
+        only_public([host or ""])
+
+
+def _environment(errand: Json) -> dict[str, str]:
+    """A proxy would hide where a member's message goes, and .netrc would sign it as the owner."""
+    kept = {name: value for name, value in os.environ.items() if not name.startswith("TASKTALK_")}
+    if errand["trusted"]:
+        return kept
+    direct = {name: value for name, value in kept.items() if not name.lower().endswith("_proxy")}
+    return direct | {"NETRC": os.devnull, "no_proxy": "*"}

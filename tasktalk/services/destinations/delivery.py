@@ -1,0 +1,73 @@
+"""The job that takes one piece of news to one destination, at least once."""
+
+import asyncio
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from weakref import WeakValueDictionary
+
+from sqlmodel import Session
+
+from tasktalk.errors import Invalid, NotFound, Unauthenticated
+from tasktalk.protocol import Json, Reply
+from tasktalk.services.destinations import book
+from tasktalk.services.destinations.courier import Courier
+from tasktalk.services.jobs.kind import GiveUp, JobKind, TryAgain
+from tasktalk.services.news import News
+from tasktalk.services.scope import Scope
+from tasktalk.services.vault import Unreadable, Vault
+from tasktalk.settings import OWNER
+from tasktalk.storage.database import Database
+from tasktalk.storage.tables import JobRow
+
+
+@dataclass
+class Delivery(JobKind):
+    name = book.JOB
+    at_once = 5 * book.MAX_WAITING  # most of them only wait in their lane
+    max_attempts = 12
+
+    database: Database
+    vault: Vault
+    couriers: Mapping[str, Courier]
+    word: Callable[[Scope, News], Reply]
+    _lanes: WeakValueDictionary[str, asyncio.Lock] = field(default_factory=WeakValueDictionary)
+
+    async def check(self, user_id: str, kind: str, address: str) -> str:
+        """Gives the name of the address's service."""
+        if kind not in self.couriers:
+            raise Invalid(f"kind: must be one of {', '.join(self.couriers)}.")
+        async with self._lane(f"user/{user_id}"):
+            return await self.couriers[kind].check(address, trusted=user_id == OWNER)
+
+    async def run(self, job: JobRow) -> Json:
+        destination_id = job.payload["destination_id"]
+        try:
+            async with self._lane(destination_id):
+                kind, address, reply = await self.database.read(partial(self._prepare, job))
+                await self.couriers[kind].send(address, reply, trusted=job.user_id == OWNER)
+        except TryAgain as failure:
+            if job.payload.get("once"):
+                raise GiveUp(failure.cause) from None
+            note = partial(book.note_try, destination_id=destination_id, failure=failure.cause)
+            await self.database.write(note)
+            raise
+        return {}
+
+    def ended(self, scope: Scope, job: JobRow) -> None:
+        book.note_try(scope.session, job.payload["destination_id"], job.result.get("cause"))
+
+    def _lane(self, key: str) -> asyncio.Lock:
+        """One at a time, so that a slow service holds up only its own messages."""
+        return self._lanes.setdefault(key, asyncio.Lock())
+
+    def _prepare(self, job: JobRow, session: Session) -> tuple[str, str, Reply]:
+        try:
+            scope = Scope(session, job.user_id)
+            row = book.get(scope, job.payload["destination_id"])
+            address = self.vault.open(row.sealed_address)
+        except (NotFound, Unauthenticated):
+            raise GiveUp("removed") from None
+        except Unreadable:
+            raise GiveUp("unreadable") from None
+        return row.kind, address, self.word(scope, News(**job.payload["news"]))
