@@ -11,10 +11,13 @@ from tasktalk.expertise.base import Expert
 from tasktalk.router.acting import Actor
 from tasktalk.router.announcer import Announcer
 from tasktalk.router.brains.choice import make_brain
+from tasktalk.router.formatting.plain import PlainFormatter
 from tasktalk.router.formatting.text import TextFormatter
 from tasktalk.router.formatting.voice import VoiceFormatter
 from tasktalk.router.router import Router
 from tasktalk.services.accounts import Accounts
+from tasktalk.services.destinations.apprise_courier import AppriseCourier
+from tasktalk.services.destinations.delivery import Delivery
 from tasktalk.services.following import Followers
 from tasktalk.services.jobs.kind import JobKind
 from tasktalk.services.jobs.runner import Runner
@@ -37,7 +40,10 @@ class App:
         self.encoder = Encoder()
         known = registry.register(experts)
         formatters = {kind.style: kind(known) for kind in (TextFormatter, VoiceFormatter)}
-        self.announcer = Announcer(self.database, self.followers, formatters)
+        self.announcer = Announcer(self.database, self.followers, formatters, PlainFormatter(known))
+        self.delivery = Delivery(
+            self.database, self.vault, {"apprise": AppriseCourier()}, self.announcer.word_plainly
+        )
         actor = Actor(
             database=self.database,
             experts=known,
@@ -50,7 +56,7 @@ class App:
         self.switchboard = Switchboard(settings, self.router, self.accounts.authenticate)
 
     def _job_kinds(self) -> list[JobKind]:
-        return []
+        return [self.delivery]
 
     async def start_serving(self) -> None:
         """Models download and load in the background; text turns don't wait for them."""

@@ -25,17 +25,13 @@ class Announcer:
     database: Database
     followers: Followers
     formatters: Mapping[str, Formatter]
+    plain: Formatter
 
     def word(self, scope: Scope, item: News, style: Style, number: int | None = None) -> Reply:
-        language = cast(Language, scope.user.language)
-        return Reply(
-            conversation_id=item.conversation_id,
-            reply=self.formatters[style].word(item.results, language, scope.now),
-            language=language,
-            awaiting=item.awaiting,
-            results=item.results,
-            news_id=number,
-        )
+        return _worded(self.formatters[style], scope, item, number)
+
+    def word_plainly(self, scope: Scope, item: News) -> Reply:
+        return _worded(self.plain, scope, item, None)
 
     def between(self, scope: Scope, after: int | None, up_to: int, style: Style) -> list[Reply]:
         """With no `after`: what has reached no page or call yet."""
@@ -63,3 +59,15 @@ class Announcer:
                         await self.mark_told(user_id, cursor)
                     cursor = latest
                 await sleeper.sleep(LOOK_AGAIN_SECS)
+
+
+def _worded(formatter: Formatter, scope: Scope, item: News, number: int | None) -> Reply:
+    language = cast(Language, scope.user.language)
+    return Reply(
+        conversation_id=item.conversation_id,
+        reply=formatter.word(item.results, language, scope.now),
+        language=language,
+        awaiting=item.awaiting,
+        results=item.results,
+        news_id=number,
+    )

@@ -4,16 +4,11 @@ import asyncio
 import socket
 from contextlib import suppress
 from functools import cache
-from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
 import httpx2
 
 from tasktalk.errors import Invalid
-
-_NAT64 = ip_network("64:ff9b::/96")
-_GLOBAL_UNICAST = ip_network("2000::/3")
-_TUNNELS = (ip_network("2002::/16"), ip_network("2001::/32"))  # 6to4 and Teredo
-_AZURE_HOST = ip_address("168.63.129.16")  # looks public, but is a virtual machine's own host
+from tasktalk.services.networks import is_public
 
 _trusted_certificates = cache(httpx2.create_ssl_context)
 
@@ -21,15 +16,6 @@ _trusted_certificates = cache(httpx2.create_ssl_context)
 class PrivateAddress(Invalid):
     def __init__(self) -> None:
         super().__init__("That address is on a private network, which only the owner may use.")
-
-
-def is_public(address: str) -> bool:
-    ip = ip_address(address)
-    if isinstance(ip, IPv6Address):
-        if not (ip.ipv4_mapped or ip in _NAT64):
-            return ip.is_global and ip in _GLOBAL_UNICAST and not any(ip in net for net in _TUNNELS)
-        ip = IPv4Address(ip.packed[-4:])
-    return ip.is_global and not ip.is_multicast and ip != _AZURE_HOST
 
 
 async def resolve(host: str) -> list[str]:

@@ -16,6 +16,7 @@ from tasktalk.settings import load_settings
 from tasktalk.web import (
     chat,
     conversations,
+    destinations,
     devices,
     events,
     household,
@@ -34,6 +35,7 @@ from tasktalk.web.voice import voice_routes
 USERS_ROUTES = (
     chat.routes,
     conversations.routes,
+    destinations.routes,
     devices.routes,
     events.routes,
     household.routes,

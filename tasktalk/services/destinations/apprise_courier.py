@@ -29,7 +29,7 @@ MEMBERS_OPTIONS = (
 )
 """None of these names a file, as `template`, `attach` and `pgpkey` do."""
 
-_ERRAND = (sys.executable, "-P", "-m", "tasktalk.services.destinations.apprise_errand")
+_ERRAND = (sys.executable, "-P", "-m", "tasktalk.services.apprise_errand")
 
 
 class AppriseCourier:

@@ -1,7 +1,8 @@
 """One use of Apprise, as a process of its own: JSON in, JSON out.
 
 Apprise blocks, logs addresses and opens its own sockets. Here it can be killed when it is slow,
-its log goes nowhere, and every connection that it makes can be checked.
+its log goes nowhere, and every connection that it makes can be checked. It stands outside
+`destinations` so as to start without importing the database.
 """
 
 import json
@@ -11,7 +12,7 @@ from typing import Any
 
 from apprise import Apprise, AppriseAsset, NotifyFormat
 
-from tasktalk.services.addresses import is_public
+from tasktalk.services.networks import is_public
 
 
 class Guard:
