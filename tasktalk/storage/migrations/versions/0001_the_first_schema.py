@@ -171,6 +171,17 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_lists_owner_id"), ["owner_id"], unique=False)
 
     op.create_table(
+        "plans",
+        sa.Column("token", sa.String(), nullable=False),
+        sa.Column("user_id", sa.String(), nullable=False),
+        sa.Column("draft", sa.JSON(), nullable=False),
+        sa.Column("waiting", sa.Boolean(), nullable=False),
+        sa.Column("changed_in", sa.String(), nullable=False),
+        sa.Column("created_at", sa.Float(), nullable=False),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("token"),
+    )
+    op.create_table(
         "receipts",
         sa.Column("user_id", sa.String(), nullable=False),
         sa.Column("request_id", sa.String(), nullable=False),
