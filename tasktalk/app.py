@@ -16,6 +16,7 @@ from tasktalk.router.formatting.text import TextFormatter
 from tasktalk.router.formatting.voice import VoiceFormatter
 from tasktalk.router.router import Router
 from tasktalk.services.accounts import Accounts
+from tasktalk.services.agents import queries
 from tasktalk.services.destinations.apprise_courier import AppriseCourier
 from tasktalk.services.destinations.delivery import Delivery
 from tasktalk.services.following import Followers
@@ -56,7 +57,7 @@ class App:
         self.switchboard = Switchboard(settings, self.router, self.accounts.authenticate)
 
     def _job_kinds(self) -> list[JobKind]:
-        return [self.delivery]
+        return [queries.Query(self.database, self.vault), queries.HoldEnding(), self.delivery]
 
     async def start_serving(self) -> None:
         """Models download and load in the background; text turns don't wait for them."""

@@ -34,6 +34,8 @@ class Utterance:
     """The words may be misheard: the person is asked to repeat them and nothing is written."""
     provisional: bool = False
     """Only its gist is wanted, which the embedded brain can give for nothing."""
+    waits: bool = False
+    """The channel will `see_through` the reply, so an agent's answer need not come as news."""
     explain: bool = False
 
 
@@ -62,6 +64,8 @@ class Reply(BaseModel):
     """Whether the turn changed any task or list."""
     news_id: int | None = Field(default=None, exclude_if=lambda number: number is None)
     """Set if it came unasked. The same news has the same id in a page and in a call."""
+    open_exchange_id: int | None = Field(default=None, exclude=True)
+    """Where in the history it is, if `see_through` has yet to complete it."""
     trace: Trace | None = Field(default=None, exclude_if=lambda trace: trace is None)
 
 
@@ -104,6 +108,9 @@ class Assistant(Protocol):
 
     async def respond(self, utterance: Utterance) -> Reply:
         """Understands and acts."""
+
+    def see_through(self, utterance: Utterance, reply: Reply) -> AsyncGenerator[Reply, None]:
+        """The reply as an agent's answer grows in it. Each begins with the one before."""
 
     async def admit(self, utterance: Utterance) -> None:
         """Raises the refusal that `respond` would begin with, such as for the rate limit."""

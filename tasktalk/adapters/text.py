@@ -1,7 +1,8 @@
 """The text channel: a message in, and the reply whole or as a stream of events."""
 
 import re
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import aclosing
 from datetime import datetime
 from typing import Annotated
 
@@ -37,18 +38,16 @@ class TextAdapter(ModalityAdapter[ChatMessage, Event]):
         self._assistant = assistant
         self._user_id = user_id
         self._interrupted = False
+        self._sent_chars = 0
 
     async def transcribe(self, raw: ChatMessage) -> Utterance:
         fields = raw.model_dump(exclude={"message"})
-        return Utterance(user_id=self._user_id, text=raw.message, **fields)
+        return Utterance(user_id=self._user_id, text=raw.message, waits=True, **fields)
 
     async def synthesize(self, reply: Reply) -> AsyncIterator[Event]:
         events = [
             *(Event("result", result) for result in reply.results),
-            *(
-                Event("delta", {"text": line})
-                for line in re.findall(r"(?s).+?(?:\n+|$)", reply.reply)
-            ),
+            *self._deltas(reply),
             Event("done", reply.model_dump(mode="json")),
         ]
         for event in events:
@@ -60,7 +59,11 @@ class TextAdapter(ModalityAdapter[ChatMessage, Event]):
         self._interrupted = True
 
     async def answer(self, raw: ChatMessage) -> Reply:
-        return await self._assistant.respond(await self.transcribe(raw))
+        utterance = await self.transcribe(raw)
+        reply = await self._assistant.respond(utterance)
+        async for grown in self._growing(utterance, reply):
+            reply = grown
+        return reply
 
     async def stream(self, raw: ChatMessage) -> AsyncIterator[Event]:
         """A request that is refused outright raises here, while it can still have a status code."""
@@ -72,8 +75,23 @@ class TextAdapter(ModalityAdapter[ChatMessage, Event]):
         yield Event("status", {"state": "thinking"})
         try:
             reply = await self._assistant.respond(utterance)
+            async with aclosing(self._growing(utterance, reply)) as replies:
+                async for reply in replies:
+                    for event in self._deltas(reply):
+                        yield event
         except Refusal as refusal:
             yield Event("error", {"message": str(refusal), "status": refusal.status})
             return
         async for event in self.synthesize(reply):
             yield event
+
+    async def _growing(self, utterance: Utterance, reply: Reply) -> AsyncGenerator[Reply, None]:
+        """If the client leaves, an agent's answer comes as news."""
+        async with aclosing(self._assistant.see_through(utterance, reply)) as replies:
+            while not self._interrupted and (grown := await anext(replies, None)):
+                yield grown
+
+    def _deltas(self, reply: Reply) -> list[Event]:
+        """What has not been sent of it yet."""
+        unsent, self._sent_chars = reply.reply[self._sent_chars :], len(reply.reply)
+        return [Event("delta", {"text": line}) for line in re.findall(r"(?s).+?(?:\n+|$)", unsent)]

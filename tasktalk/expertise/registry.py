@@ -6,6 +6,7 @@ from typing import Any
 from tasktalk.expertise.base import Expert
 from tasktalk.expertise.chat import ChatExpert
 from tasktalk.expertise.confirmation import ConfirmationExpert
+from tasktalk.expertise.delegate import AgentResponse, ListAgents, QueryAgent
 from tasktalk.expertise.lists import ListExpert
 from tasktalk.expertise.sharing import SharingExpert
 from tasktalk.expertise.task import TaskExpert
@@ -19,6 +20,9 @@ def register(further: Iterable[Expert[Any]] = ()) -> Experts:
         TaskExpert(),
         ListExpert(),
         SharingExpert(),
+        ListAgents(),
+        QueryAgent(),
+        AgentResponse(),
         ConfirmationExpert(),
         ChatExpert(),
     ]

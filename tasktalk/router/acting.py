@@ -19,6 +19,7 @@ from tasktalk.router.brains.understanding import Understanding
 from tasktalk.router.formatting.base import Formatter
 from tasktalk.router.guardrails import MAX_CALLS
 from tasktalk.services import undo
+from tasktalk.services.agents import queries
 from tasktalk.services.meaning import Encoder, Meanings, NotEncodedError
 from tasktalk.services.rates import Rate
 from tasktalk.services.receipts import Receipt
@@ -122,13 +123,33 @@ class Actor:
             trace=_trace(plan, turn) if said.explain else None,
         )
         conversation.record(said.text, reply.reply, state, said.style)
+        _note_agents(scope, conversation, said, reply)
         if said.request_id is not None:
             receipt.keep(scope, reply.model_dump(mode="json"))
         return Acted(reply, results_by_call)
 
 
+def awaited_in(reply: Reply) -> Json | None:
+    """The question to an agent that a turn may wait for. One that asks back never waits."""
+    asked = (one for one in reply.results if one["outcome"] == queries.ASKED)
+    return (
+        None if reply.awaiting else next((one for one in asked if one["mode"] == "instant"), None)
+    )
+
+
+def _note_agents(scope: Scope, conversation: Conversation, said: Utterance, reply: Reply) -> None:
+    if any("answer" in result for result in reply.results):
+        conversation.recent(1)[0].quotes_agent = True
+    asked = awaited_in(reply) if said.waits else None
+    if asked and asked not in conversation.previous_state.results:  # which "again" repeats
+        queries.hold(scope, asked["token"])
+        reply.open_exchange_id = conversation.recent(1)[0].id
+
+
 def _take_back_last_turn(scope: Scope, conversation: Conversation) -> None:
     last = conversation.state
+    if last.results != conversation.previous_state.results:
+        queries.withdraw(scope, last.results)
     restored = set(undo.undo(scope, last.change_id).task_ids if last.change_id else ())
     for change_id in reversed(last.undone_ids):
         undo.redo(scope, change_id)

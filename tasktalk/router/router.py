@@ -4,6 +4,7 @@ import asyncio
 import logging
 import uuid
 from collections.abc import AsyncGenerator
+from contextlib import aclosing
 from functools import partial
 
 from google.adk.agents import LlmAgent
@@ -16,11 +17,12 @@ from sqlmodel import Session
 
 from tasktalk.errors import Invalid
 from tasktalk.protocol import MAX_MESSAGE_CHARS, Cues, Draft, Reply, Style, Utterance
-from tasktalk.router.acting import Actor, receipt_for
+from tasktalk.router.acting import Actor, awaited_in, receipt_for
 from tasktalk.router.agent import build_agent
 from tasktalk.router.announcer import Announcer
 from tasktalk.router.guardrails import TURN_LIMIT_SECS
 from tasktalk.router.pending import AnsweredTurn, Context, PendingTurn, misheard
+from tasktalk.router.waiting import Wait
 from tasktalk.services import search
 from tasktalk.services.accounts import Accounts
 from tasktalk.services.models import known_zone, storable
@@ -50,6 +52,12 @@ class Router:
 
     async def respond(self, utterance: Utterance) -> Reply:
         return await (await self.understand(utterance)).commit()
+
+    async def see_through(self, utterance: Utterance, reply: Reply) -> AsyncGenerator[Reply, None]:
+        if asked := awaited_in(reply):
+            async with aclosing(Wait(self._actor, utterance, reply, asked).replies()) as replies:
+                async for grown in replies:
+                    yield grown
 
     async def admit(self, utterance: Utterance) -> None:
         await self._admitted(utterance)
@@ -191,6 +199,8 @@ def _check(text: str, timezone: str | None, conversation_id: str | None) -> None
 
 
 def _as_heard(exchange: ExchangeRow) -> str:
+    if exchange.quotes_agent:
+        return "(A text agent's answer was shown.)"
     return (
         exchange.reply
         if exchange.heard_chars is None

@@ -34,6 +34,12 @@ class Receipt:
             )
             scope.session.add(row)
 
+    def revise(self, scope: Scope, answer: Json) -> None:
+        if self.request_id and (
+            row := scope.session.get(ReceiptRow, (scope.user.id, self.request_id))
+        ):
+            row.answer = answer
+
     def _fingerprint(self) -> str:
         text = json.dumps(self.request, sort_keys=True, default=str)
         return hashlib.sha256(text.encode()).hexdigest()

@@ -14,12 +14,14 @@ from tasktalk.app import App
 from tasktalk.logs import configure_logging
 from tasktalk.settings import load_settings
 from tasktalk.web import (
+    agents,
     chat,
     conversations,
     destinations,
     devices,
     events,
     household,
+    jobs,
     lists,
     public,
     qr,
@@ -33,12 +35,14 @@ from tasktalk.web.refusals import handle_refusals
 from tasktalk.web.voice import voice_routes
 
 USERS_ROUTES = (
+    agents.routes,
     chat.routes,
     conversations.routes,
     destinations.routes,
     devices.routes,
     events.routes,
     household.routes,
+    jobs.routes,
     lists.routes,
     sharing.routes,
     qr.routes,

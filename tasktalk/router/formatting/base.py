@@ -10,7 +10,7 @@ from typing import ClassVar, TypeVar, get_args
 from tasktalk.expertise.registry import Experts
 from tasktalk.protocol import Json, Language
 from tasktalk.router.formatting.catalogue import Catalogue
-from tasktalk.router.formatting.when import say_due, say_repeat
+from tasktalk.router.formatting.when import say_due, say_lead, say_repeat
 from tasktalk.services.models import parse_due
 
 T = TypeVar("T")
@@ -46,6 +46,10 @@ class Formatter(ABC):
     @abstractmethod
     def plain(self, text: str) -> str:
         """Makes a user's text safe for the channel."""
+
+    @abstractmethod
+    def quote(self, answer: str) -> str:
+        """An agent's answer, made safe likewise."""
 
     def name(self, text: str) -> str:
         """A title or a list's name, as it stands in a sentence."""
@@ -89,6 +93,7 @@ class Blanks(Mapping[str, object]):
             "schedule": lambda: self.schedule(self.tasks[0]) or self.words.say("words.no_date"),
             "priority": lambda: self.words.say(f"priority.{self.tasks[0]['priority']}"),
             "notes": lambda: self.formatter.plain(shorten(self.tasks[0]["notes"], MAX_QUOTE_CHARS)),
+            "quoted": lambda: self.formatter.quote(self.result["answer"]),
             "list": lambda: name(self.result["list_name"]),
             "lists": lambda: self._series(self.result["lists"], lambda entry: name(entry["name"])),
             "words": lambda: self._series(self.result["words"], name),
@@ -114,6 +119,8 @@ class Blanks(Mapping[str, object]):
             parts.append(say_due(self.words, due, self.now.date(), brief=brief))
         if task["repeat"]:
             parts.append(say_repeat(self.words, task["repeat"]))
+        if task["due"] and (minutes := task.get("lead_minutes")):
+            parts.append(say_lead(self.words, minutes))
         return self.words.commas(parts)
 
     def details(self, task: Json, *, brief: bool = False) -> list[str]:

@@ -22,16 +22,26 @@ class TextFormatter(Formatter):
         escaped = _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
         return _LIST_NUMBER.sub(r"\1\\\2", escaped)
 
+    def quote(self, answer: str) -> str:
+        lines = "\n".join(map(self.plain, answer.splitlines()))
+        return re.sub(r"\n{3,}", "\n\n", lines).strip()
+
     def name(self, text: str) -> str:
         return f"**{super().name(text)}**"
 
     def blocks(self, blanks: Blanks) -> Mapping[str, Callable[[], str]]:
         return {
             "checklist": lambda: "\n".join(self._item(blanks, task) for task in blanks.tasks),
+            "agents": lambda: self._agents(blanks.result),
             "numbered": lambda: self._numbered(blanks),
             "table": lambda: self._table(blanks),
             "list_table": lambda: self._list_table(blanks),
         }
+
+    def _agents(self, result: Json) -> str:
+        described = zip(result["words"], result["descriptions"], strict=True)
+        lines = (filter(None, (self.name(name), self.plain(text))) for name, text in described)
+        return "\n".join(f"- {' · '.join(parts)}" for parts in lines)
 
     def _title(self, task: Json) -> str:
         return self.plain(shorten(task["title"], MAX_NAME_CHARS))

@@ -2,12 +2,14 @@
 
 import re
 
-from tasktalk.router.formatting.base import Formatter
+from tasktalk.router.formatting.base import MAX_QUOTE_CHARS, Formatter, shorten
 from tasktalk.router.formatting.catalogue import Catalogue
 
 _SENTENCE_ENDS = ".!?۔؟"
 _MARKUP = r"\\`*_#\[\]<>|~{}"
 _UNSPOKEN = re.compile(rf"[{_MARKUP}]|[{_SENTENCE_ENDS}]+(?=[\s{_MARKUP}]|$)")
+_LIST_MARK = re.compile(r"(?m)^ *(?:[-+•]|\d+[.)]) ")
+_BETWEEN_SENTENCES = re.compile(rf"(?<=[{_SENTENCE_ENDS}])\s+(?![a-z\s])")
 
 
 class VoiceFormatter(Formatter):
@@ -25,6 +27,14 @@ class VoiceFormatter(Formatter):
 
     def plain(self, text: str) -> str:
         return " ".join(_UNSPOKEN.sub(" ", text).split())
+
+    def quote(self, answer: str) -> str:
+        """Its first two sentences."""
+        lines = _LIST_MARK.sub("", re.sub(f"[{_MARKUP}]", "", answer)).splitlines()
+        parts = (part.strip() for line in lines for part in _BETWEEN_SENTENCES.split(line))
+        first = [part for part in parts if part][:2]
+        ended = (one if one[-1] in f"{_SENTENCE_ENDS}:,;" else f"{one}." for one in first)
+        return shorten(" ".join(ended), MAX_QUOTE_CHARS)
 
 
 def _one_sentence(lines: list[str], words: Catalogue) -> str:

@@ -7,6 +7,7 @@ from tasktalk.services.dates import Due
 
 _WEEKDAYS = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
 _NEAR_DAYS = {-1: "yesterday", 0: "today", 1: "tomorrow"}
+_MINUTES_IN = {"days": 24 * 60, "hours": 60, "minutes": 1}
 _PARTS_OF_DAY = ((4, "night"), (12, "morning"), (16, "afternoon"), (20, "evening"), (24, "night"))
 
 
@@ -38,6 +39,11 @@ def say_repeat(words: Catalogue, rule: str) -> str:
         last = date.fromisoformat(parts["UNTIL"][:8])
         return words.say("repeat.until", every=every, date=_say_date(words, last, with_year=True))
     return every
+
+
+def say_lead(words: Catalogue, minutes: int) -> str:
+    unit, size = next((unit, size) for unit, size in _MINUTES_IN.items() if minutes % size == 0)
+    return words.say("lead.before", length=words.say(f"lead.{unit}", count=minutes // size))
 
 
 def _say_day(words: Catalogue, day: date, today: date, brief: bool) -> str:

@@ -56,7 +56,11 @@ def called(rows: list[AgentRow], said: str) -> list[AgentRow]:
         return exact
     wanted = telling_words(said)
     same = [row for row in rows if wanted and telling_words(row.name) == wanted]
-    return same or [row for row in rows if all(_is_in(word, row.name) for word in wanted)]
+    return same or [row for row in rows if fits(said, row.name)]
+
+
+def fits(said: str, name: str) -> bool:
+    return all(_is_in(word, name) for word in telling_words(said))
 
 
 def _is_in(word: str, name: str) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from tasktalk.expertise.references import read_reference
 from tasktalk.protocol import Json
+from tasktalk.router.brains.embedded import delegating
 from tasktalk.router.brains.embedded.stock import is_doubtful_yes
 from tasktalk.router.brains.embedded.tagger import Clause
 from tasktalk.router.brains.embedded.tidying import frame
@@ -161,6 +162,10 @@ def _update(clause: Clause) -> tuple[str, Json]:
     return "task", args
 
 
+def _snooze(clause: Clause) -> tuple[str, Json]:
+    return "task", _selection(clause) | {"when": _joined(clause, "when")}
+
+
 def _unset(clause: Clause) -> tuple[str, Json]:
     field = _looked_up(_FIELDS, _joined(clause, "field") or " ".join(frame(clause)), "due")
     field = "due" if field in ("new_title", "to_list") else field
@@ -213,10 +218,14 @@ _TRANSLATORS: dict[str, Callable[[Clause], tuple[str, Json]]] = {
     for actions, translator in (
         ("add shop offer", _add),
         ("read count progress complete reopen delete", _existing_tasks),
-        ("update snooze", _update),
+        ("update", _update),
+        ("snooze", _snooze),
         ("unset", _unset),
         ("lists list_create list_rename list_clear list_delete", _list),
         ("share unshare", _sharing),
+        ("agents", delegating.list_agents),
+        ("ask_agent", delegating.query_agent),
+        ("agent_answer", delegating.agent_response),
         ("yes no answer correct also undo ask_first dont_ask", _confirmation),
         ("greet thanks bye help negated more again stop", _chat),
     )

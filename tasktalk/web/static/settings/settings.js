@@ -3,7 +3,9 @@
 import { call } from "../api.js";
 import { openDialog } from "../dialog.js";
 import { offline } from "../phone/offline.js";
+import { agents } from "./agents.js";
 import { devices } from "./devices.js";
+import { digest } from "./digest.js";
 import { household } from "./household.js";
 import { profile } from "./profile.js";
 import { Section } from "./section.js";
@@ -12,7 +14,7 @@ import { Section } from "./section.js";
  * Each is `{title, build(section)}`. `build` fills a Section once, and returns the function that
  * brings it up to date, given the answer to `GET me`.
  */
-const SECTIONS = [profile, household, devices, offline];
+const SECTIONS = [profile, digest, agents, household, devices, offline];
 
 export function openSettings(session, store) {
   let refreshed = Promise.resolve();

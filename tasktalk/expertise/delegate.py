@@ -1,0 +1,129 @@
+"""The delegate expertise: three tools for the user's text agents."""
+
+from pydantic import Field
+
+from tasktalk.expertise.base import Expert, Request, Result, Words
+from tasktalk.expertise.turn import Turn
+from tasktalk.services.agents import queries, roster
+from tasktalk.services.jobs import queue
+from tasktalk.services.words import words_of
+from tasktalk.sessions.state import Call
+from tasktalk.storage.tables import AgentRow
+
+JOBS_LOOKED_THROUGH = 100
+
+
+class Agents(Result):
+    words: list[str]
+    """Their names."""
+    descriptions: list[str] = Field(default_factory=list)
+
+
+class About(Result):
+    agent: str
+
+
+class Asked(About):
+    token: str
+    mode: queries.Mode
+
+
+class Limited(Result):
+    limit: int
+
+
+class ListRequest(Request):
+    pass
+
+
+class QueryRequest(Request):
+    agent: Words = Field("", description="Its name")
+    prompt: Words = Field("", description="The question or job")
+    mode: queries.Mode = Field("instant", description="long: in no hurry; ultra_long: an hour")
+    sentence: Words = Field("", description="The whole request, in case the name is a person's")
+
+
+class ResponseRequest(Request):
+    agent: Words = Field("", description="Its name")
+    about: Words = Field("", description="Words of the question, or the job's token")
+
+
+class ListAgents(Expert[ListRequest]):
+    name = "list_available_agents"
+    description = "Names the person's text agents: AI models that they can put questions to."
+    request_model = ListRequest
+
+    def act(self, request: ListRequest, turn: Turn) -> None:
+        rows = _some_agents(turn)
+        names, descriptions = [row.name for row in rows], [row.description for row in rows]
+        turn.tell(Agents(outcome="delegate.listed", words=names, descriptions=descriptions))
+
+    def only_reads(self, request: ListRequest) -> bool:
+        return True
+
+
+class QueryAgent(Expert[QueryRequest]):
+    name = "query_text_agent"
+    description = "Passes a question to a text agent, when the person says to ask one."
+    request_model = QueryRequest
+
+    def act(self, request: QueryRequest, turn: Turn) -> None:
+        agent = _chosen(request, turn)
+        if not request.prompt:
+            turn.need("prompt", About(outcome="delegate.ask_prompt", agent=agent.name))
+        if turn.call.unsure:
+            turn.confirm(Agents(outcome="delegate.confirm", words=[agent.name]))
+        if queue.count_open(turn.scope, [queries.KIND]) >= queries.MAX_OPEN:
+            turn.stop(Limited(outcome="delegate.too_many", limit=queries.MAX_OPEN))
+        job = queries.add(turn.scope, agent, request.prompt, request.mode)
+        turn.tell(
+            Asked(outcome=queries.ASKED, agent=agent.name, token=job.token, mode=request.mode)
+        )
+
+    def is_whole(self, request: QueryRequest) -> bool:
+        return False  # a question may go on after a pause
+
+
+class AgentResponse(Expert[ResponseRequest]):
+    name = "get_text_agent_response"
+    description = "Gives a text agent's answer to an earlier question, or says that it is coming."
+    request_model = ResponseRequest
+
+    def act(self, request: ResponseRequest, turn: Turn) -> None:
+        jobs = queue.newest(turn.scope, queries.KIND, JOBS_LOOKED_THROUGH)
+        theirs = [job for job in jobs if roster.fits(request.agent, job.payload["agent"])]
+        if theirs:
+            wanted = set(words_of(request.about))
+            job = max(
+                theirs, key=lambda one: len(wanted & {one.token, *words_of(one.payload["prompt"])})
+            )
+            turn.results.append(outcome := queries.outcome_of(job))
+            turn.note("applied", outcome["outcome"])
+        elif roster.called(roster.all_of(turn.scope), request.agent):
+            turn.tell(Result(outcome="delegate.not_asked"))
+        else:  # as in "what did Sara say?"
+            turn.tell(Result(outcome="chat.off_topic"))
+
+    def only_reads(self, request: ResponseRequest) -> bool:
+        return True
+
+
+def _some_agents(turn: Turn) -> list[AgentRow]:
+    return roster.all_of(turn.scope) or turn.stop(Result(outcome="delegate.none"))
+
+
+def _chosen(request: QueryRequest, turn: Turn) -> AgentRow:
+    fitting = roster.called(roster.all_of(turn.scope), request.agent)
+    if len(fitting) == 1:
+        return fitting[0]
+    if not fitting and _may_be_a_person(request):
+        title = request.sentence or f"ask {request.agent} {request.prompt}"
+        turn.run(Call(expert="task", args={"action": "offer", "titles": [title.rstrip(" .?!۔")]}))
+        turn.stop(None)
+    names = [row.name for row in fitting or _some_agents(turn)]
+    turn.need("agent", Agents(outcome="delegate.which", words=names))
+
+
+def _may_be_a_person(request: QueryRequest) -> bool:
+    said = set(words_of(f"{request.agent} {request.sentence}"))
+    return bool(request.agent) and not said & roster.AGENT_WORDS

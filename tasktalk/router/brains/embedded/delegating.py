@@ -1,0 +1,36 @@
+"""The calls for clauses about text agents."""
+
+import re
+
+from tasktalk.protocol import Json
+from tasktalk.router.brains.embedded.tagger import Clause
+
+_PATIENCE = {
+    "ultra_long": r"take (?:up to )?an hour|as long as it takes|ek ghanta le lo|ایک گھنٹہ لے لو",
+    "long": r"take (?:your|its) time|no (?:rush|hurry)|in the background"
+    r"|(?:koi )?jaldi nahi(?: hai)?|(?:کوئی )?جلدی نہیں(?: ہے)?",
+}
+_MODES = {
+    mode: re.compile(rf"(?i)^\W*(?:{words})\b\W*|[,،.;] ?(?:{words})\W*$| (?:{words})\W*$")
+    for mode, words in _PATIENCE.items()
+}
+
+
+def list_agents(_: Clause) -> tuple[str, Json]:
+    return "list_available_agents", {}
+
+
+def query_agent(clause: Clause) -> tuple[str, Json]:
+    prompt = " ".join(clause.texts("title"))
+    mode = next((mode for mode, words in _MODES.items() if words.search(clause.text)), None)
+    return "query_text_agent", {
+        "agent": " ".join(clause.texts("person")),
+        "prompt": _MODES[mode].sub("", prompt) if mode else prompt,
+        "mode": mode,
+        "sentence": clause.text,
+    }
+
+
+def agent_response(clause: Clause) -> tuple[str, Json]:
+    agent, about = (" ".join(clause.texts(kind)) for kind in ("person", "title"))
+    return "get_text_agent_response", {"agent": agent, "about": about}

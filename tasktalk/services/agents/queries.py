@@ -1,0 +1,155 @@
+"""A question to an agent, as a job whose outcome is told once.
+
+While a turn waits for the outcome, the job is *held* and makes no news. The turn then either takes
+the outcome or lets go. If its worker dies, a second job lets go for it.
+"""
+
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import Literal
+
+from sqlmodel import Session
+
+from tasktalk.errors import NotFound, Unauthenticated
+from tasktalk.protocol import Json
+from tasktalk.services import news
+from tasktalk.services.agents import client, roster
+from tasktalk.services.jobs import leases, queue
+from tasktalk.services.jobs.kind import GiveUp, JobKind
+from tasktalk.services.scope import Scope
+from tasktalk.services.vault import Unreadable, Vault
+from tasktalk.storage.database import Database, ring_on_commit
+from tasktalk.storage.tables import AgentRow, JobRow
+
+Mode = Literal["instant", "long", "ultra_long"]
+
+KIND = "agent"
+ASKED = "delegate.asked"
+LIFE_SECS: dict[Mode, float] = {"instant": 600, "long": 600, "ultra_long": 3600}
+MAX_OPEN = 10
+WAIT_SECS = 25.0
+HOLD_SECS = 30.0
+SHARE_EVERY_SECS = 0.15
+
+_HOLD_ENDING = "agent_hold"
+
+
+def add(scope: Scope, agent: AgentRow, prompt: str, mode: Mode) -> JobRow:
+    payload = {"agent_id": agent.id, "agent": agent.name, "prompt": prompt, "mode": mode}
+    urgency = int(mode == "instant")
+    job = queue.add(
+        scope.session, scope.user.id, KIND, payload, life_secs=LIFE_SECS[mode], priority=urgency
+    )
+    job.subject = job.token
+    return job
+
+
+def withdraw(scope: Scope, results: list[Json]) -> None:
+    """The questions of a turn that is taken back."""
+    queue.cancel(scope.session, [one["token"] for one in results if one["outcome"] == ASKED])
+
+
+def outcome_of(job: JobRow) -> Json:
+    about = {"agent": job.payload["agent"], "token": job.token}
+    if job.state == "completed":
+        return {"outcome": "delegate.answered", "answer": job.result["answer"], **about}
+    outcome = f"delegate.failed_{job.result['cause']}" if job.ended_at else "delegate.working"
+    return {"outcome": outcome, **about}
+
+
+def hold(scope: Scope, token: str) -> None:
+    job = queue.get(scope, token)
+    job.payload = job.payload | {"held": True}
+    at = time.time() + HOLD_SECS
+    queue.add(
+        scope.session,
+        scope.user.id,
+        _HOLD_ENDING,
+        {"token": token},
+        at=at,
+        life_secs=HOLD_SECS,
+        subject=token,
+    )
+
+
+def is_held(job: JobRow) -> bool:
+    return bool(job.payload.get("held"))
+
+
+def take(job: JobRow) -> Json | None:
+    """Ends the hold. Gives the outcome if there is one, which the caller must then tell."""
+    was_held = is_held(job)
+    job.payload = job.payload | {"held": False}
+    return outcome_of(job) if was_held and job.ended_at else None
+
+
+def let_go(scope: Scope, token: str) -> None:
+    with suppress(NotFound):  # it was withdrawn
+        if outcome := take(queue.get(scope, token)):
+            news.tell(scope, news.News(results=[outcome]))
+
+
+class HoldEnding(JobKind):
+    name = _HOLD_ENDING
+
+    def ended(self, scope: Scope, job: JobRow) -> None:
+        let_go(scope, job.payload["token"])
+
+
+@dataclass(frozen=True)
+class Query(JobKind):
+    name = KIND
+    at_once = 32
+    max_attempts = 4
+
+    database: Database
+    vault: Vault
+
+    async def run(self, job: JobRow) -> Json:
+        target = await self.database.read(partial(self._target, job))
+        is_instant = job.payload["mode"] == "instant"
+        answer = await client.ask(
+            target,
+            job.payload["prompt"],
+            on_text=_Progress(self.database, job).share if is_held(job) else None,
+            silence_secs=client.SILENCE_SECS if is_instant else LIFE_SECS["ultra_long"],
+        )
+        return {"answer": answer}
+
+    def ended(self, scope: Scope, job: JobRow) -> None:
+        if not is_held(job):
+            news.tell(scope, news.News(results=[outcome_of(job)]))
+
+    def _target(self, job: JobRow, session: Session) -> roster.Target:
+        try:
+            agent = roster.get(Scope(session, job.user_id), job.payload["agent_id"])
+            return roster.target(agent, self.vault)
+        except (NotFound, Unauthenticated):
+            raise GiveUp("deleted") from None
+        except Unreadable:
+            raise GiveUp("key") from None
+
+
+class _Progress:
+    """Keeps the answer so far in the job's row, as the turn may be waiting in another worker."""
+
+    def __init__(self, database: Database, job: JobRow) -> None:
+        self._database = database
+        self._job = job
+        self._next_at = 0.0
+        self._is_wanted = True
+
+    async def share(self, answer: str) -> None:
+        if self._is_wanted and time.monotonic() >= self._next_at:
+            self._is_wanted = await self._database.write(partial(self._store, answer))
+            self._next_at = time.monotonic() + SHARE_EVERY_SECS
+
+    def _store(self, answer: str, session: Session) -> bool:
+        row = leases.still_held(session, self._job)
+        if row is None or not is_held(row):
+            return False
+        row.result = {"so_far": answer}
+        ring_on_commit(session, queue.topic(row.token))
+        return True
