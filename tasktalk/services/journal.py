@@ -1,4 +1,4 @@
-"""Records what a transaction writes, so that it can be undone, and tells the feed."""
+"""Records what a transaction writes, so that it can be undone, and tells the feed and alarms."""
 
 import time
 from typing import Any, TypedDict
@@ -7,6 +7,7 @@ from sqlmodel import Session, col, or_, select
 
 from tasktalk.protocol import Json
 from tasktalk.services import feed
+from tasktalk.services.reminders import alarms
 from tasktalk.storage.tables import ChangeRow, ListRow, MemberRow, OfferRow, TaskRow
 
 Row = TaskRow | ListRow
@@ -43,6 +44,8 @@ class Journal:
         self._session.add_all(rows)
         self._session.flush()
         for row in rows:
+            if isinstance(row, TaskRow):
+                alarms.task_added(self._session, row)
             self._remember(row, {"deleted": True})
             self._publish(row, {})
 
@@ -57,6 +60,7 @@ class Journal:
             setattr(row, name, fields[name])
         if isinstance(row, TaskRow):
             row.version += 1
+            alarms.task_changed(self._session, row, before)
         self._publish(row, before)
         if undoable:
             self._remember(row, before)
@@ -65,6 +69,8 @@ class Journal:
     def standing_changed(
         self, row: ListRow, user_id: str, old: str, new: str, *, undoable: bool
     ) -> None:
+        if new == "member":
+            alarms.member_joined(self._session, row.id, user_id)
         self._publish(row, {})
         if undoable:
             earlier = self._standings.get((row.id, user_id))

@@ -13,6 +13,7 @@ MAX_NOTES_CHARS = 50_000
 MAX_LIST_NAME_CHARS = 200
 MAX_TASKS = 100_000
 MAX_LISTS = 1_000
+MAX_LEAD_MINUTES = 366 * 24 * 60
 YEARS = range(2000, 2101)
 
 
@@ -58,6 +59,7 @@ ZoneName = Annotated[str, Field(max_length=64), AfterValidator(known_zone)]
 DueText = Annotated[str, Field(max_length=64), AfterValidator(_iso_due)]
 Rule = Annotated[str, Field(max_length=500), Storable]
 Identifier = Annotated[str, Field(min_length=1, max_length=128), Storable]
+LeadMinutes = Annotated[int, Field(strict=True, ge=0, le=MAX_LEAD_MINUTES)]
 Priority = Literal["high", "medium", "low"]
 
 
@@ -72,6 +74,7 @@ class Task(BaseModel):
     priority: Priority | None
     repeat: str | None
     due: str | None
+    lead_minutes: int | None
     added_by: str
 
 
@@ -100,3 +103,4 @@ class TaskFields(BaseModel):
     priority: Priority | None = None
     repeat: Rule | None = None
     due: DueText | None = None
+    lead_minutes: LeadMinutes | None = None

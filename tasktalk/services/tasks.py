@@ -10,6 +10,7 @@ from tasktalk.protocol import Json
 from tasktalk.services import dates, members, search
 from tasktalk.services.dates import Due
 from tasktalk.services.models import MAX_TASKS, TaskFields, parse_due
+from tasktalk.services.reminders import times
 from tasktalk.services.scope import Scope
 from tasktalk.services.words import stems_of, title_hash
 from tasktalk.storage.tables import ListRow, TaskRow
@@ -44,6 +45,8 @@ def add(scope: Scope, new: Sequence[tuple[ListRow, TaskFields]]) -> list[TaskRow
             added_by=scope.user.id,
             notes=fields.notes or None,
             priority=fields.priority,
+            lead_minutes=fields.lead_minutes or None,
+            rings_for=scope.user.id,
             **_title_columns(fields.title),
             **_done_columns(scope, fields.done),
             **_new_schedule(scope, fields.due, fields.repeat),
@@ -57,14 +60,15 @@ def add(scope: Scope, new: Sequence[tuple[ListRow, TaskFields]]) -> list[TaskRow
 def update(scope: Scope, row: TaskRow, fields: TaskFields, home: ListRow | None = None) -> bool:
     """Changes only the fields that were given; gives whether anything differed."""
     given = fields.model_fields_set
-    columns: Json = {name: getattr(fields, name) or None for name in given & {"notes", "priority"}}
+    simple = given & {"notes", "priority", "lead_minutes"}
+    columns: Json = {name: getattr(fields, name) or None for name in simple}
     if home:
         columns["list_id"] = home.id
     if "title" in given:
         columns |= _title_columns(fields.title)
     if given & {"due", "repeat"}:
         columns |= _changed_schedule(scope, row, fields)
-    changed = scope.journal.update(row, **columns)
+    changed = scope.journal.update(row, **columns | _reminder_columns(scope, row, columns, home))
     if "done" in given and fields.done != row.done:
         (complete if fields.done else reopen)(scope, row)
         return True
@@ -73,13 +77,19 @@ def update(scope: Scope, row: TaskRow, fields: TaskFields, home: ListRow | None 
 
 def complete(scope: Scope, row: TaskRow) -> None:
     """A repeating task stays open and moves to its next occurrence, if it has one."""
-    if row.repeat and row.due:
-        zone = ZoneInfo(row.timezone)
-        anchor, due = parse_due(row.repeat_anchor or row.due, zone), parse_due(row.due, zone)
-        if following := dates.next_occurrence(row.repeat, anchor, due, scope.now.astimezone(zone)):
-            scope.journal.update(row, **_due_columns(following, zone))
-            return
-    scope.journal.update(row, **_done_columns(scope, True))
+    if following := _next_to_do(row, scope.now):
+        columns = _due_columns(following, ZoneInfo(row.timezone))
+    else:
+        columns = _done_columns(scope, True)
+    scope.journal.update(row, snoozed_until=None, **columns)
+
+
+def snooze(scope: Scope, row: TaskRow, until: datetime) -> None:
+    """A repeat's series, and the time of a task that rings ahead, stay as they are."""
+    if row.due and (row.repeat or row.lead_minutes):
+        scope.journal.update(row, snoozed_until=until.timestamp())
+    else:
+        update(scope, row, TaskFields(due=until.isoformat(timespec="seconds")))
 
 
 def reopen(scope: Scope, row: TaskRow) -> None:
@@ -88,6 +98,31 @@ def reopen(scope: Scope, row: TaskRow) -> None:
 
 def delete(scope: Scope, row: TaskRow) -> None:
     scope.journal.update(row, deleted=True)
+
+
+def _next_to_do(row: TaskRow, now: datetime) -> Due | None:
+    if not (row.repeat and row.due):
+        return None
+    zone = ZoneInfo(row.timezone)
+    anchor, due = parse_due(row.repeat_anchor or row.due, zone), parse_due(row.due, zone)
+    now = now.astimezone(zone)
+    following = dates.next_occurrence(row.repeat, anchor, due, now)
+    # If this one was missed and the next has rung ahead since, that is the one that was done.
+    if following and row.lead_minutes and row.due_epoch:
+        has_rung = row.due_epoch < times.ring_time(row, following) <= now.timestamp()
+        return dates.next_occurrence(row.repeat, anchor, following, now) if has_rung else following
+    return following
+
+
+def _reminder_columns(scope: Scope, row: TaskRow, columns: Json, home: ListRow | None) -> Json:
+    """It rings whoever last set its time, or took it to a list that the setter is not on."""
+    timing = columns.keys() & {"due", "repeat", "lead_minutes"}
+    if any(columns[name] != getattr(row, name) for name in timing):
+        lead = {"lead_minutes": None} if row.due and not columns.get("due", row.due) else {}
+        return {"rings_for": scope.user.id, "snoozed_until": None, **lead}
+    if home and row.rings_for and members.standing(scope, home, row.rings_for) != "member":
+        return {"rings_for": scope.user.id}
+    return {}
 
 
 def _title_columns(title: str) -> Json:

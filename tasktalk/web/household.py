@@ -1,22 +1,28 @@
 """The user's profile, the household's members, and invitations."""
 
+from typing import Annotated
+
 from fastapi import APIRouter
-from pydantic import BaseModel, StrictBool
+from pydantic import BaseModel, Field, StrictBool
 
 from tasktalk.protocol import Json
 from tasktalk.services import feed
 from tasktalk.services.accounts import household, invitations, users
 from tasktalk.services.accounts.models import Link, Name, Profile, Ticket
 from tasktalk.services.models import Member
+from tasktalk.services.reminders import digest
 from tasktalk.services.scope import Scope
 from tasktalk.web.caller import Caller, Deletion, Write
 
 routes = APIRouter(tags=["household"])
 
+TimeOfDay = Annotated[str, Field(pattern="^([01][0-9]|2[0-3]):[0-5][0-9]$")]
+
 
 class ProfileChange(Write):
     name: Name | None = None
     confirm_deletes: StrictBool | None = None
+    digest_at: TimeOfDay | None = None
 
 
 class Household(BaseModel):
@@ -39,6 +45,8 @@ async def change_profile(body: ProfileChange, caller: Caller) -> Json:
             household.rename(scope, body.name)
         if body.confirm_deletes is not None:
             scope.user.confirm_deletes = body.confirm_deletes
+        if "digest_at" in body.model_fields_set:
+            digest.set_time(scope, body.digest_at)
         feed.append(scope.session, [scope.user.id], "account")
         return users.profile(scope)
 

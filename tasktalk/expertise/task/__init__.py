@@ -1,7 +1,7 @@
 """The task expert."""
 
 from tasktalk.expertise.base import Expert
-from tasktalk.expertise.task import adding, changing, reading
+from tasktalk.expertise.task import adding, changing, reading, reminding
 from tasktalk.expertise.task.models import TaskRequest
 from tasktalk.expertise.turn import Turn
 
@@ -14,6 +14,7 @@ _WRITES = {
     "update": changing.update,
     "move": changing.update,
     "delete": changing.delete,
+    "snooze": reminding.snooze,
 }
 
 
@@ -30,6 +31,8 @@ class TaskExpert(Expert[TaskRequest]):
         if request.action == "add" and not request.titles:
             request.titles = unmatched
         (_READS | _WRITES)[request.action](request, turn)
+        if request.when or request.lead:
+            reminding.warn_if_unreachable(turn)
 
     def only_reads(self, request: TaskRequest) -> bool:
         return request.action in _READS

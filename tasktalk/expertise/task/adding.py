@@ -21,6 +21,7 @@ def add(request: TaskRequest, turn: Turn) -> None:
         turn.need("titles", plain("ask_reminder" if request.when else "ask_title"))
     turn.call.args["titles"] = titles
     schedule = timing.schedule(request, turn)
+    lead_minutes = timing.lead_minutes(request, turn, schedule.due)
     if request.action == "offer" or turn.call.unsure:
         turn.confirm(plain("offer", *titles))
     _check_limits(turn, len(titles))
@@ -38,6 +39,7 @@ def add(request: TaskRequest, turn: Turn) -> None:
     fields = TaskFields(
         due=schedule.due.isoformat() if schedule.due else None,
         repeat=schedule.repeat,
+        lead_minutes=lead_minutes,
         priority=request.priority,
         notes=request.notes,
     )
@@ -48,7 +50,7 @@ def add(request: TaskRequest, turn: Turn) -> None:
     added = tasks.add(turn.scope, placed)
     _report(request, turn, added, twins)
     if twins and (
-        details := request.model_dump(include={"notes", "priority"}, exclude_defaults=True)
+        details := request.model_dump(include={"notes", "priority", "lead"}, exclude_defaults=True)
     ):
         args = {"action": "update", **details}
         turn.run(Call(expert="task", args=args, chosen={"": [row.id for row in twins]}))

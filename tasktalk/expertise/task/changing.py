@@ -15,7 +15,7 @@ from tasktalk.storage.tables import TaskRow
 
 _OUTCOMES = {
     "when": "rescheduled",
-    "lead": "rescheduled",
+    "lead": "lead_set",
     "priority": "prioritised",
     "notes": "noted",
     "new_title": "renamed",
@@ -123,7 +123,10 @@ def _fields(request: TaskRequest, turn: Turn, row: TaskRow) -> TaskFields:
         fields[request.unset] = None
     if request.when or request.lead:
         schedule = timing.schedule(request, turn, due)
-        fields["due"] = schedule.due.isoformat() if schedule.due else None
+        if request.when:
+            fields["due"] = schedule.due.isoformat() if schedule.due else None
+        if request.lead:
+            fields["lead_minutes"] = timing.lead_minutes(request, turn, schedule.due)
         if schedule.repeat:
             fields["repeat"] = schedule.repeat
     if request.priority:

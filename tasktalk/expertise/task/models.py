@@ -26,7 +26,10 @@ class TaskRequest(Request):
         "update",
         "move",
         "delete",
-    ] = Field(description="offer: a bare phrase that may or may not be a task")
+        "snooze",
+    ] = Field(
+        description="offer: a bare phrase that may or may not be a task; snooze: ring again later"
+    )
     titles: list[Words] = Field([], description="New tasks, one each, without the date")
     targets: list[Words] = Field(
         [], description="Existing tasks as said: 'dentist', 'it', 'the second one', 'all'"

@@ -1,6 +1,6 @@
 """Resolves a request's date phrases, and asks about those that can't be read."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from tasktalk.expertise.references import read_reference
 from tasktalk.expertise.task.models import TaskRequest, plain
@@ -26,17 +26,19 @@ def schedule(request: TaskRequest, turn: Turn, current: Due | None = None) -> Sc
         except UnreadableDate:
             turn.need("when", plain("unreadable_date", request.when))
         turn.note("resolved", "date read", words=request.when, due=str(found.due))
-    return Schedule(_ahead(request, turn, found.due), found.repeat) if request.lead else found
+    return found
 
 
-def _ahead(request: TaskRequest, turn: Turn, due: Due | None) -> Due:
+def lead_minutes(request: TaskRequest, turn: Turn, due: Due | None) -> int | None:
+    if not request.lead:
+        return None
     try:
         lead = dates.lead_time(request.lead)
     except UnreadableDate:
         turn.need("lead", plain("unreadable_date", request.lead))
     if due is None or (lead.seconds and not isinstance(due, datetime)):
         turn.need("when", plain("unreadable_date", request.lead))  # an hour before what time?
-    return due - lead
+    return lead // timedelta(minutes=1)
 
 
 def period(request: TaskRequest, turn: Turn) -> Period | None:

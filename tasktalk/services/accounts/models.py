@@ -40,6 +40,7 @@ class Profile(BaseModel):
     in_household: bool
     timezone: str
     confirm_deletes: bool
+    digest_at: str | None
 
 
 class Device(BaseModel):

@@ -45,4 +45,5 @@ def profile(scope: Scope) -> Profile:
         in_household=user.in_household,
         timezone=scope.zone.key,
         confirm_deletes=user.confirm_deletes,
+        digest_at=user.digest_at,
     )

@@ -3,16 +3,18 @@
 import secrets
 import time
 from collections.abc import Collection
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from sqlalchemy import delete, func
 from sqlmodel import Session, col, select
 
 from tasktalk.errors import NotFound
 from tasktalk.protocol import Json
-from tasktalk.services.scope import Scope
 from tasktalk.storage.database import ring_on_commit
 from tasktalk.storage.tables import JobRow
+
+if TYPE_CHECKING:  # a scope's journal adds jobs
+    from tasktalk.services.scope import Scope
 
 State = Literal["pending", "running", "completed", "failed", "expired"]
 
@@ -56,19 +58,19 @@ def cancel(session: Session, subjects: Collection[str]) -> None:
         session.exec(delete(JobRow).where(some, col(JobRow.run_at).is_not(None)))
 
 
-def get(scope: Scope, token: str) -> JobRow:
+def get(scope: "Scope", token: str) -> JobRow:
     job = scope.session.get(JobRow, token) if token.isascii() and token.isalnum() else None
     if job is None or job.user_id != scope.user.id:
         raise NotFound("There is no such job.")
     return job
 
 
-def newest(scope: Scope, kind: str, limit: int) -> list[JobRow]:
+def newest(scope: "Scope", kind: str, limit: int) -> list[JobRow]:
     query = select(JobRow).where(JobRow.user_id == scope.user.id, JobRow.kind == kind)
     return list(scope.session.exec(query.order_by(col(JobRow.created_at).desc()).limit(limit)))
 
 
-def count_open(scope: Scope, kinds: Collection[str]) -> int:
+def count_open(scope: "Scope", kinds: Collection[str]) -> int:
     query = select(func.count()).where(JobRow.user_id == scope.user.id, col(JobRow.kind).in_(kinds))
     return scope.session.exec(query.where(col(JobRow.run_at).is_not(None))).one()
 

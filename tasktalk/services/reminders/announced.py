@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 
+from tasktalk.protocol import Json
 from tasktalk.services import search
 from tasktalk.services.scope import Scope
 from tasktalk.storage.tables import TaskRow
@@ -10,6 +11,20 @@ from tasktalk.storage.tables import TaskRow
 AT_ONCE_SECS = 120
 ANSWERABLE_SECS = 12 * 3600
 MAX_TASKS = 500
+MAX_NAMED = 20
+
+
+def result(scope: Scope, outcome: str, rows: Sequence[TaskRow]) -> Json:
+    """In the shape of the task expert's results."""
+    tasks = [task.model_dump(mode="json") for task in search.views(scope, rows[:MAX_NAMED])]
+    homes = {task["list"] for task in tasks}
+    return {
+        "outcome": outcome,
+        "tasks": tasks,
+        "count": len(rows),
+        "unlisted": len(rows) - len(tasks),
+        "list_name": homes.pop() if len(homes) == 1 else "",
+    }
 
 
 def remember(scope: Scope, rows: Sequence[TaskRow]) -> None:

@@ -1,0 +1,58 @@
+"""Tells a user of the tasks whose time has come."""
+
+import time
+from collections import defaultdict
+
+from sqlmodel import col, select
+
+from tasktalk.protocol import Json
+from tasktalk.services import news, search
+from tasktalk.services.jobs import queue
+from tasktalk.services.jobs.kind import JobKind
+from tasktalk.services.reminders import alarms, announced
+from tasktalk.services.reminders.times import next_ring
+from tasktalk.services.scope import Scope
+from tasktalk.storage.tables import JobRow, TaskRow
+
+LATE_SECS = 60
+
+
+class Reminder(JobKind):
+    name = alarms.KIND
+
+    def ended(self, scope: Scope, job: JobRow) -> None:
+        """All that the user has due rings as one piece of news, however the job ended."""
+        now = max(time.time(), job.payload["at"])  # the clock may have just been put back
+        rings = {ring["task_id"]: ring for ring in [job.payload, *_also_due(scope, now)]}
+        queue.cancel(scope.session, [alarms.subject(task_id) for task_id in rings])
+        rows = search.by_ids(scope, sorted(rings))  # not those on a list that the user has left
+        if not rows:
+            return
+        by_outcome: defaultdict[str, list[TaskRow]] = defaultdict(list)
+        for row in rows:
+            by_outcome[_outcome(row, rings[row.id], now)].append(row)
+            if following := next_ring(row, now):
+                alarms.arm(scope.session, scope.user.id, row.id, following)
+        results = [announced.result(scope, *group) for group in by_outcome.items()]
+        for task in (task for result in results for task in result["tasks"]):
+            task["due"] = rings[task["id"]]["due"] or task["due"]
+            task["lead_minutes"] = None  # or the reminder would speak of itself
+        announced.remember(scope, [row for group in by_outcome.values() for row in group])
+        news.tell(scope, news.News(results=results))
+
+
+def _also_due(scope: Scope, now: float) -> list[Json]:
+    """By when they expire, since a job that has been claimed holds its lease in `run_at`."""
+    query = select(JobRow.payload).where(
+        JobRow.user_id == scope.user.id,
+        JobRow.kind == alarms.KIND,
+        col(JobRow.run_at).is_not(None),
+        JobRow.expires_at <= now + alarms.LIFE_SECS,
+    )
+    return list(scope.session.exec(query))
+
+
+def _outcome(row: TaskRow, ring: Json, now: float) -> str:
+    if now - ring["at"] > LATE_SECS:
+        return "reminder.late"
+    return "reminder.ahead" if row.lead_minutes and ring["due"] else "reminder.due"

@@ -1,0 +1,68 @@
+"""When a task rings."""
+
+from dataclasses import dataclass
+from datetime import datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from tasktalk.services import dates
+from tasktalk.services.dates import Due
+from tasktalk.services.models import parse_due
+from tasktalk.storage.tables import TaskRow
+
+START_OF_DAY = time(9)
+"""What the lead of a task with no time counts back from."""
+_SLACK = timedelta(days=2)
+"""Covers a whole day's task, and a change of the clocks within a lead."""
+
+
+@dataclass(frozen=True)
+class Ring:
+    at: float
+    due: str | None
+    """The occurrence that it is for, unless that is simply the task's due."""
+
+
+def can_ring(row: TaskRow) -> bool:
+    is_timed = row.due is not None and "T" in row.due
+    is_set = is_timed or (row.due and row.lead_minutes) or row.snoozed_until
+    return bool(is_set) and not row.done and not row.deleted
+
+
+def ring_time(row: TaskRow, due: Due) -> float:
+    """Whole days of a lead keep the time on the clock."""
+    zone = ZoneInfo(row.timezone)
+    moment = due if isinstance(due, datetime) else datetime.combine(due, START_OF_DAY)
+    local = moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)
+    lead = timedelta(minutes=row.lead_minutes or 0)
+    return (local - timedelta(lead.days) if lead.days else local).timestamp() - lead.seconds
+
+
+def first_ring(row: TaskRow, now: float) -> Ring | None:
+    """For a task that has just been set. If it is too late to ring ahead, it rings when due."""
+    ring = next_ring(row, now)
+    is_timed_ahead = row.due and "T" in row.due and row.due_epoch and row.due_epoch > now
+    if is_timed_ahead and can_ring(row) and not row.snoozed_until:
+        assert row.due_epoch
+        if ring is None or ring.at > row.due_epoch:
+            return Ring(row.due_epoch, None)
+    return ring
+
+
+def next_ring(row: TaskRow, after: float) -> Ring | None:
+    if not can_ring(row):
+        return None
+    if row.snoozed_until and row.snoozed_until > after:
+        return Ring(row.snoozed_until, None)
+    if row.due is None:
+        return None
+    zone = ZoneInfo(row.timezone)
+    due: Due | None = parse_due(row.due, zone)
+    anchor = parse_due(row.repeat_anchor or row.due, zone)
+    since = datetime.fromtimestamp(after, zone)
+    if row.lead_minutes:
+        since += timedelta(minutes=row.lead_minutes) - _SLACK
+    while due and (row.lead_minutes or isinstance(due, datetime)):
+        if (at := ring_time(row, due)) > after:
+            return Ring(at, due.isoformat())
+        due = dates.next_occurrence(row.repeat, anchor, due, since) if row.repeat else None
+    return None

@@ -1,0 +1,36 @@
+// The morning digest: whether it comes, and when.
+
+import { element } from "../dom.js";
+
+const USUAL_TIME = "08:00";
+
+export const digest = { title: "Morning digest", build };
+
+function build(section) {
+  const wanted = element("input", { type: "checkbox" });
+  const choice = element("label", { class: "choice" }, wanted, "Tell me what's due and overdue");
+  const time = element("input", { type: "time", value: USUAL_TIME, required: "" });
+  const save = element("button", { disabled: "" }, "Set time");
+  const field = element("label", { class: "field" }, "Each day at", time);
+  const form = element("form", { class: "inline" }, field, save);
+  const hint = "Tasks with a day but no time don't ring, so this is how you hear of them.";
+  section.body.append(choice, form, element("p", { class: "hint" }, hint));
+
+  const change = (at) => section.act(() => section.call("PATCH", "me", { digest_at: at }));
+  const offerToSave = () => (save.disabled = time.value === time.defaultValue);
+  time.addEventListener("input", offerToSave);
+  wanted.addEventListener("change", () => change(wanted.checked ? time.value || USUAL_TIME : null));
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    time.focus();
+    change(time.value);
+  });
+
+  return (me) => {
+    const isBeingEdited = time.value !== time.defaultValue;
+    time.defaultValue = me.digest_at ?? time.defaultValue;
+    if (!isBeingEdited) time.value = time.defaultValue;
+    wanted.checked = me.digest_at !== null;
+    offerToSave();
+  };
+}
