@@ -39,7 +39,7 @@ class App:
         self.vault = Vault(settings)
         self.followers = Followers(self.database)
         self.encoder = Encoder()
-        known = registry.register(experts)
+        known = registry.register(experts, has_cloud_brain=settings.brain != "embedded")
         formatters = {kind.style: kind(known) for kind in (TextFormatter, VoiceFormatter)}
         self.announcer = Announcer(self.database, self.followers, formatters, PlainFormatter(known))
         self.delivery = Delivery(

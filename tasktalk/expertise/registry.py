@@ -8,13 +8,14 @@ from tasktalk.expertise.chat import ChatExpert
 from tasktalk.expertise.confirmation import ConfirmationExpert
 from tasktalk.expertise.delegate import AgentResponse, ListAgents, QueryAgent
 from tasktalk.expertise.lists import ListExpert
+from tasktalk.expertise.plan import PlanExpert
 from tasktalk.expertise.sharing import SharingExpert
 from tasktalk.expertise.task import TaskExpert
 
 Experts = Mapping[str, Expert[Any]]
 
 
-def register(further: Iterable[Expert[Any]] = ()) -> Experts:
+def register(further: Iterable[Expert[Any]] = (), *, has_cloud_brain: bool = False) -> Experts:
     experts: dict[str, Expert[Any]] = {}
     built_in: list[Expert[Any]] = [
         TaskExpert(),
@@ -23,6 +24,7 @@ def register(further: Iterable[Expert[Any]] = ()) -> Experts:
         ListAgents(),
         QueryAgent(),
         AgentResponse(),
+        PlanExpert(has_cloud_brain=has_cloud_brain),
         ConfirmationExpert(),
         ChatExpert(),
     ]

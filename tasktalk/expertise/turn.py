@@ -34,6 +34,7 @@ class Turn:
 
     scope: Scope
     experts: Mapping[str, Expert[Any]]
+    conversation_id: str
     before: State
     meanings: Meanings
     said_at: datetime

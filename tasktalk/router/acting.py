@@ -12,6 +12,7 @@ from sqlmodel import Session
 
 from tasktalk.errors import Refusal
 from tasktalk.expertise import sharing
+from tasktalk.expertise.plan.hearing import with_plan_in_mind
 from tasktalk.expertise.registry import Experts
 from tasktalk.expertise.turn import Turn
 from tasktalk.protocol import Json, Reply, Stage, Trace, Utterance
@@ -94,6 +95,7 @@ class Actor:
         turn = Turn(
             scope=scope,
             experts=self.experts,
+            conversation_id=conversation.id,
             before=conversation.state,
             meanings=meanings,
             said_at=said.sent_at or plan.received_at,
@@ -167,6 +169,7 @@ def _run_calls(plan: Plan, turn: Turn) -> list[list[Json]]:
         return []
     by_name = sharing.named_in_answer(turn, plan.utterance.text)
     calls, results_by_call = [by_name] if by_name else plan.understanding.calls, []
+    calls = with_plan_in_mind(turn, plan.utterance.text, calls)
     for call in calls[:MAX_CALLS]:
         if time.monotonic() > plan.deadline:
             break

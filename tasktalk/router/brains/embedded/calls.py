@@ -193,6 +193,15 @@ def _sharing(clause: Clause) -> tuple[str, Json]:
     }
 
 
+def _plan(clause: Clause) -> tuple[str, Json]:
+    return "plan", {
+        "action": "start",
+        "goal": _joined(clause, "title"),
+        "when": _joined(clause, "when"),
+        "name": _last(clause, "name"),
+    }
+
+
 def _confirmation(clause: Clause) -> tuple[str, Json]:
     return "confirmation", {
         "action": clause.action,
@@ -223,6 +232,7 @@ _TRANSLATORS: dict[str, Callable[[Clause], tuple[str, Json]]] = {
         ("unset", _unset),
         ("lists list_create list_rename list_clear list_delete", _list),
         ("share unshare", _sharing),
+        ("plan", _plan),
         ("agents", delegating.list_agents),
         ("ask_agent", delegating.query_agent),
         ("agent_answer", delegating.agent_response),

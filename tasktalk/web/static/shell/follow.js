@@ -13,7 +13,7 @@ function viewOfResult({ outcome, tasks = [], list_name: name }, lists) {
   if (outcome === "task.due") {
     return tasks.every((task) => (dueOf(task)?.day ?? "") <= today()) ? "today" : "upcoming";
   }
-  if (outcome === "list.deleted") return undefined;
+  if (outcome === "list.deleted" || tasks.some((task) => !task.id)) return undefined;
   const homes = new Set(tasks.map((task) => task.list_id));
   if (homes.size === 1) return listKey(tasks[0].list_id);
   const named = [...lists.values()].find((list) => list.name === name);
