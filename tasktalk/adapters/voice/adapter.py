@@ -67,5 +67,13 @@ class VoiceAdapter(ModalityAdapter[Recording | str, Phrase]):
         if heard_chars is not None:
             await self._assistant.cut_short(*self._conversation, heard_chars)
 
+    async def news(self) -> AsyncGenerator[Reply, None]:
+        """A question that waits in another conversation can't be answered in this one."""
+        user_id, conversation_id = self._conversation
+        async with aclosing(self._assistant.news(user_id, "voice")) as replies:
+            async for reply in replies:
+                is_ours = reply.conversation_id == conversation_id
+                yield reply if is_ours else reply.model_copy(update={"awaiting": None})
+
     async def refresh_cues(self) -> None:
         self.cues = await self._assistant.cues(*self._conversation)

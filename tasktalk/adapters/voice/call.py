@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import Coroutine
-from contextlib import suppress
+from contextlib import aclosing, suppress
 
 from tasktalk.adapters.voice.adapter import VoiceAdapter
 from tasktalk.adapters.voice.audio import FRAME_SAMPLES, FRAME_SECS, Framer, Samples, silence
@@ -14,7 +14,7 @@ from tasktalk.adapters.voice.listener import Listener
 from tasktalk.adapters.voice.messages import Played, Renewal, Start, Text, parse
 from tasktalk.adapters.voice.models import Models
 from tasktalk.errors import Invalid, Refusal
-from tasktalk.protocol import Assistant, Reply
+from tasktalk.protocol import Assistant
 
 MAX_FRAME_BYTES = 1 << 20
 BURST_SECS = 130
@@ -56,18 +56,34 @@ class Call:
         self._outbox.post("state", state="listening")
         self._dialogue.refresh_cues()
         try:
-            await _race(self._read(), self._outbox.run(), self._expire(), self._await_dismissal())
+            await _race(
+                self._read(),
+                self._outbox.run(),
+                self._tell_news(),
+                self._expire(),
+                self._await_dismissal(),
+            )
         finally:
             if self._listener:
                 self._listener.close()
             self._adapter.speaker.close()
             await self._dialogue.caught_up()  # A turn that has ended is carried out regardless.
 
-    def announce(self, reply: Reply) -> None:
-        self._adapter.speaker.announce(reply)
-
     def dismiss(self) -> None:
         self._dismissed.set()
+
+    async def _tell_news(self) -> None:
+        """Asks for the next item only when one has been said, which is what marks it told."""
+        while self._models.loading:  # noqa: ASYNC110
+            await asyncio.sleep(POLL_SECS)
+        async with aclosing(self._adapter.news()) as news:
+            async for reply in news:
+                if self._expired:
+                    break
+                if reply.awaiting:
+                    self._dialogue.refresh_cues()
+                await self._adapter.speaker.announce(reply)
+        await asyncio.Future()  # the call's last turn may still be under way
 
     async def _await_dismissal(self) -> None:
         await self._dismissed.wait()

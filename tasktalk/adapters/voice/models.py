@@ -29,6 +29,10 @@ class Models:
         self._loading = threading.Lock()
         self._closed = False
 
+    @property
+    def loading(self) -> bool:
+        return self.problem == LOADING
+
     def start(self) -> None:
         """Does nothing if they are loaded or on their way; tries again after a failure."""
         if self._settings.speech and not (self._started or self._closed):

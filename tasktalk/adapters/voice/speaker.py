@@ -18,7 +18,6 @@ log = logging.getLogger(__name__)
 CHUNK_SAMPLES = OUTPUT_HZ // 5
 MAX_AHEAD_SECS = 30
 POLL_SECS = 0.05
-MAX_ANNOUNCEMENTS = 32
 MAX_UNTOLD = 3
 GIST_CHARS = 30
 
@@ -31,6 +30,7 @@ class _Delivery:
     """Earlier writes that the caller never heard about, said first."""
     shown: bool = False
     heard_chars: int = 0
+    over: asyncio.Event = field(default_factory=asyncio.Event)
 
     @property
     def as_said(self) -> Reply:
@@ -91,13 +91,11 @@ class Speaker:
             self._untold = []
         self._advance()
 
-    def announce(self, reply: Reply) -> None:
-        delivery = _Delivery(reply, prompted=False)
-        if len(self._announcements) >= MAX_ANNOUNCEMENTS:
-            self._show(delivery, spoken=False)
-        else:
-            self._announcements.append(delivery)
-            self._advance()
+    async def announce(self, reply: Reply) -> None:
+        """Returns once it has been said, or the caller has cut in on it."""
+        self._announcements.append(delivery := _Delivery(reply, prompted=False))
+        self._advance()
+        await delivery.over.wait()
 
     def yield_floor(self) -> None:
         """The caller may be speaking: no reply starts until `take_floor`."""
@@ -134,6 +132,7 @@ class Speaker:
                 self.playback.pause()
                 delivery.heard_chars = max(delivery.heard_chars, self.playback.heard_chars)
                 self._outbox.post("interrupted")
+                delivery.over.set()
             if delivery.prompted:
                 dropped.insert(0, delivery)
             elif not delivery.shown:
@@ -182,6 +181,7 @@ class Speaker:
             await self._played_down_to(0)
         else:
             self._show(delivery, spoken=False)
+        delivery.over.set()
         self._current = None
         self._advance()
 

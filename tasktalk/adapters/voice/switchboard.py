@@ -14,7 +14,7 @@ from tasktalk.adapters.voice.messages import Start, parse
 from tasktalk.adapters.voice.models import Fetch, Models
 from tasktalk.adapters.voice.providers import fetch_chosen
 from tasktalk.errors import Invalid, Refusal
-from tasktalk.protocol import Assistant, Reply
+from tasktalk.protocol import Assistant
 from tasktalk.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -57,13 +57,6 @@ class Switchboard:
         for call in self._calls.values():
             call.dismiss()
         await self._models.close()
-
-    def announce(self, user_id: str, reply: Reply) -> bool:
-        """Says it on each of the user's calls, once nobody is speaking. False if there is none."""
-        calls = [call for line, call in self._calls.items() if self._callers[line] == user_id]
-        for call in calls:
-            call.announce(reply)
-        return bool(calls)
 
     async def serve(self, user_id: str, line: Line) -> None:
         """Carries one call from its first frame to its close."""

@@ -4,6 +4,7 @@ import asyncio
 import json
 import re
 import time
+from collections.abc import AsyncGenerator
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -12,7 +13,7 @@ import numpy as np
 from tasktalk.adapters.voice import CloseCode, Hangup, Switchboard
 from tasktalk.adapters.voice.audio import INPUT_HZ, Samples, silence, to_pcm
 from tasktalk.errors import Unauthenticated
-from tasktalk.protocol import Awaiting, Cues, Language, Reply, Utterance
+from tasktalk.protocol import Awaiting, Cues, Language, Reply, Style, Utterance
 
 PATIENCE_SECS = 120
 """Only ever spent by a test that is failing."""
@@ -52,6 +53,8 @@ class ScriptedAssistant:
     failure: Exception | None = None
     gate: asyncio.Lock = field(default_factory=asyncio.Lock)
     """A test holds it to keep a turn from finishing."""
+    untold: asyncio.Queue[Reply] = field(default_factory=asyncio.Queue)
+    told: list[Reply] = field(default_factory=list)
 
     @property
     def turns(self) -> list[Utterance]:
@@ -87,6 +90,11 @@ class ScriptedAssistant:
 
     async def cut_short(self, user_id: str, conversation_id: str, heard_chars: int) -> None:
         self.log.append(heard_chars)
+
+    async def news(self, user_id: str, style: Style) -> AsyncGenerator[Reply, None]:
+        while True:
+            yield (reply := await self.untold.get())
+            self.told.append(reply)
 
 
 class Tokens(dict[str, float]):

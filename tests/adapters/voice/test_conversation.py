@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 import pytest
 
-from tasktalk.adapters.voice import Switchboard, call
+from tasktalk.adapters.voice import call
 from tasktalk.adapters.voice.audio import (
     INPUT_HZ,
     OUTPUT_HZ,
@@ -20,6 +20,7 @@ from tasktalk.adapters.voice.words import words_of
 from tasktalk.errors import TooFast
 from tasktalk.protocol import Reply
 from tests.adapters.voice.rig import LONG_REPLY, Caller, ScriptedAssistant
+from tests.support.waiting import until
 
 Say = Callable[[str], Samples]
 REQUEST = "Remind me to water the garden."
@@ -164,18 +165,21 @@ async def test_a_refused_turn_is_explained_and_cannot_be_amended(
 
 
 async def test_an_announcement_waits_for_the_caller_and_their_answer(
-    caller: Caller, say: Say, board: Switchboard
+    caller: Caller, say: Say, assistant: ScriptedAssistant
 ) -> None:
     reminder = Reply(conversation_id="c1", reply="Time for tea.", language="en")
     await caller.play(say(REQUEST))
-    assert board.announce("ann", reminder)
-    assert not board.announce("bob", reminder)
+    assistant.untold.put_nowait(reminder)
     await asyncio.sleep(0.2)
     await caller.play(silence(2 * INPUT_HZ))
     assert (await caller.next("reply"))["wrote"]
     await caller.next("audio_end")
     caller.tell("played", ms=60_000)
     assert (await caller.next("reply"))["reply"] == "Time for tea."
+    await caller.next("audio_end")
+    assert assistant.told == []
+    caller.tell("played", ms=60_000)
+    assert await until(lambda: assistant.told) == [reminder]
 
 
 async def test_someone_who_types_has_read_the_reply(
