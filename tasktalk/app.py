@@ -8,6 +8,8 @@ from tasktalk.adapters.voice import Switchboard
 from tasktalk.errors import TooFast
 from tasktalk.expertise import registry
 from tasktalk.expertise.base import Expert
+from tasktalk.expertise.plan.job import Planning
+from tasktalk.llm import brain_endpoint
 from tasktalk.router.acting import Actor
 from tasktalk.router.announcer import Announcer
 from tasktalk.router.brains.choice import make_brain
@@ -57,7 +59,12 @@ class App:
         self.switchboard = Switchboard(settings, self.router, self.accounts.authenticate)
 
     def _job_kinds(self) -> list[JobKind]:
-        return [queries.Query(self.database, self.vault), queries.HoldEnding(), self.delivery]
+        return [
+            Planning(self.database, self.vault, brain_endpoint(self.settings)),
+            queries.Query(self.database, self.vault),
+            queries.HoldEnding(),
+            self.delivery,
+        ]
 
     async def start_serving(self) -> None:
         """Models download and load in the background; text turns don't wait for them."""

@@ -45,6 +45,7 @@ _NAMING = re.compile(
     r"(?i)(?:(?:no|and|please),? )?(?:call|name|rename) (?:it|the plan|the list)(?: to| as)? "
     r"(?P<name>(?:(?!\b(?:and|but|then)\b|,).)+?)(?: instead)?[.!]*"
 )
+_CHANGES = ("delete", "complete", "update", "move", "snooze")
 _DETAILS = ("when", "priority", "notes", "new_title", "unset")
 
 
@@ -124,12 +125,7 @@ class _Hearer:
 
     def _sort(self, call: Call) -> tuple[list[Change] | None, Call | None]:
         """The part of a call that is about the plan, and the part that is not."""
-        if call.expert == "task" and call.args["action"] in (
-            "delete",
-            "complete",
-            "update",
-            "move",
-        ):
+        if call.expert == "task" and call.args["action"] in _CHANGES:
             return self._targeted(call)
         ways = {"task": self._task, "list": self._list, "confirmation": self._fragment}
         changes = ways[call.expert](call.args) if call.expert in ways else self._other(call)

@@ -71,7 +71,7 @@ class Planning(JobKind):
         return self._model(scope), cast(Language, scope.user.language)
 
     def _model(self, scope: Scope) -> Target:
-        """The cloud brain, else an agent that is named or described as a planner, else the first."""
+        """The cloud brain, else an agent described as a planner, else the oldest."""
         if self.brain:
             return Target(self.brain, allow_private=True)  # the server's owner chose its address
         if not (agents := roster.all_of(scope)):
