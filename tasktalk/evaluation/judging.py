@@ -165,7 +165,7 @@ def _shown(value: object) -> str:
             return f"{_shown(old)} to {_shown(new) if new else 'deleted'}"
         case BaseModel():
             given = [(name, one) for name, one in value if one and one != [None]]
-            told = [(name, one) for name, one in given if name not in ("id", "list_id")]
+            told = [pair for pair in given if pair[0] not in ("id", "list_id", "added_by")]
             return "{" + ", ".join(f"{name}: {_shown(one)}" for name, one in told) + "}"
         case list():
             return " or ".join(map(_shown, value))

@@ -13,7 +13,7 @@ WEEKLY = TEA | {"due": "2027-03-05", "repeat": "FREQ=WEEKLY"}
 
 def state(*tasks, lists=("To-do",)):
     blank = dict.fromkeys(["notes", "priority", "repeat", "due"])
-    usual = blank | {"version": 0, "list": "To-do", "list_id": 1, "done": False}
+    usual = blank | {"version": 0, "list": "To-do", "list_id": 1, "done": False, "added_by": "a"}
     return Snapshot({task["id"]: Task(**usual | task) for task in tasks}, list(lists))
 
 

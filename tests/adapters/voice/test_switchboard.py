@@ -16,6 +16,7 @@ from tasktalk.adapters.voice.local import files
 from tasktalk.adapters.voice.speech import Speech
 from tasktalk.errors import Unavailable
 from tasktalk.settings import Settings
+from tasktalk.web.browsers import BrowserSafety
 from tasktalk.web.voice import voice_routes
 from tests.adapters.voice.rig import PATIENCE_SECS, Caller, ScriptedAssistant, Tokens
 
@@ -167,6 +168,7 @@ def test_importing_the_channel_loads_no_model_library() -> None:
 @pytest.fixture
 def client(assistant: ScriptedAssistant, tokens: Tokens) -> TestClient:
     app = FastAPI()
+    app.add_middleware(BrowserSafety)
     app.include_router(voice_routes(Switchboard(Settings(speech=False), assistant, tokens)))
     return TestClient(app)
 
