@@ -26,6 +26,8 @@ from tasktalk.services.jobs.kind import JobKind
 from tasktalk.services.jobs.runner import Runner
 from tasktalk.services.meaning import Encoder
 from tasktalk.services.rates import Rate
+from tasktalk.services.reminders.digest import Digest
+from tasktalk.services.reminders.ringing import Reminder
 from tasktalk.services.vault import Vault
 from tasktalk.settings import OWNER, Settings
 from tasktalk.storage.database import Database
@@ -60,6 +62,8 @@ class App:
 
     def _job_kinds(self) -> list[JobKind]:
         return [
+            Reminder(),
+            Digest(),
             Planning(self.database, self.vault, brain_endpoint(self.settings)),
             queries.Query(self.database, self.vault),
             queries.HoldEnding(),

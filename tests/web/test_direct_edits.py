@@ -23,7 +23,7 @@ async def test_a_task_is_added_patched_deleted_and_undone(any_ann):
     task = added.json()
     assert added.status_code == 201
     given = {key: task[key] for key in ("id", "version", "list_id")}
-    assert task == fields | {"done": False, "added_by": "ann"} | given
+    assert task == fields | {"done": False, "added_by": "ann", "lead_minutes": None} | given
 
     path, seen = f"/tasks/{task['id']}", {"version": task["version"]}
     patched = (await api.patch(path, json={"notes": None, **seen})).json()
