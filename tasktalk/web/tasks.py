@@ -1,9 +1,10 @@
 """Reads and edits tasks directly."""
 
+from datetime import UTC, timedelta
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from tasktalk.errors import Conflict, NotFound
 from tasktalk.protocol import Json
@@ -15,6 +16,7 @@ from tasktalk.web.caller import Addition, Caller, Deletion, Write
 
 PAGE_SIZE = 500
 MAX_ID_DIGITS = 18
+MAX_SNOOZE_MINUTES = 7 * 24 * 60
 
 routes = APIRouter(tags=["tasks"])
 
@@ -35,6 +37,10 @@ class NewTask(PlacedFields, Addition):
 
 class TaskEdit(PlacedFields):
     version: int | None = None
+
+
+class Snooze(Write):
+    minutes: int = Field(10, ge=1, le=MAX_SNOOZE_MINUTES)
 
 
 @routes.get("/tasks")
@@ -86,6 +92,21 @@ async def edit_task(task_id: str, body: TaskEdit, caller: Caller) -> Json:
         return search.view(scope, row)
 
     return await caller.write(body, edit)
+
+
+@routes.post("/tasks/{task_id}/snooze", response_model=Task)
+async def snooze_task(task_id: str, body: Snooze, caller: Caller) -> Json:
+    """It rings again that many minutes from now."""
+
+    def snooze(scope: Scope) -> Task:
+        row = search.get(scope, parse_id(task_id, "task"))
+        if row.done:
+            raise Conflict("That task is already done.")
+        until = scope.now.astimezone(UTC) + timedelta(minutes=body.minutes)
+        tasks.snooze(scope, row, until.astimezone(scope.zone))
+        return search.view(scope, row)
+
+    return await caller.write(body, snooze)
 
 
 @routes.delete("/tasks/{task_id}", response_model=Task)

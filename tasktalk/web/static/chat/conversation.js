@@ -90,9 +90,9 @@ export class Conversation extends Emitter {
   addUnasked(reply) {
     const message = blank("assistant");
     fill(message, renderMarkdown(reply.reply), languageOf(reply));
-    this.#log.append(message);
+    this.#log.insertBefore(message, this.#log.querySelector("[aria-busy]"));
     this.#announce(message);
-    this.#follow();
+    this.#offerAnswers(message, reply);
   }
 
   /** Puts a stored page above what is shown. `loadEarlier` is given if there is more. */

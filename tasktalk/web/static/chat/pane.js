@@ -33,19 +33,39 @@ export class ChatPane extends Emitter {
     this.#open(this.#current.value);
   }
 
+  get visible() {
+    return this.#stage.offsetParent !== null;
+  }
+
   focus() {
     this.#composer.offerFocus();
   }
 
   /** Shows a reply that came unasked. */
   announce(reply) {
-    this.#view.addUnasked(reply);
+    this.#view.addUnasked(this.#asksElsewhere(reply) ? { ...reply, awaiting: null } : reply);
+  }
+
+  /** Whether such a reply can be seen, and answered, as things stand. */
+  shows(reply) {
+    return this.visible && !this.#asksElsewhere(reply);
+  }
+
+  /** Opens the conversation in which its question can be answered. */
+  turnTo(reply) {
+    if (!this.#asksElsewhere(reply)) return;
+    this.#switchTo(reply.conversation_id);
+    this.announce(reply);
   }
 
   close() {
     this.#talk.stop();
     this.#chat = null;
     this.#root.replaceChildren();
+  }
+
+  #asksElsewhere(reply) {
+    return Boolean(reply.awaiting) && reply.conversation_id !== this.#chat?.conversationId;
   }
 
   #header() {

@@ -19,6 +19,16 @@ addEventListener("fetch", (event) => {
   }
 });
 
+addEventListener("notificationclick", (event) => {
+  event.notification.close();
+  event.waitUntil(showPage());
+});
+
+async function showPage() {
+  const [page] = await self.clients.matchAll({ type: "window" });
+  await (page ? page.focus() : self.clients.openWindow("/"));
+}
+
 /** All of them, so that what loads on demand works offline too. */
 async function copyFiles() {
   const cache = await caches.open(CACHE);

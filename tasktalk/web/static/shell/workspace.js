@@ -1,6 +1,7 @@
 import { ChatPane } from "../chat/pane.js";
 import { confirm } from "../dialog.js";
 import { element, Emitter, on } from "../dom.js";
+import { News } from "../news/news.js";
 import { offerTrust } from "../phone/trust.js";
 import { showOffers } from "../sharing/offers.js";
 import { Store } from "../store/store.js";
@@ -55,6 +56,7 @@ export class Workspace extends Emitter {
     this.#chat = new ChatPane(chatColumn, session);
     banners.append(connectionLine(store));
     showOffers(banners.appendChild(element("div")), session, store);
+    new News(banners, { session, store, actions, chat: this.#chat, toast: this.#toast });
     offerTrust(banners);
     this.#listen();
     store.start();

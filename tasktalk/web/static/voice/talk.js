@@ -116,6 +116,7 @@ export class Talk extends Emitter {
     on(call, "transcript", (event) => captions.transcript(event));
     on(call, "interrupted", () => captions.interrupted());
     on(call, "reply", ({ reply, isHeard }) => {
+      if (reply.news_id) return; // The feed brings it too, in full.
       captions.reply(reply, isHeard);
       this.emit("reply", reply);
     });
