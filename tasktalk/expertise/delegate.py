@@ -114,14 +114,14 @@ def _some_agents(turn: Turn) -> list[AgentRow]:
 
 def _chosen(request: QueryRequest, turn: Turn) -> AgentRow:
     fitting = roster.called(roster.all_of(turn.scope), request.agent)
-    if len(fitting) == 1:
-        return fitting[0]
     if not fitting and _may_be_a_person(request):
         title = request.sentence or f"ask {request.agent} {request.prompt}"
         turn.run(Call(expert="task", args={"action": "offer", "titles": [title.rstrip(" .?!۔")]}))
         turn.stop(None)
-    names = [row.name for row in fitting or _some_agents(turn)]
-    turn.need("agent", Agents(outcome="delegate.which", words=names))
+    if len(fitting) != 1:
+        names = [row.name for row in fitting or _some_agents(turn)]
+        turn.need("agent", Agents(outcome="delegate.which", words=names))
+    return fitting[0]
 
 
 def _may_be_a_person(request: QueryRequest) -> bool:

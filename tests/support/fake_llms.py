@@ -2,14 +2,17 @@
 
 import base64
 import json
+import re
 import threading
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 KEY = "not-a-real-key-5f3a"
 MODEL = "fake-model"
 MAX_INLINE_BYTES = 20_000_000
+
+_JSON = {"Content-Type": "application/json"}
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,10 @@ class Answer:
     delay_secs: float = 0
     body: str | None = None
     """Sent as it is, in place of all the rest."""
+    headers: dict = field(default_factory=dict)
+    gate: threading.Event | None = None
+    """A stream holds back its last word until this is set."""
+    breaks_off: bool = False
 
 
 def calling(tool, action=None, **arguments):
@@ -38,6 +45,7 @@ class Asked:
     """Pairs of "user" or "model" and the text, or the bytes of a WAV file."""
     tools: dict
     must_call: bool
+    body: dict
 
 
 class FakeLlm:
@@ -73,6 +81,12 @@ class FakeLlm:
     def environment(self):
         return {f"TASKTALK_{name.upper()}": value for name, value in self.settings.items()}
 
+    @property
+    def agent(self):
+        """What `POST agents` takes, but for a name."""
+        url = self.settings["brain_url"]
+        return {"provider": self.provider, "endpoint": url, "model": MODEL, "key": KEY}
+
     def will(self, *calls, **answer):
         """Scripts the next answer."""
         self._answers.append(Answer(calls, **answer))
@@ -86,33 +100,52 @@ class FakeLlm:
             assert self._answers, "no answer was scripted"
         except (AssertionError, KeyError, ValueError) as fault:
             self._faults.append(repr(fault))
-            return 400, "{}"
+            return 400, _JSON, ["{}"]
         answer = self._answers.popleft()
         self._closing.wait(answer.delay_secs)
         if answer.body is not None:
-            return answer.status, answer.body
+            return answer.status, _JSON | answer.headers, [answer.body]
+        if answer.status == 200 and (asked.body.get("stream") or "alt=sse" in path):
+            return 200, {"Content-Type": "text/event-stream"}, self._stream(answer)
         error = {"error": {"code": answer.status, "message": f"Refused for the key {KEY}"}}
-        return answer.status, json.dumps(self._write(answer) if answer.status == 200 else error)
+        text = json.dumps(self._write(answer) if answer.status == 200 else error)
+        return answer.status, _JSON | answer.headers, [text]
+
+    def _stream(self, answer):
+        *words, last = re.findall(r"\s*\S+", answer.text) or [""]
+        for word in words:
+            yield f"data: {json.dumps(self._piece(word))}\r\n\r\n"
+        while answer.gate and not answer.gate.is_set() and not self._closing.wait(0.01):
+            pass
+        if not answer.breaks_off:
+            whole = self._write(replace(answer, text=last))
+            yield f"data: {json.dumps(whole)}\n\n".replace('"message":', '"delta":', 1)
 
 
 class FakeGemini(FakeLlm):
     provider = "gemini"
 
     def _read(self, path, headers, body):
-        assert path == f"/v1beta/models/{MODEL}:generateContent", path
+        method = "generateContent" if "tools" in body else "streamGenerateContent?alt=sse"
+        assert path == f"/v1beta/models/{MODEL}:{method}", path
         assert headers["x-goog-api-key"] == KEY, "the wrong key"
         assert "labels" not in body, "only Vertex AI takes labels"
-        declared = [one for tool in body["tools"] for one in tool["functionDeclarations"]]
+        declared = [one for tool in body.get("tools", []) for one in tool["functionDeclarations"]]
+        system = body.get("systemInstruction")
         mode = body.get("toolConfig", {}).get("functionCallingConfig", {}).get("mode")
         return Asked(
-            prompt=body["systemInstruction"]["parts"][0]["text"],
+            prompt=system and system["parts"][0]["text"],
             messages=[(one["role"], _text_or_sound(one["parts"])) for one in body["contents"]],
             tools={  # the API takes a field's name in either spelling
                 one["name"]: one.get("parametersJsonSchema") or one["parameters_json_schema"]
                 for one in declared
             },
             must_call=mode == "ANY",
+            body=body,
         )
+
+    def _piece(self, text):
+        return {"candidates": [{"content": {"role": "model", "parts": [{"text": text}]}}]}
 
     def _write(self, answer):
         if any(isinstance(arguments, str) for _, arguments in answer.calls):
@@ -134,16 +167,21 @@ class FakeOpenAI(FakeLlm):
 
     def _read(self, path, headers, body):
         self._check_address(path, headers)
-        system, *messages = body["messages"]
-        assert (body["model"], system["role"]) == (MODEL, "system")
-        assert all(tool["type"] == "function" for tool in body["tools"])
+        messages, tools = list(body["messages"]), body.get("tools", [])
+        system = messages.pop(0)["content"] if messages[0]["role"] == "system" else None
+        assert body["model"] == MODEL
+        assert all(tool["type"] == "function" for tool in tools)
         roles = {"user": "user", "assistant": "model"}
         return Asked(
-            prompt=system["content"],
+            prompt=system,
             messages=[(roles[one["role"]], one["content"]) for one in messages],
-            tools={one["function"]["name"]: one["function"]["parameters"] for one in body["tools"]},
+            tools={one["function"]["name"]: one["function"]["parameters"] for one in tools},
             must_call=body.get("tool_choice") == "required",
+            body=body,
         )
+
+    def _piece(self, text):
+        return {"choices": [{"index": 0, "delta": {"content": text}, "finish_reason": None}]}
 
     def _write(self, answer):
         calls = [
@@ -189,22 +227,23 @@ def _text_or_sound(parts):
 def _check_flat(schema):
     assert schema["type"] == "object"
     assert set(schema["required"]) <= set(schema["properties"])
-    for name, field in schema["properties"].items():
-        assert set(field) <= {"type", "enum", "description", "items"}, name
-        kind = field["items"]["type"] if field["type"] == "array" else field["type"]
+    for name, one in schema["properties"].items():
+        assert set(one) <= {"type", "enum", "description", "items"}, name
+        kind = one["items"]["type"] if one["type"] == "array" else one["type"]
         assert kind in ("string", "integer", "number", "boolean"), name
 
 
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = self.rfile.read(int(self.headers["Content-Length"]))
-        status, text = self.server.fake.respond(self.path, self.headers, body)
+        status, headers, pieces = self.server.fake.respond(self.path, self.headers, body)
         try:
             self.send_response(status)
-            self.send_header("Content-Type", "application/json")
-            self.send_header("Content-Length", str(len(text.encode())))
+            for name, value in headers.items():
+                self.send_header(name, value)
             self.end_headers()
-            self.wfile.write(text.encode())
+            for piece in pieces:
+                self.wfile.write(piece.encode())
         except ConnectionError:
             pass  # the client gave up waiting
 
