@@ -28,7 +28,8 @@ MAX_CUE_TOKENS = 48
 MAX_CUE_CHARS = 60
 NOTHING = Transcript("", 0)
 
-REQUEST_PROMPT = "Add it to my list. Remind me. Mark it as done, cross off, delete, move. Stop."
+# Whisper hears a prompt's last word in any grunt, so "stop" must not be the last.
+REQUEST_PROMPT = "Stop. Add it to my list. Remind me. Mark it as done, cross off, delete, move."
 ANSWER_PROMPT = "Answer yes or no."
 
 
