@@ -3,7 +3,7 @@
 import json
 import re
 import time
-from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncGenerator, AsyncIterator, Callable
 from contextlib import aclosing, suppress
 from email.utils import parsedate_to_datetime
 
@@ -24,7 +24,7 @@ SILENCE_SECS = 120
 
 _UNSTORABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
-OnText = Callable[[str], Awaitable[None]]
+OnText = Callable[[str], None]
 
 
 async def ask(
@@ -99,7 +99,7 @@ async def _read(target: Target, response: httpx2.Response, on_text: OnText | Non
             if piece.is_last or not is_streamed:
                 return answer
             if piece.text and on_text:
-                await on_text(answer)
+                on_text(answer)
     raise TryAgain("down")  # it broke off
 
 

@@ -16,11 +16,12 @@ from tasktalk.errors import NotFound, Unauthenticated
 from tasktalk.protocol import Json
 from tasktalk.services import news
 from tasktalk.services.agents import client, roster
-from tasktalk.services.jobs import leases, queue
+from tasktalk.services.agents.progress import Progress
+from tasktalk.services.jobs import queue
 from tasktalk.services.jobs.kind import GiveUp, JobKind
 from tasktalk.services.scope import Scope
 from tasktalk.services.vault import Unreadable, Vault
-from tasktalk.storage.database import Database, ring_on_commit
+from tasktalk.storage.database import Database
 from tasktalk.storage.tables import AgentRow, JobRow
 
 Mode = Literal["instant", "long", "ultra_long"]
@@ -31,7 +32,6 @@ LIFE_SECS: dict[Mode, float] = {"instant": 600, "long": 600, "ultra_long": 3600}
 MAX_OPEN = 10
 WAIT_SECS = 25.0
 HOLD_SECS = 30.0
-SHARE_EVERY_SECS = 0.15
 
 _HOLD_ENDING = "agent_hold"
 
@@ -110,12 +110,11 @@ class Query(JobKind):
     async def run(self, job: JobRow) -> Json:
         target = await self.database.read(partial(self._target, job))
         is_instant = job.payload["mode"] == "instant"
-        answer = await client.ask(
-            target,
-            job.payload["prompt"],
-            on_text=_Progress(self.database, job).share if is_held(job) else None,
-            silence_secs=client.SILENCE_SECS if is_instant else LIFE_SECS["ultra_long"],
-        )
+        silence_secs = client.SILENCE_SECS if is_instant else LIFE_SECS["ultra_long"]
+        async with Progress(self.database, job, is_wanted=is_held) as progress:
+            answer = await client.ask(
+                target, job.payload["prompt"], on_text=progress.note, silence_secs=silence_secs
+            )
         return {"answer": answer}
 
     def ended(self, scope: Scope, job: JobRow) -> None:
@@ -130,26 +129,3 @@ class Query(JobKind):
             raise GiveUp("deleted") from None
         except Unreadable:
             raise GiveUp("key") from None
-
-
-class _Progress:
-    """Keeps the answer so far in the job's row, as the turn may be waiting in another worker."""
-
-    def __init__(self, database: Database, job: JobRow) -> None:
-        self._database = database
-        self._job = job
-        self._next_at = 0.0
-        self._is_wanted = True
-
-    async def share(self, answer: str) -> None:
-        if self._is_wanted and time.monotonic() >= self._next_at:
-            self._is_wanted = await self._database.write(partial(self._store, answer))
-            self._next_at = time.monotonic() + SHARE_EVERY_SECS
-
-    def _store(self, answer: str, session: Session) -> bool:
-        row = leases.still_held(session, self._job)
-        if row is None or not is_held(row):
-            return False
-        row.result = {"so_far": answer}
-        ring_on_commit(session, queue.topic(row.token))
-        return True
