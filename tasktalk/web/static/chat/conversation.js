@@ -80,7 +80,7 @@ export class Conversation extends Emitter {
   /** A reply worded for the ear is plain text. Returns the message. */
   addVoiceReply(reply, isHeard) {
     const message = this.#add("assistant");
-    fill(message, [reply.reply], languageOf(reply));
+    fill(message, [reply.reply, ...unspokenAnswers(reply)], languageOf(reply));
     if (!isHeard) this.#announce(message);
     this.#offerAnswers(message, reply);
     return message;
@@ -164,6 +164,12 @@ function fill(message, nodes, { tag, dir }) {
   const words = message.querySelector(".words");
   Object.assign(words, { lang: tag, dir }).replaceChildren(...nodes);
   return message;
+}
+
+/** A call says only the start of an agent's answer. */
+function unspokenAnswers({ reply, results = [] }) {
+  const cutShort = results.filter(({ answer }) => answer && !reply.includes(answer));
+  return cutShort.map(({ answer }) => element("p", { dir: "auto" }, answer));
 }
 
 function storedMessages(exchange) {
