@@ -48,7 +48,7 @@ async def test_dates_count_from_when_it_was_said(ann):
         "tonight": "2028-06-07T20:00:00+01:00",
     }
     reply = await ann.means(*(add(f"chore {when}".strip(), when=when) for when in expected))
-    assert [one["tasks"][0]["due"] for one in reply.results] == list(expected.values())
+    assert [task["due"] for one in reply.results for task in one["tasks"]] == [*expected.values()]
     assert "16" in (await ann.means(add("dentist", when="next friday"))).reply
 
 

@@ -118,6 +118,8 @@ class _Selector:
             self._turn.need("targets", plain("ask_target"))
         self._turn.note("resolved", "what is being talked about", words=phrase)
         is_one = reference.kind in ("one", "other") and not reference.every
+        if is_one and len(rows) == 1:  # news may change what "it" is before a question is answered
+            self._turn.call.chosen[phrase] = [rows[0].id]
         return self._choose(phrase, rows) if is_one and len(rows) > 1 else rows
 
     def _everything(self) -> list[TaskRow]:

@@ -4,7 +4,7 @@ import pytest
 
 from tasktalk.sessions.conversations import Conversation
 from tasktalk.sessions.state import Question
-from tests.support.scripted import YES, add, complete, outcomes
+from tests.support.scripted import YES, add, answer, complete, outcomes, update
 
 NOON = "2028-06-07T12:00"
 
@@ -76,6 +76,17 @@ async def test_done_asks_which_if_several_rang(person, clock):
     assert (await person.say("done")).awaiting == "choice"
     await person.say("the second one")
     assert await person.open_titles() == ["bank"]
+
+
+async def test_a_ring_does_not_change_what_an_open_question_is_about(ann, clock):
+    await ann.has("bank", due=NOON)
+    ann.app.jobs.start()
+    clock.set("2028-06-07T11:59", ann)
+    await ann.say("milk")
+    assert (await ann.means(update("it", when="blursday"))).awaiting == "detail"
+    await clock.ring(NOON, ann)
+    await ann.means(answer("answer", when="Friday"))
+    assert (await ann.tasks())["milk"].due == "2028-06-09"
 
 
 async def test_a_lead_is_stored_and_said_and_the_warning_comes_once(person, clock):

@@ -16,7 +16,8 @@ function build(section) {
   const hint = "Tasks with a day but no time don't ring, so this is how you hear of them.";
   section.body.append(choice, form, element("p", { class: "hint" }, hint));
 
-  const change = (at) => section.act(() => section.call("PATCH", "me", { digest_at: at }));
+  const { timeZone: timezone } = Intl.DateTimeFormat().resolvedOptions();
+  const change = (at) => section.act(() => section.call("PATCH", "me", { digest_at: at, timezone }));
   const offerToSave = () => (save.disabled = time.value === time.defaultValue);
   time.addEventListener("input", offerToSave);
   wanted.addEventListener("change", () => change(wanted.checked ? time.value || USUAL_TIME : null));
