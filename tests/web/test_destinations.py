@@ -83,13 +83,13 @@ async def test_news_arrives_as_plain_text_after_a_failure(owner, inbox, monkeypa
     monkeypatch.setattr(Delivery, "first_retry_secs", 0)
     inbox.statuses = [503]
     await add(owner, inbox.address)
-    title = "buy *2* <b>pens</b> & ink_jet"
+    title = r"buy **2** <b>pens</b> & ink_jet\a"
     task = {"title": title, "list": "To-do", "due": None, "repeat": None, "priority": None}
     added = {"outcome": "reminder.due", "count": 1, "tasks": [task | {"done": False}]}
     await owner.write(lambda scope: news.tell(scope, News(results=[added])))
 
     await until(lambda: owner.write(lambda scope: not queue.count_open(scope, [book.JOB])))
-    assert [title in message["message"] for message in inbox.messages] == [True, True]
+    assert [message["message"] for message in inbox.messages] == [f"Reminder: {title}."] * 2
     assert await owner.write(lambda scope: book.rows(scope)[0].failure) is None
 
 

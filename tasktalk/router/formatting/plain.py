@@ -1,12 +1,14 @@
-"""Replies for a notification: as for the eye, but with people's words just as they wrote them."""
+"""Replies for a notification: as for the eye, but with no Markdown."""
 
-from tasktalk.router.formatting.base import Formatter
+import re
+
+from tasktalk.router.formatting.catalogue import Catalogue
 from tasktalk.router.formatting.text import TextFormatter
+
+_ESCAPE_OR_BOLD = re.compile(r"\\(.)|\*\*")
 
 
 class PlainFormatter(TextFormatter):
-    def plain(self, text: str) -> str:
-        return " ".join(text.split())
-
-    def name(self, text: str) -> str:
-        return Formatter.name(self, text)
+    def join(self, statements: list[str], questions: list[str], words: Catalogue) -> str:
+        markdown = super().join(statements, questions, words)
+        return _ESCAPE_OR_BOLD.sub(r"\1", markdown.replace("- [ ] ", "• "))
