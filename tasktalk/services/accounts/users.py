@@ -29,7 +29,7 @@ def ensure(session: Session, user_id: str, *, is_local: bool = True) -> UserRow:
             session.add(user)
     except IntegrityError:  # another request got there first
         return session.get_one(UserRow, user_id)
-    session.add(FeedRow(user_id=user_id, latest=0))
+    session.add(FeedRow(user_id=user_id))
     session.add(to_do := ListRow(owner_id=user_id, name=TO_DO, is_default=True))
     session.flush()
     session.add(MemberRow(user_id=user_id, list_id=to_do.id))

@@ -15,8 +15,8 @@ class FeedRow(SQLModel, table=True):
     __tablename__ = "feeds"
 
     user_id: str = belongs_to("users.id", primary_key=True)
-    latest: int = Field(0, sa_type=Id)
-    told: int = Field(0, sa_type=Id)
+    latest: int = Field(default=0, sa_type=Id)
+    told: int = Field(default=0, sa_type=Id)
     """News after this number has reached no page or call yet."""
 
 

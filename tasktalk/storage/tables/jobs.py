@@ -19,7 +19,7 @@ class JobRow(SQLModel, table=True):
     token: str = Field(primary_key=True)
     user_id: str = belongs_to("users.id")
     kind: str
-    subject: str | None = Field(None, index=True)
+    subject: str | None = Field(default=None, index=True)
     """What it is about, such as a task, so that it can be found and cancelled."""
     payload: dict[str, Any] = Field(sa_type=JSON)
     state: str = "pending"
@@ -31,4 +31,4 @@ class JobRow(SQLModel, table=True):
     """Only the worker that holds the latest attempt may record an outcome."""
     result: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)
     created_at: float = Field(default_factory=time.time)
-    ended_at: float | None = Field(None, index=True)
+    ended_at: float | None = Field(default=None, index=True)
