@@ -2,10 +2,10 @@
 
 import secrets
 import time
-from collections.abc import Collection
-from typing import TYPE_CHECKING, Literal
+from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from sqlalchemy import delete, func
+from sqlalchemy import delete, func, insert
 from sqlmodel import Session, col, select
 
 from tasktalk.errors import NotFound
@@ -20,6 +20,13 @@ State = Literal["pending", "running", "completed", "failed", "expired"]
 
 TOPIC = "jobs"
 SUBJECTS_A_QUERY = 5_000
+
+
+class Timed(NamedTuple):
+    user_id: str
+    subject: str
+    payload: Json
+    at: float
 
 
 def add(
@@ -48,6 +55,25 @@ def add(
     session.add(job)
     ring_on_commit(session, TOPIC)
     return job
+
+
+def add_many(session: Session, kind: str, jobs: Sequence[Timed], *, life_secs: float) -> None:
+    """In one statement, since an import may bring tens of thousands."""
+    if not jobs:
+        return
+    rows = [
+        {
+            "token": secrets.token_hex(16),
+            "user_id": job.user_id,
+            "subject": job.subject,
+            "payload": job.payload,
+            "run_at": job.at,
+            "expires_at": job.at + life_secs,
+        }
+        for job in jobs
+    ]
+    session.connection().execute(insert(JobRow).values(kind=kind), rows)
+    ring_on_commit(session, TOPIC)
 
 
 def cancel(session: Session, subjects: Collection[str]) -> None:

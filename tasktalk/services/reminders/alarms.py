@@ -1,8 +1,7 @@
 """Keeps one job for each task that is to ring. The journal says which tasks were written."""
 
 import time
-from collections.abc import Collection
-from dataclasses import asdict
+from collections.abc import Collection, Iterable
 
 from sqlmodel import Session, col, select
 
@@ -38,10 +37,13 @@ def member_joined(session: Session, list_id: int, user_id: str) -> None:
         task_changed(session, row, ["rings_for"])
 
 
-def arm(session: Session, user_id: str, task_id: int, ring: Ring) -> None:
-    payload = {"task_id": task_id, **asdict(ring)}
-    about = subject(task_id)
-    queue.add(session, user_id, KIND, payload, life_secs=LIFE_SECS, at=ring.at, subject=about)
+def arm(session: Session, rings: Iterable[tuple[TaskRow, Ring | None]]) -> None:
+    jobs = [
+        queue.Timed(row.rings_for, subject(row.id), {"task_id": row.id, **vars(ring)}, ring.at)
+        for row, ring in rings
+        if ring and row.rings_for
+    ]
+    queue.add_many(session, KIND, jobs, life_secs=LIFE_SECS)
 
 
 def subject(task_id: int) -> str:
@@ -60,9 +62,8 @@ class _Changes:
         setters = {row.rings_for for row in self.rows.values()}
         existing = set(self._session.exec(select(UserRow.id).where(col(UserRow.id).in_(setters))))
         now = time.time()
-        for row in self.rows.values():
-            if row.rings_for in existing and (ring := first_ring(row, now)):
-                arm(self._session, row.rings_for, row.id, ring)
+        rows = (row for row in self.rows.values() if row.rings_for in existing)
+        arm(self._session, ((row, first_ring(row, now)) for row in rows))
 
 
 def _changes(session: Session) -> _Changes:

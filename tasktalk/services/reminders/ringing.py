@@ -28,11 +28,10 @@ class Reminder(JobKind):
         rows = search.by_ids(scope, sorted(rings))  # not those on a list that the user has left
         if not rows:
             return
+        alarms.arm(scope.session, ((row, next_ring(row, now)) for row in rows))
         by_outcome: defaultdict[str, list[TaskRow]] = defaultdict(list)
         for row in rows:
             by_outcome[_outcome(row, rings[row.id], now)].append(row)
-            if following := next_ring(row, now):
-                alarms.arm(scope.session, scope.user.id, row.id, following)
         results = [announced.result(scope, *group) for group in by_outcome.items()]
         for task in (task for result in results for task in result["tasks"]):
             task["due"] = rings[task["id"]]["due"] or task["due"]
@@ -49,7 +48,7 @@ def _also_due(scope: Scope, now: float) -> list[Json]:
         col(JobRow.run_at).is_not(None),
         JobRow.expires_at <= now + alarms.LIFE_SECS,
     )
-    return list(scope.session.exec(query))
+    return [dict(payload) for payload in scope.session.exec(query)]
 
 
 def _outcome(row: TaskRow, ring: Json, now: float) -> str:

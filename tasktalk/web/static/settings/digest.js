@@ -1,5 +1,6 @@
 // The morning digest: whether it comes, and when.
 
+import { localTimezone } from "../api.js";
 import { element } from "../dom.js";
 
 const USUAL_TIME = "08:00";
@@ -16,7 +17,7 @@ function build(section) {
   const hint = "Tasks with a day but no time don't ring, so this is how you hear of them.";
   section.body.append(choice, form, element("p", { class: "hint" }, hint));
 
-  const { timeZone: timezone } = Intl.DateTimeFormat().resolvedOptions();
+  const timezone = localTimezone();
   const change = (at) => section.act(() => section.call("PATCH", "me", { digest_at: at, timezone }));
   const offerToSave = () => (save.disabled = time.value === time.defaultValue);
   time.addEventListener("input", offerToSave);
