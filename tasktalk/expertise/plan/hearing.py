@@ -3,9 +3,9 @@
 This turns the calls that are about a plan into one call to the plan expert, for every brain.
 """
 
-import re
 from dataclasses import dataclass
 
+from tasktalk.expertise.plan import wording
 from tasktalk.expertise.plan.amending import best_fitting
 from tasktalk.expertise.plan.models import EXPERT, Change, Shown, as_it_stands, showing
 from tasktalk.expertise.plan.starting import is_drafting
@@ -17,66 +17,33 @@ from tasktalk.services.likeness import Fit
 from tasktalk.services.plans import shelf
 from tasktalk.services.reminders import announced
 from tasktalk.services.search import Filter
-from tasktalk.services.words import GLUE, vocabulary, words_of
+from tasktalk.services.words import GLUE, words_of
 from tasktalk.sessions.state import Call, Question
 
-_PLAN = vocabulary("plan plans mansooba mansuba mansube پلان منصوبہ منصوبے")
-_IDLE = GLUE | vocabulary("""
-    can could would you now again just whole all do dein den karo kar kr karein dobara mujhe
-    دو دیں کرو کر کریں دوبارہ مجھے
-""")
-_SHOWING = vocabulary("""
-    show see view read open what whats where wheres hows ready yet tell dikhao dikha dikhayein
-    batao sunao kya kahan tayyar دکھاؤ دکھا دکھائیں بتاؤ بتائیں سناؤ کیا کہاں تیار
-""")
-_APPLYING = vocabulary("""
-    yes ok okay apply accept use save add keep approve go ahead haan lagao laga lagu
-    ہاں لگاؤ لگا لاگو
-""")
-_DROPPING = vocabulary("""
-    no drop cancel delete discard forget scrap remove stop nahi chhoro choro chor rehne hatao hata
-    khatam نہیں چھوڑو چھوڑ رہنے ہٹاؤ ہٹا ختم منسوخ کینسل
-""")
-_LEAVING_OUT = _DROPPING | vocabulary("without skip but baghair bagair bina بغیر")
-_ON_THE_PLAN = re.compile(
-    r"\b(to|from|in|on|off) (the|my|this|that) plan$|^(plan|پلان|منصوبے) (mein|me|se|میں|سے) "
-)
-_NAMING = re.compile(
-    r"(?i)(?:(?:no|and|please),? )?(?:call|name|rename) (?:it|the plan|the list)(?: to| as)? "
-    r"(?P<name>(?:(?!\b(?:and|but|then)\b|,).)+?)(?: instead)?[.!]*"
-)
 _CHANGES = ("delete", "complete", "update", "move", "snooze")
+_SMALL_TALK = ("chat.thanks", "chat.greet", "chat.off_topic", "chat.negated")
 _DETAILS = ("when", "priority", "notes", "new_title", "unset")
 
 
 def with_plan_in_mind(turn: Turn, message: str, calls: list[Call]) -> list[Call]:
-    words = words_of(message)
     question = turn.question
     asked = [call for call in question.calls if call.expert == EXPERT] if question else []
     if question and asked and question.kind == "confirmation":
         shown = Shown.model_validate(asked[-1].args["shown"])
         return _Hearer(turn, shown, message).answer(question, calls)
-    is_a_stray_yes = question is None and [_kind(call) for call in calls] == ["confirmation.yes"]
-    command, is_on_the_plan = _command(words), _ON_THE_PLAN.search(" ".join(words))
+    kinds = [_kind(call) for call in calls]
+    is_a_stray_yes = question is None and kinds == ["confirmation.yes"]
+    command, is_on_the_plan = wording.command(message), wording.is_on_the_plan(message)
     if not (command or is_on_the_plan or is_a_stray_yes):
         return calls
     waiting = shelf.waiting(turn.scope)
-    if command and (waiting or command == "apply" or is_drafting(turn.scope)):
+    if command and (waiting or "plan.start" in kinds or is_drafting(turn.scope)):
         return [Call(expert=EXPERT, args={"action": "drop" if command == "drop" else "show"})]
     return _Hearer(turn, as_it_stands(waiting[0]), message).amend(calls) if waiting else calls
 
 
 def _kind(call: Call) -> str:
     return f"{call.expert}.{call.args.get('action')}"
-
-
-def _command(words: list[str]) -> str | None:
-    """What a message that names nothing but "the plan" wants done with it."""
-    rest = set(words) - _PLAN - _IDLE
-    if _PLAN.isdisjoint(words) or not rest:
-        return None
-    commands = {"show": _SHOWING, "apply": _APPLYING, "drop": _DROPPING}
-    return next((name for name, known in commands.items() if rest <= known), None)
 
 
 @dataclass
@@ -87,7 +54,7 @@ class _Hearer:
 
     def answer(self, question: Question, calls: list[Call]) -> list[Call]:
         """The plan is the open question."""
-        command = _command(words_of(self.message))
+        command = wording.command(self.message)
         kinds = [_kind(call) for call in calls]
         if len(question.calls) > 1 or question.later:  # a yes or no is for the others too
             is_an_answer = not {"confirmation.yes", "confirmation.no"}.isdisjoint(kinds)
@@ -108,9 +75,8 @@ class _Hearer:
 
     def amend(self, calls: list[Call]) -> list[Call]:
         """The plan's call comes first, and then those that are about something else."""
-        if named := _NAMING.fullmatch(" ".join(self.message.split())):
-            return [self._call([Change(kind="rename", words=named["name"])])]
-        changes: list[Change] = []
+        if changes := wording.stock_changes(self.message):
+            return [self._call(changes)]
         others: list[Call] = []
         is_about_the_plan = False
         for call in calls:
@@ -127,8 +93,12 @@ class _Hearer:
         """The part of a call that is about the plan, and the part that is not."""
         if call.expert == "task" and call.args["action"] in _CHANGES:
             return self._targeted(call)
+        if _kind(call) in _SMALL_TALK:  # the plan is asked about again, so it stays open
+            return ([Change(kind="unclear")], None) if self._names_an_item() else ([], call)
+        if _kind(call) == "plan.show":
+            return [], None
         ways = {"task": self._task, "list": self._list, "confirmation": self._fragment}
-        changes = ways[call.expert](call.args) if call.expert in ways else self._other(call)
+        changes = ways[call.expert](call.args) if call.expert in ways else None
         return changes, call if changes is None else None
 
     def _targeted(self, call: Call) -> tuple[list[Change] | None, Call | None]:
@@ -159,7 +129,8 @@ class _Hearer:
 
     def _edit(self, words: str, args: Json) -> Change:
         is_the_plan = self._names_the_plan(words)
-        if args.get("new_title") and (is_the_plan or read_reference(words).kind == "one"):
+        is_unnamed = not words or read_reference(words).kind in ("one", "many")
+        if args.get("new_title") and (is_the_plan or is_unnamed):
             return Change(kind="rename", words=args["new_title"])
         return Change(kind="edit", words="" if is_the_plan else words, **_details(args))
 
@@ -190,23 +161,18 @@ class _Hearer:
         unwanted = [*args.get("keep", []), *args.get("wrong", [])]
         if action == "yes" and "keep" in words_of(self.message) and unwanted:
             return [Change(kind="unclear")]  # to keep it in, or to keep it out?
-        changes = [Change(kind="remove", words=_bare(one)) for one in unwanted]
+        changes = [Change(kind="remove", words=wording.bare(one)) for one in unwanted]
         if details := _details(args):
             return changes + [Change(kind="edit", words=one, **details) for one in words or [""]]
         if words and changes:
             return changes + _additions(words, args)
-        if words and not _LEAVING_OUT.isdisjoint(words_of(self.message)):
-            return [Change(kind="remove", words=_bare(one)) for one in words]
+        if words and not wording.LEAVING_OUT.isdisjoint(words_of(self.message)):
+            return [Change(kind="remove", words=wording.bare(one)) for one in words]
         return [Change(kind="unclear")] if words or args.get("list_name") else changes
 
-    def _other(self, call: Call) -> list[Change] | None:
-        if _kind(call) == "plan.show":
-            return []
-        if _kind(call) not in ("chat.off_topic", "chat.negated"):
-            return None
+    def _names_an_item(self) -> bool:
         said = set(words_of(self.message)) - GLUE
-        names_an_item = any(said & set(words_of(item.title)) for item in self.shown.draft.items)
-        return [Change(kind="unclear")] if names_an_item else None
+        return any(said & set(words_of(item.title)) for item in self.shown.draft.items)
 
     def _is_its_list(self, args: Json) -> bool:
         words = args.get("list_name", "")
@@ -215,14 +181,15 @@ class _Hearer:
     def _names_the_plan(self, words: str) -> bool:
         said = set(words_of(words)) - GLUE
         is_its_name = list_names.key(words) == list_names.key(self.shown.draft.name)
-        return is_its_name or (bool(said) and said <= _PLAN)
+        return is_its_name or (bool(said) and said <= wording.PLAN)
 
     def _is_a_stored_task(self, words: str) -> bool:
         """The plan's item wins, unless it fits only weakly and a stored task fits well."""
         reference = read_reference(words)
         if not words or reference.kind != "words" or self._names_the_plan(words):
             return False
-        if best_fitting(self.shown.draft.items, reference.words)[0] > Fit.WEAK:
+        earlier = self.shown.earlier.items if self.shown.earlier else []
+        if best_fitting([*self.shown.draft.items, *earlier], reference.words)[0] > Fit.WEAK:
             return False
         match = matching.match(self.turn.scope, reference.words, Filter())
         return bool(match.rows) and not match.weak
@@ -236,8 +203,3 @@ def _additions(titles: list[str], args: Json) -> list[Change]:
     real = [title for title in titles if not is_placeholder(title)]
     added = [Change(kind="add", words=title, **_details(args)) for title in real]
     return added or [Change(kind="unclear")]
-
-
-def _bare(words: str) -> str:
-    """A brain may leave "without" or "drop" in the words for an item."""
-    return " ".join(word for word in words_of(words) if word not in _LEAVING_OUT) or words

@@ -101,7 +101,9 @@ async def draft_plan(brief: Brief, ask: Ask) -> Draft:
     decider = _Decider(brief, ask)
     decider.name = brief.name or (await decider.decide(Naming)).name
     chosen = await decider.decide(Choosing)
-    distinct = {title_hash(title): title for title in chosen.items}
+    distinct: dict[str, str] = {}
+    for title in chosen.items:
+        distinct.setdefault(title_hash(title), title)
     items = decider.items = [Item(title=title) for title in distinct.values()]
     if brief.day:
         days_before = (await decider.decide(Dating)).days_before

@@ -63,7 +63,10 @@ async def test_a_turn_is_one_call_with_the_last_ten_messages(llm, person):
     asked = llm.asked[-1]
     assert asked.messages == [*history[-10:], ("user", "remind me about tea tomorrow")]
     assert asked.must_call
-    assert set(asked.tools) == {"task", "list", "sharing", "confirmation", "chat"}
+    delegating = {"list_available_agents", "query_text_agent", "get_text_agent_response"}
+    assert (
+        set(asked.tools) == {"task", "list", "sharing", "plan", "confirmation", "chat"} | delegating
+    )
 
 
 @pytest.mark.parametrize("llm", [FakeGemini], indirect=True)

@@ -1,0 +1,70 @@
+"""Ways of speaking about a plan that no brain has a label for."""
+
+import re
+
+from tasktalk.expertise.plan.models import Change
+from tasktalk.services.words import GLUE, vocabulary, words_of
+
+PLAN = vocabulary("plan plans mansooba mansuba mansube پلان منصوبہ منصوبے")
+_IDLE = GLUE | vocabulary("""
+    can could would you now again just whole all do dein den karo kar kr karein dobara mujhe
+    دو دیں کرو کر کریں دوبارہ مجھے
+""")
+_SHOWING = vocabulary("""
+    show see view read open what whats where wheres hows ready yet tell dikhao dikha dikhayein
+    batao sunao kya kahan tayyar دکھاؤ دکھا دکھائیں بتاؤ بتائیں سناؤ کیا کہاں تیار
+""")
+_APPLYING = vocabulary("""
+    yes ok okay apply accept use save add keep approve go ahead haan lagao laga lagu
+    ہاں لگاؤ لگا لاگو
+""")
+_DROPPING = vocabulary("""
+    no drop cancel delete discard forget scrap remove stop nahi chhoro choro chor rehne hatao hata
+    khatam نہیں چھوڑو چھوڑ رہنے ہٹاؤ ہٹا ختم منسوخ کینسل
+""")
+LEAVING_OUT = _DROPPING | vocabulary("without skip but baghair bagair bina بغیر")
+_ON_THE_PLAN = re.compile(
+    r"\b(to|from|in|on|off) (the|my|this|that) plan$|^(plan|پلان|منصوبے) (mein|me|se|میں|سے) "
+)
+_NAMING = re.compile(
+    r"(?i)(?:(?:yes|no|ok|okay|and|but|please),? )*(?:call|name|rename) (?:it|the plan|the list)"
+    r"(?: to| as)? (?P<name>.+?)(?: instead)?[.!]*(?P<rest>(?:,| (?:and|but|then) (?=\w+ \w)).*)?"
+)
+_NOT_NEEDED = re.compile(
+    r"(?:skip|lose|leave out|dont (?:add|include)|(?:i|we) already have) (?P<item>.+)"
+)
+_REPLACING = re.compile(
+    r"(?i)(?:replace|swap) (?P<old>.+?) (?:with|for) (?:an? )?(?P<new>.+?)[.!]*"
+)
+
+
+def command(message: str) -> str | None:
+    """What a message that names nothing but "the plan" wants done with it."""
+    words = words_of(message)
+    rest = set(words) - PLAN - _IDLE
+    if PLAN.isdisjoint(words) or not rest:
+        return None
+    commands = {"show": _SHOWING, "apply": _APPLYING, "drop": _DROPPING}
+    return next((name for name, known in commands.items() if rest <= known), None)
+
+
+def is_on_the_plan(message: str) -> bool:
+    return bool(_ON_THE_PLAN.search(" ".join(words_of(message))))
+
+
+def stock_changes(message: str) -> list[Change]:
+    """Those of a message that a brain would misread: "call it" is like a phone call to make."""
+    text = " ".join(message.split())
+    if named := _NAMING.fullmatch(text):
+        unread = [Change(kind="unclear")] if named["rest"] else []
+        return [Change(kind="rename", words=named["name"]), *unread]
+    if swapped := _REPLACING.fullmatch(text):
+        return [Change(kind="edit", words=swapped["old"], new_title=swapped["new"])]
+    if not_needed := _NOT_NEEDED.fullmatch(" ".join(words_of(text))):
+        return [Change(kind="remove", words=not_needed["item"])]
+    return []
+
+
+def bare(words: str) -> str:
+    """A brain may leave "without" or "drop" in the words for an item."""
+    return " ".join(word for word in words_of(words) if word not in LEAVING_OUT) or words
