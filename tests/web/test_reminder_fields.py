@@ -8,9 +8,8 @@ async def test_a_lead_is_set_and_goes_with_the_date(ann):
     fields = {"title": "Flight", "due": "2097-03-01T19:00:00Z", "lead_minutes": 180}
     task = (await api.post("/tasks", json=fields)).json()
     assert task["lead_minutes"] == 180
-    assert (await api.patch(f"/tasks/{task['id']}", json={"due": None})).json()[
-        "lead_minutes"
-    ] is None
+    undated = await api.patch(f"/tasks/{task['id']}", json={"due": None})
+    assert undated.json()["lead_minutes"] is None
 
 
 @pytest.mark.parametrize(
