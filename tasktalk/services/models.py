@@ -74,7 +74,7 @@ class Task(BaseModel):
     priority: Priority | None
     repeat: str | None
     due: str | None
-    lead_minutes: int | None
+    lead_minutes: int | None = None
     added_by: str
 
 
