@@ -11,7 +11,7 @@ from tasktalk.services import search
 from tasktalk.services.reminders import announced
 from tasktalk.services.scope import Scope
 from tasktalk.services.words import words_of
-from tasktalk.sessions.state import Focus, Question, State
+from tasktalk.sessions.state import QUESTION_LIFE_SECS, Focus, Question, State
 from tasktalk.storage.database import Database
 from tasktalk.storage.tables import ConversationRow, ExchangeRow
 
@@ -119,6 +119,13 @@ class Conversation:
     def _names(self, task_ids: list[int]) -> dict[int, str]:
         rows = search.by_ids(self._scope, task_ids)
         return {row.id: _spaced(row.title, WORDS_THAT_NAME_A_TASK) for row in rows}
+
+
+def any_question_is_open(scope: Scope) -> bool:
+    """In any of the user's conversations."""
+    lately = ConversationRow.updated_at > time.time() - QUESTION_LIFE_SECS
+    rows = select(ConversationRow).where(ConversationRow.user_id == scope.user.id, lately)
+    return any(State.model_validate(row.state).open_question for row in scope.session.exec(rows))
 
 
 async def standing_conversation(database: Database, user_id: str, place: str) -> str:

@@ -22,7 +22,7 @@ from tasktalk.services.plans.models import Brief, Draft
 from tasktalk.services.scope import Scope
 from tasktalk.services.vault import Vault
 from tasktalk.services.words import stems_of
-from tasktalk.sessions.conversations import Conversation
+from tasktalk.sessions.conversations import Conversation, any_question_is_open
 from tasktalk.sessions.state import Question
 from tasktalk.storage.database import Database
 from tasktalk.storage.tables import JobRow
@@ -86,14 +86,15 @@ class Planning(JobKind):
 
 
 def _arrival(scope: Scope, job: JobRow, brief: Brief) -> News:
-    """While another question is open the plan asks nothing, so a yes can mean only one thing."""
+    """News is heard in every conversation, so it asks nothing while any has a question open."""
     draft = Draft.model_validate(job.result)
     call = showing(as_it_stands(shelf.keep(scope, job.token, draft)))
     call.named = {}
     question = Question(kind="confirmation", calls=[call], said_at=datetime.now(UTC))
     asking = [proposal(scope, draft).model_dump(mode="json") | {"asks": question.kind}]
     with suppress(NotFound):
-        if awaiting := Conversation(scope, brief.conversation_id).tell(asking, question):
+        if not any_question_is_open(scope):
+            awaiting = Conversation(scope, brief.conversation_id).tell(asking, question)
             return News(results=asking, conversation_id=brief.conversation_id, awaiting=awaiting)
     ready = about("ready", draft, draft.items).model_dump(mode="json")
     return News(results=[ready], conversation_id=brief.conversation_id)

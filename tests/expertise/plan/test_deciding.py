@@ -95,10 +95,13 @@ async def test_a_yes_agrees_only_to_what_was_shown(asked):
     assert await asked.tasks() == {}
 
 
-async def test_its_arrival_leaves_a_yes_to_the_open_question(camper, llm):
+@pytest.mark.parametrize("elsewhere", [False, True])
+async def test_its_arrival_leaves_a_yes_to_the_open_question(camper, llm, elsewhere):
     await camper.has("Old task")
     llm.answers(NAME, CHOICE, DATES)
     await camper.say(CAMPING)
+    if elsewhere:
+        camper.conversation_id = None
     await camper.say("delete old task")
     arrival = await camper.next_news()
     assert (outcomes(arrival), arrival.awaiting) == (["plan.ready"], None)
