@@ -108,6 +108,16 @@ class AgentResponse(Expert[ResponseRequest]):
         return True
 
 
+def with_question_in_mind(turn: Turn, text: str, calls: list[Call]) -> list[Call]:
+    """After "What shall I ask?", words that are no request of their own are the question."""
+    asked = turn.question
+    if not asked or (asked.calls[0].expert, asked.slot) != (QueryAgent.name, "prompt"):
+        return calls
+    if all(call.args.get("action") in ("off_topic", "answer", "offer") for call in calls):
+        return [Call(expert=QueryAgent.name, args={"prompt": text})]
+    return calls
+
+
 def _some_agents(turn: Turn) -> list[AgentRow]:
     return roster.all_of(turn.scope) or turn.stop(Result(outcome="delegate.none"))
 

@@ -11,7 +11,7 @@ from functools import partial
 from sqlmodel import Session
 
 from tasktalk.errors import Refusal
-from tasktalk.expertise import sharing
+from tasktalk.expertise import delegate, sharing
 from tasktalk.expertise.plan.hearing import with_plan_in_mind
 from tasktalk.expertise.registry import Experts
 from tasktalk.expertise.turn import Turn
@@ -170,6 +170,7 @@ def _run_calls(plan: Plan, turn: Turn) -> list[list[Json]]:
     by_name = sharing.named_in_answer(turn, plan.utterance.text)
     calls, results_by_call = [by_name] if by_name else plan.understanding.calls, []
     calls = with_plan_in_mind(turn, plan.utterance.text, calls)
+    calls = delegate.with_question_in_mind(turn, plan.utterance.text, calls)
     for call in calls[:MAX_CALLS]:
         if time.monotonic() > plan.deadline:
             break

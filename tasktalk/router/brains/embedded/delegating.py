@@ -10,6 +10,7 @@ _PATIENCE = {
     "long": r"take (?:your|its) time|no (?:rush|hurry)|in the background"
     r"|(?:koi )?jaldi nahi(?: hai)?|(?:کوئی )?جلدی نہیں(?: ہے)?",
 }
+_WHO_SAID = re.compile(r"(?i)\bwhat did (?!(?:it|he|she|they) )(.{1,60}?) say\b")
 _MODES = {
     mode: re.compile(rf"(?i)^\W*(?:{words})\b\W*|[,،.;] ?(?:{words})\W*$| (?:{words})\W*$")
     for mode, words in _PATIENCE.items()
@@ -33,4 +34,6 @@ def query_agent(clause: Clause) -> tuple[str, Json]:
 
 def agent_response(clause: Clause) -> tuple[str, Json]:
     agent, about = (" ".join(clause.texts(kind)) for kind in ("person", "title"))
+    if not agent and (untagged := _WHO_SAID.search(clause.text)):  # it misses people's names
+        agent = untagged[1]
     return "get_text_agent_response", {"agent": agent, "about": about}
