@@ -1,0 +1,1 @@
+"""Moving in and out: `formats` reads files, and the rest applies imports and writes exports."""

@@ -1,0 +1,47 @@
+"""What a file holds, whatever its format."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal
+
+from tasktalk.errors import Invalid
+from tasktalk.services.dates import Due
+from tasktalk.services.models import Priority
+
+DateOrder = Literal["dmy", "mdy"]
+
+
+class AmbiguousDates(Invalid):
+    """The file has a date such as 03/04, and nothing in it says which part is the day."""
+
+
+@dataclass(slots=True)
+class Item:
+    """One task. A reader gives only values that fit the limits in `services.models`."""
+
+    title: str
+    list_name: str | None = None
+    """None if the file names no list."""
+    done: bool = False
+    done_at: datetime | None = None
+    notes: str | None = None
+    priority: Priority | None = None
+    due: Due | None = None
+    repeat: str | None = None
+    """A well-formed RRULE value, and only with a `due`. Its series may have ended."""
+    repeat_anchor: Due | None = None
+    timezone: str | None = None
+    """An IANA name, if the file gives one."""
+    lead_minutes: int | None = None
+    source_id: str | None = None
+    """The task's id where it came from. Two files may use one id for different tasks."""
+
+
+@dataclass
+class Reading:
+    format: str
+    items: list[Item] = field(default_factory=list)
+    lists: list[str] = field(default_factory=list)
+    """Every list that the file names, empty ones too."""
+    left_out: list[str] = field(default_factory=list)
+    """Remarks for the person on what was not brought in as it stood."""
