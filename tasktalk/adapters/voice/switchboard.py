@@ -12,6 +12,7 @@ from tasktalk.adapters.voice.dialogue import APOLOGY
 from tasktalk.adapters.voice.line import CloseCode, Hangup, Line, Outbox, event
 from tasktalk.adapters.voice.messages import Start, parse
 from tasktalk.adapters.voice.models import Fetch, Models
+from tasktalk.adapters.voice.notes import VoiceNotes
 from tasktalk.adapters.voice.providers import fetch_chosen
 from tasktalk.errors import Invalid, Refusal
 from tasktalk.protocol import Assistant
@@ -36,6 +37,7 @@ class Switchboard:
         self._assistant = assistant
         self._authenticate = authenticate
         self._models = Models(settings, fetch)
+        self.notes = VoiceNotes(self._models, assistant)
         self._callers: dict[Line, str] = {}
         """Counted from the moment of admission, before there is a call to go with the line."""
         self._calls: dict[Line, Call] = {}

@@ -27,7 +27,7 @@ class _TapedRecognition:
         self.recognition.feed(samples)
 
     async def so_far(self) -> Transcript:
-        wav = _as_wav(bytes(self.pcm))
+        wav = as_wav(bytes(self.pcm))
         return replace(await self.recognition.so_far(), wav=wav)
 
     def close(self) -> None:
@@ -36,13 +36,13 @@ class _TapedRecognition:
 
 def spliced(start: bytes | None, rest: bytes | None) -> bytes | None:
     """Two tapes as one, if there are two."""
-    return _as_wav(_pcm_of(start) + _pcm_of(rest)) if start and rest else None
+    return as_wav(_pcm_of(start) + _pcm_of(rest)) if start and rest else None
 
 
-def _as_wav(pcm: bytes) -> bytes:
+def as_wav(pcm: bytes, rate_hz: int = INPUT_HZ) -> bytes:
     file = io.BytesIO()
     with wave.open(file, "wb") as wav:
-        wav.setparams((1, SAMPLE_BYTES, INPUT_HZ, 0, "NONE", ""))
+        wav.setparams((1, SAMPLE_BYTES, rate_hz, 0, "NONE", ""))
         wav.writeframes(pcm)
     return file.getvalue()
 

@@ -11,7 +11,7 @@ from tasktalk.services.accounts import household
 from tasktalk.services.accounts.models import Device, Ticket
 from tasktalk.services.accounts.tokens import TOKEN_LIFE_SECS, Tokens, hash_of, random_id
 from tasktalk.services.scope import Scope
-from tasktalk.storage.tables import DeviceRow, SignInCodeRow
+from tasktalk.storage.tables import DestinationRow, DeviceRow, LinkCodeRow, SignInCodeRow
 
 CODE_LIFE_SECS = 15 * 60
 MAX_DEVICES = 100
@@ -53,6 +53,9 @@ def sign_out(scope: Scope, device_id: str, current_id: str | None) -> Device:
 def sign_out_all(session: Session, user_id: str) -> None:
     session.exec(delete(SignInCodeRow).where(col(SignInCodeRow.user_id) == user_id))
     session.exec(delete(DeviceRow).where(col(DeviceRow.user_id) == user_id))
+    session.exec(delete(LinkCodeRow).where(col(LinkCodeRow.user_id) == user_id))
+    is_linked = col(DestinationRow.address_hash).is_not(None)
+    session.exec(delete(DestinationRow).where(col(DestinationRow.user_id) == user_id, is_linked))
     feed.append(session, [user_id], "account")
 
 

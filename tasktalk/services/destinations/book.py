@@ -26,6 +26,7 @@ class Destination(BaseModel):
     id: str
     kind: str
     name: str
+    is_linked: bool = Field(description="The user also talks to TaskTalk from there")
     tried_at: datetime | None
     failure: str | None = Field(description="Why the last try failed, if it did")
 
@@ -35,6 +36,7 @@ def view(scope: Scope, row: DestinationRow) -> Destination:
         id=row.id,
         kind=row.kind,
         name=row.name,
+        is_linked=row.address_hash is not None,
         tried_at=datetime.fromtimestamp(row.tried_at, scope.zone) if row.tried_at else None,
         failure=row.failure and FAILURES.get(row.failure, OTHER_FAILURE),
     )
@@ -56,7 +58,9 @@ def get(scope: Scope, destination_id: str) -> DestinationRow:
     raise NotFound("There is no such destination.")
 
 
-def add(scope: Scope, kind: str, name: str, sealed_address: str) -> Destination:
+def add(
+    scope: Scope, kind: str, name: str, sealed_address: str, address_hash: str | None = None
+) -> Destination:
     if len(rows(scope)) >= MAX_DESTINATIONS:
         raise Invalid(f"You can have {MAX_DESTINATIONS} destinations. Remove one first.")
     row = DestinationRow(
@@ -65,6 +69,7 @@ def add(scope: Scope, kind: str, name: str, sealed_address: str) -> Destination:
         kind=kind,
         name=name,
         sealed_address=sealed_address,
+        address_hash=address_hash,
         created_at=time.time(),
     )
     scope.session.add(row)

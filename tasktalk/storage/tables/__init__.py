@@ -2,6 +2,7 @@
 
 from tasktalk.storage.tables.accounts import DeviceRow, InvitationRow, SignInCodeRow, UserRow
 from tasktalk.storage.tables.agents import AgentRow
+from tasktalk.storage.tables.channels import DutyRow, LinkCodeRow, WrongCodeRow
 from tasktalk.storage.tables.conversations import ConversationRow, ExchangeRow
 from tasktalk.storage.tables.destinations import DestinationRow
 from tasktalk.storage.tables.feed import EventRow, FeedRow
@@ -16,11 +17,13 @@ __all__ = [
     "ConversationRow",
     "DestinationRow",
     "DeviceRow",
+    "DutyRow",
     "EventRow",
     "ExchangeRow",
     "FeedRow",
     "InvitationRow",
     "JobRow",
+    "LinkCodeRow",
     "ListRow",
     "MemberRow",
     "OfferRow",
@@ -30,4 +33,5 @@ __all__ = [
     "TaskRow",
     "UsageRow",
     "UserRow",
+    "WrongCodeRow",
 ]

@@ -14,6 +14,8 @@ class DestinationRow(SQLModel, table=True):
     """Names the courier that can send to it."""
     name: str
     sealed_address: str
+    address_hash: str | None = Field(None, unique=True)
+    """Set if it is linked: what comes from there is the user's own word."""
     created_at: float
     tried_at: float | None = None
     failure: str | None = None
