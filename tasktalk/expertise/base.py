@@ -31,6 +31,11 @@ class Result(BaseModel):
     outcome: str
 
 
+class PlugInResult(Result):
+    plug_in: str
+    request: str = ""
+
+
 R = TypeVar("R", bound=Request)
 
 
@@ -42,6 +47,8 @@ class Expert(ABC, Generic[R]):
     """Sentences that route to it on the embedded brain, with arguments as `[field words]`."""
     templates: ClassVar[Mapping[Language, Mapping[str, str]]] = MappingProxyType({})
     """Wording by language and outcome. English stands in for a missing language."""
+    is_built_in = False
+    """Any other runs under `guard`: it is asked about first, and may fail on its own."""
 
     @abstractmethod
     def act(self, request: R, turn: "Turn") -> None:
@@ -49,6 +56,17 @@ class Expert(ABC, Generic[R]):
 
     def only_reads(self, request: R) -> bool:
         return False
+
+    def destroys(self, request: R) -> bool:
+        """Whether the person must say yes before `act` is called."""
+        return False
+
+    def confirmation(self, request: R) -> Result:
+        """The question before a request that destroys, or a write that the brain is unsure of."""
+        given = request.model_dump(mode="json", exclude_unset=True).values()
+        parts = [part for one in given for part in (one if isinstance(one, list) else [one])]
+        said = ", ".join(map(str, parts)) or self.name
+        return PlugInResult(outcome="plug_in.confirm", plug_in=self.name, request=said)
 
     def is_whole(self, request: R) -> bool:
         """Whether nothing is missing, so that a spoken turn may end without waiting for more."""

@@ -28,6 +28,8 @@ def register(further: Iterable[Expert[Any]] = (), *, has_cloud_brain: bool = Fal
         ConfirmationExpert(),
         ChatExpert(),
     ]
+    for expert in built_in:
+        expert.is_built_in = True
     for expert in [*built_in, *further]:
         if expert.name in experts:
             raise ValueError(f"There is already an expert called {expert.name}.")

@@ -1,12 +1,13 @@
 """One turn's acting: runs its calls in order, and gathers results and the question to ask."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal, NoReturn
 
-from tasktalk.expertise.base import Expert, Result
+from tasktalk.expertise.base import Expert, PlugInResult, Result
+from tasktalk.expertise.guard import CallEnds, act_guarded, rehearse
 from tasktalk.protocol import Awaiting, Json, Stage
 from tasktalk.services.meaning import Meanings
 from tasktalk.services.scope import Scope
@@ -16,15 +17,15 @@ from tasktalk.storage.tables import TaskRow
 MAX_ITEMS = 500
 
 
-class _Asking(Exception):  # noqa: N818
+class _Asking(CallEnds):
     """Ends a call at the point where it needs an answer."""
 
-    def __init__(self, question: Question, prompt: Result) -> None:
+    def __init__(self, question: Question, prompt: Json) -> None:
         self.question = question
         self.prompt = prompt
 
 
-class _Stopping(Exception):  # noqa: N818
+class _Stopping(CallEnds):
     """Ends a call that can't go on."""
 
 
@@ -40,7 +41,12 @@ class Turn:
     said_at: datetime
     page_size: int
     """How many tasks the channel can show or say at once."""
+    word: Callable[[list[Json]], str]
+    failed_calls: Sequence[tuple[str, Json]] = ()
+    """Plug-ins' calls, as expert and arguments, that failed in an earlier try at this turn."""
 
+    memory: Json = field(default_factory=dict)
+    """What the acting plug-in keeps for this user. It is saved if `act` returns."""
     results: list[Json] = field(default_factory=list)
     stages: list[Stage] = field(default_factory=list)
     added_ids: list[int] = field(default_factory=list)
@@ -73,10 +79,15 @@ class Turn:
 
     def run(self, call: Call) -> None:
         call = self._with_what_was_given(call).model_copy(deep=True)
-        expert = self.experts[call.expert]
+        expert = self.experts.get(call.expert)
         self._calls.append(call)
         try:
-            expert.act(expert.request_model.model_validate(call.args), self)
+            if expert is None:  # a question can outlive the plug-in that asked it
+                self.tell(PlugInResult(outcome="plug_in.gone", plug_in=call.expert))
+            elif expert.is_built_in:
+                expert.act(expert.request_model.model_validate(call.args), self)
+            else:
+                act_guarded(expert, self)
         except _Asking as asking:
             self._ask(call, asking)
         except _Stopping:
@@ -85,12 +96,16 @@ class Turn:
             self._calls.pop()
 
     def tell(self, result: Result) -> None:
-        self.results.append(result.model_dump(mode="json"))
+        self.results.append(self._wordable(result))
         self.note("applied", result.outcome)
 
     def say_again(self) -> None:
         """Repeats the last reply, with its question if that is still open."""
         question = self.take_question()
+        try:
+            self.word(self.before.results)
+        except KeyError:  # the templates have gone with their plug-in
+            self.stop(Result(outcome="plug_in.unrepeatable"))
         if question and self.asked is None:
             self.asked = question.model_copy(update={"heard": True, "said_at": self.said_at})
         self.results += [said for said in self.before.results if question or "asks" not in said]
@@ -119,6 +134,8 @@ class Turn:
 
     def need(self, argument: str, prompt: Result) -> NoReturn:
         """Asks for a missing argument. The call runs again with the answer in its place."""
+        if argument not in self.experts[self.call.expert].request_model.model_fields:
+            raise ValueError(f"The request has no field {argument}.")
         call = self.call.model_copy(update={"named": None, "approved": False})
         self._raise("detail", call, prompt, slot=argument)
 
@@ -145,7 +162,15 @@ class Turn:
             self.focus.list_id = None
 
     def _raise(self, kind: Awaiting, call: Call, prompt: Result, **details: Any) -> NoReturn:
-        raise _Asking(Question(kind=kind, calls=[call], said_at=self.said_at, **details), prompt)
+        question = Question(kind=kind, calls=[call], said_at=self.said_at, **details)
+        raise _Asking(question, self._wordable(prompt))
+
+    def _wordable(self, result: Result) -> Json:
+        data = result.model_dump(mode="json")
+        expert = self.experts.get(self.call.expert) if self._calls else None
+        if expert and not expert.is_built_in:
+            rehearse(expert, data, self)
+        return data
 
     def _ask(self, call: Call, asking: _Asking) -> None:
         """One question is open at a time, but several confirmations make one."""
@@ -156,8 +181,8 @@ class Turn:
         else:
             self._put_off(call)
             return
-        self.results.append(asking.prompt.model_dump(mode="json") | {"asks": self.asked.kind})
-        self.note("checked", f"asks first: {asking.prompt.outcome}")
+        self.results.append(asking.prompt | {"asks": self.asked.kind})
+        self.note("checked", f"asks first: {asking.prompt['outcome']}")
 
     def _put_off(self, call: Call) -> None:
         assert self.asked

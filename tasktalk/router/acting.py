@@ -12,6 +12,7 @@ from sqlmodel import Session
 
 from tasktalk.errors import Refusal
 from tasktalk.expertise import delegate, sharing
+from tasktalk.expertise.guard import PlugInError
 from tasktalk.expertise.plan.hearing import with_plan_in_mind
 from tasktalk.expertise.registry import Experts
 from tasktalk.expertise.turn import Turn
@@ -44,6 +45,7 @@ class Plan:
     """On the monotonic clock. Calls that have not begun by then are left undone."""
     failure: str | None = None
     """The outcome to tell in place of any call."""
+    failed_calls: tuple[tuple[str, Json], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -72,6 +74,10 @@ class Actor:
                 return await self.database.write(partial(self._act, plan, meanings))
             except NotEncodedError as needed:
                 await asyncio.to_thread(meanings.learn, needed.texts)
+            except PlugInError as error:
+                failed = (error.call.expert, error.call.args)
+                failure = "chat.failed" if failed in plan.failed_calls else None
+                plan = replace(plan, failed_calls=(*plan.failed_calls, failed), failure=failure)
             except Refusal:
                 raise
             except Exception:
@@ -92,6 +98,7 @@ class Actor:
             _take_back_last_turn(scope, conversation)
 
         formatter = self.formatters[said.style]
+        language = plan.understanding.language or conversation.state.language
         turn = Turn(
             scope=scope,
             experts=self.experts,
@@ -100,6 +107,8 @@ class Actor:
             meanings=meanings,
             said_at=said.sent_at or plan.received_at,
             page_size=formatter.page_size,
+            word=partial(formatter.word, language=language, now=scope.now),
+            failed_calls=plan.failed_calls,
         )
         results_by_call = _run_calls(plan, turn)
         if turn.asked and said.sent_at is None:
@@ -107,7 +116,7 @@ class Actor:
         change_id = scope.journal.seal(said.request_id)
         turn.focus.change_id = change_id or turn.focus.change_id
         state = State(
-            language=plan.understanding.language or conversation.state.language,
+            language=language,
             focus=turn.focus,
             question=turn.asked,
             change_id=change_id,

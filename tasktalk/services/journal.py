@@ -13,6 +13,8 @@ from tasktalk.storage.tables import ChangeRow, ListRow, MemberRow, OfferRow, Tas
 Row = TaskRow | ListRow
 MEMBERS = "members"
 """The table of an entry about someone's place on a list. Its id is the list's."""
+MEMORIES = "memories"
+"""The table of an entry about what a plug-in expert keeps."""
 
 
 class Entry(TypedDict):
@@ -34,6 +36,7 @@ class Journal:
         self._user_id = user_id
         self._touched: dict[tuple[str, int], tuple[Row, Json]] = {}
         self._standings: dict[tuple[int, str], Entry] = {}
+        self._memories: dict[str, Entry] = {}
         self.wrote = False
         self.undone_ids: list[int] = []
 
@@ -81,11 +84,19 @@ class Journal:
                 after={"standing": new, "user_id": user_id, "name": row.name, "at": time.time()},
             )
 
+    def memory_changed(self, expert: str, before: Json, after: Json) -> None:
+        blank = Entry(table=MEMORIES, id=0, before={"kept": {}}, after={"name": expert, "kept": {}})
+        entry = self._memories.setdefault(expert, blank)
+        entry["before"]["kept"] = before | entry["before"]["kept"]
+        entry["after"]["kept"] |= after
+        self.wrote = True
+
     def take_entries(self) -> list[Entry]:
         """What is recorded and not yet sealed, which the journal then forgets."""
         touched, self._touched = self._touched, {}
         standings, self._standings = self._standings, {}
-        return list(standings.values()) + [
+        memories, self._memories = self._memories, {}
+        return [*standings.values(), *memories.values()] + [
             Entry(table=table, id=row_id, before=before, after=snapshot(row))
             for (table, row_id), (row, before) in touched.items()
         ]

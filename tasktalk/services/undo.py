@@ -9,8 +9,8 @@ from sqlalchemy import false
 from sqlmodel import col, select
 
 from tasktalk.protocol import Json
-from tasktalk.services import lists, members, sharing
-from tasktalk.services.journal import MEMBERS, Entry, Row, snapshot
+from tasktalk.services import lists, members, memories, sharing
+from tasktalk.services.journal import MEMBERS, MEMORIES, Entry, Row, snapshot
 from tasktalk.services.models import MAX_LISTS
 from tasktalk.services.scope import Scope
 from tasktalk.services.search import Filter, count
@@ -106,6 +106,10 @@ def _reverse(scope: Scope, entries: list[Entry], *, undoable: bool) -> Undone:
     lists_before = {entry["id"]: entry["before"] for entry in entries if entry["table"] == "lists"}
     leaving = {entry["id"] for entry in entries if _is_leaving(scope, entry)}
     for entry in sorted(entries, key=_stage):
+        if entry["table"] == MEMORIES:
+            is_back = memories.reverse(scope, entry, undoable=undoable)
+            (undone.reverted if is_back else undone.left_alone).append(_name(entry["after"]))
+            continue
         if entry["table"] == MEMBERS:
             if reversal := sharing.reverse(scope, entry, lists_before, undoable=undoable):
                 undone.members.append(reversal)

@@ -45,7 +45,7 @@ def answer(request: ConfirmationRequest, turn: Turn) -> None:
     if question is None:
         turn.stop(said("nothing_asked"))
     call = question.calls[0]
-    if question.kind == "confirmation":
+    if question.kind == "confirmation" or call.expert not in turn.experts:
         replay(turn, question, question.calls)
     elif question.kind == "detail":
         args = call.args | _details(request, question, turn)

@@ -7,6 +7,7 @@ from tasktalk.storage.tables.conversations import ConversationRow, ExchangeRow
 from tasktalk.storage.tables.destinations import DestinationRow
 from tasktalk.storage.tables.feed import EventRow, FeedRow
 from tasktalk.storage.tables.jobs import JobRow
+from tasktalk.storage.tables.memories import MemoryRow
 from tasktalk.storage.tables.plans import PlanRow
 from tasktalk.storage.tables.requests import ReceiptRow, UsageRow
 from tasktalk.storage.tables.tasks import ChangeRow, ListRow, MemberRow, OfferRow, TaskRow
@@ -26,6 +27,7 @@ __all__ = [
     "LinkCodeRow",
     "ListRow",
     "MemberRow",
+    "MemoryRow",
     "OfferRow",
     "PlanRow",
     "ReceiptRow",

@@ -202,6 +202,14 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_lists_owner_id"), ["owner_id"], unique=False)
 
     op.create_table(
+        "memories",
+        sa.Column("user_id", sa.String(), nullable=False),
+        sa.Column("expert", sa.String(), nullable=False),
+        sa.Column("kept", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("user_id", "expert"),
+    )
+    op.create_table(
         "plans",
         sa.Column("token", sa.String(), nullable=False),
         sa.Column("user_id", sa.String(), nullable=False),
