@@ -72,6 +72,8 @@ class TaskRow(SQLModel, table=True):
     added_by: str
     changed_by: str | None = None
     """So that undo can tell another member's change even if it ended where it began."""
+    origin: str | None = None
+    """Of an imported task, a hash of where it came from, so that it is not imported again."""
 
 
 class ChangeRow(SQLModel, table=True):

@@ -320,6 +320,7 @@ def upgrade() -> None:
         sa.Column("deleted", sa.Boolean(), nullable=False),
         sa.Column("added_by", sa.String(), nullable=False),
         sa.Column("changed_by", sa.String(), nullable=True),
+        sa.Column("origin", sa.String(), nullable=True),
         sa.ForeignKeyConstraint(["list_id"], ["lists.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id"),
         sqlite_autoincrement=True,

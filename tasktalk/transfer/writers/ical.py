@@ -1,0 +1,86 @@
+"""iCalendar (RFC 5545): one VTODO for each task."""
+
+import hashlib
+import re
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+
+from tasktalk.services.dates import Due
+from tasktalk.transfer.records import Item
+
+LINE_OCTETS = 75
+_PRIORITIES = {"high": 1, "medium": 5, "low": 9}
+_ESCAPES = str.maketrans({"\\": "\\\\", ";": "\\;", ",": "\\,", "\n": "\\n", "\r": "\\n"})
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
+
+
+def write(items: Sequence[Item], _lists: Sequence[str], now: datetime) -> str:
+    stamp = _utc(now)
+    lines = ["BEGIN:VCALENDAR", "VERSION:2.0", "PRODID:-//TaskTalk//TaskTalk//EN"]
+    for item in items:
+        lines += _todo(item, stamp)
+    lines.append("END:VCALENDAR")
+    return "".join(f"{_folded(line)}\r\n" for line in lines)
+
+
+def _todo(item: Item, stamp: str) -> Iterator[str]:
+    yield "BEGIN:VTODO"
+    yield f"UID:{_uid(item)}"
+    yield f"DTSTAMP:{stamp}"
+    yield f"SUMMARY:{_text(item.title)}"
+    yield f"STATUS:{'COMPLETED' if item.done else 'NEEDS-ACTION'}"
+    if item.list_name:
+        yield f"X-TASKTALK-LIST:{_text(item.list_name)}"
+        yield f"CATEGORIES:{_text(item.list_name)}"
+    if item.notes:
+        yield f"DESCRIPTION:{_text(item.notes)}"
+    if item.priority:
+        yield f"PRIORITY:{_PRIORITIES[item.priority]}"
+    if item.done_at:
+        yield f"COMPLETED:{_utc(item.done_at)}"
+    if item.due:
+        yield from _schedule(item, item.due)
+    yield "END:VTODO"
+
+
+def _schedule(item: Item, due: Due) -> Iterator[str]:
+    if not isinstance(due, datetime):
+        when = f";VALUE=DATE:{due:%Y%m%d}"
+    elif item.repeat:  # it keeps its time on the clock when the clocks change
+        when = f";TZID={item.timezone}:{due:%Y%m%dT%H%M%S}"
+    else:
+        when = f":{_utc(due)}"
+    yield f"DUE{when}"
+    if item.repeat:
+        yield f"DTSTART{when}"
+        yield f"RRULE:{item.repeat}"
+    if item.lead_minutes or isinstance(due, datetime):
+        yield "BEGIN:VALARM"
+        yield "ACTION:DISPLAY"
+        yield f"DESCRIPTION:{_text(item.title)}"
+        yield f"TRIGGER;RELATED=END:-PT{item.lead_minutes or 0}M"
+        yield "END:VALARM"
+
+
+def _uid(item: Item) -> str:
+    """An id alone would be the same as some other server's."""
+    title = hashlib.blake2b(item.title.encode(), digest_size=8).hexdigest()
+    return f"{item.source_id}-{title}@tasktalk"
+
+
+def _utc(moment: datetime) -> str:
+    return f"{moment.astimezone(UTC):%Y%m%dT%H%M%SZ}"
+
+
+def _text(text: str) -> str:
+    return _CONTROLS.sub(" ", text.replace("\r\n", "\n").translate(_ESCAPES))
+
+
+def _folded(line: str) -> str:
+    """Never within a character."""
+    octets, pieces, start = line.encode(), [], 0
+    while start < len(octets):
+        piece = octets[start : start + LINE_OCTETS - 1].decode(errors="ignore")
+        pieces.append(piece)
+        start += len(piece.encode())
+    return "\r\n ".join(pieces)
