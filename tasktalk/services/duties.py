@@ -26,7 +26,7 @@ class Duty:
     async def do(self, work: Callable[[], Coroutine[object, object, None]]) -> None:
         """Waits its turn, and ends as `work` does. Losing the lease cancels it, to begin again."""
         try:
-            while not await self._do_while_held(work):
+            while not await self._do_while_held(work):  # noqa: ASYNC110 (another process has it)
                 await asyncio.sleep(self.lease_secs / 5)
         finally:
             with suppress(Unavailable):
