@@ -1,0 +1,43 @@
+"""TaskTalk's public API: see docs/extending.md. Any other module may change without notice."""
+
+from tasktalk.adapters.base import ModalityAdapter
+from tasktalk.errors import Refusal
+from tasktalk.expertise.base import Request, Result, Words
+from tasktalk.plugins.bearer import AuthenticatedUser
+from tasktalk.plugins.brain import Brain, Call, Prompt
+from tasktalk.plugins.channel import Channel
+from tasktalk.plugins.expert import Expert, Turn
+from tasktalk.plugins.host import Host
+from tasktalk.plugins.speech import Recogniser, Synthesiser
+from tasktalk.protocol import Language, Reply, Utterance
+from tasktalk.router.formatting.base import Formatter
+from tasktalk.router.formatting.plain import PlainFormatter
+from tasktalk.router.formatting.text import TextFormatter
+from tasktalk.router.formatting.voice import VoiceFormatter
+from tasktalk.services.models import Task
+
+__all__ = [
+    "AuthenticatedUser",
+    "Brain",
+    "Call",
+    "Channel",
+    "Expert",
+    "Formatter",
+    "Host",
+    "Language",
+    "ModalityAdapter",
+    "PlainFormatter",
+    "Prompt",
+    "Recogniser",
+    "Refusal",
+    "Reply",
+    "Request",
+    "Result",
+    "Synthesiser",
+    "Task",
+    "TextFormatter",
+    "Turn",
+    "Utterance",
+    "VoiceFormatter",
+    "Words",
+]

@@ -1,0 +1,65 @@
+"""A brain from another package."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from google.adk.models.llm_request import LlmRequest
+
+from tasktalk.protocol import Awaiting, Json
+from tasktalk.router.brains.understanding import awaiting_of
+from tasktalk.sessions import state
+
+
+@dataclass(frozen=True, kw_only=True)
+class Prompt:
+    message: str
+    awaiting: Awaiting | None
+    """The kind of question that is open."""
+    history: Sequence[tuple[str, str]]
+    """The last few messages with their replies, oldest first."""
+    instruction: str
+    """The system prompt that language models are given."""
+    experts: Sequence[Json]
+    """Each with its `name`, its `description`, and a JSON Schema of its `parameters`."""
+
+
+@dataclass(frozen=True)
+class Call:
+    expert: str
+    args: Json
+
+
+class Brain(ABC):
+    """Its calls are checked like any model's. If it fails, the embedded brain stands in."""
+
+    name: ClassVar[str]
+
+    @abstractmethod
+    async def understand(self, prompt: Prompt) -> Sequence[Call]:
+        """One call for each request in the message, with the person's own words as arguments."""
+
+
+async def ask(brain: Brain, request: LlmRequest) -> list[state.Call]:
+    *earlier, message = ((said.parts or [])[0].text or "" for said in request.contents)
+    declared = (
+        one
+        for tool in request.config.tools or []
+        for one in getattr(tool, "function_declarations", None) or []
+    )
+    prompt = Prompt(
+        message=message,
+        awaiting=awaiting_of(request),
+        history=list(zip(earlier[::2], earlier[1::2], strict=True)),
+        instruction=str(request.config.system_instruction),
+        experts=[
+            {
+                "name": one.name,
+                "description": one.description,
+                "parameters": one.parameters_json_schema,
+            }
+            for one in declared
+        ],
+    )
+    return [state.Call(expert=one.expert, args=one.args) for one in await brain.understand(prompt)]
