@@ -52,8 +52,6 @@ class Turn:
     added_ids: list[int] = field(default_factory=list)
     asked: Question | None = None
     items_left: int = MAX_ITEMS
-    state_before: dict[str, Json] = field(default_factory=dict)
-    """What each expert that has changed its memory had remembered until this turn."""
 
     def __post_init__(self) -> None:
         self.focus: Focus = self.before.focus.model_copy(deep=True)

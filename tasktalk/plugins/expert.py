@@ -10,7 +10,7 @@ from tasktalk.expertise.task.models import plain
 from tasktalk.expertise.turn import MAX_ITEMS
 from tasktalk.expertise.turn import Turn as WholeTurn
 from tasktalk.protocol import Json
-from tasktalk.services import expert_state, lists, search, tasks
+from tasktalk.services import lists, search, tasks
 from tasktalk.services.models import MAX_TASKS, ListName, Task, TaskFields
 
 
@@ -21,10 +21,9 @@ class _NewTask(TaskFields):
 class Turn:
     """One user's turn. All that it writes is kept together, or not at all."""
 
-    def __init__(self, whole: WholeTurn, expert: str) -> None:
+    def __init__(self, whole: WholeTurn) -> None:
         self._whole = whole
         self._scope = whole.scope
-        self._expert = expert
 
     @property
     def user_id(self) -> str:
@@ -34,6 +33,11 @@ class Turn:
     def now(self) -> datetime:
         """When the request was made, in the user's time zone."""
         return self._whole.now
+
+    @property
+    def memory(self) -> Json:
+        """A little JSON that this expert keeps for this user. Change it in place."""
+        return self._whole.memory
 
     def tell(self, result: Result) -> None:
         """Adds a sentence to the reply."""
@@ -75,15 +79,6 @@ class Turn:
         self._whole.talk_about(added)
         return search.view(scope, added[0])
 
-    def recall(self) -> Json:
-        """What this expert last remembered for this user; at first, `{}`."""
-        return expert_state.load(self._scope, self._expert)
-
-    def remember(self, state: Json) -> None:
-        """Replaces it. At most 64 KiB of JSON; "undo" leaves it alone."""
-        self._whole.state_before.setdefault(self._expert, self.recall())
-        expert_state.save(self._scope, self._expert, state)
-
     def _take_room(self) -> None:
         if self._whole.items_left < 1:
             self._whole.stop(plain("too_many_items", count=MAX_ITEMS))
@@ -103,4 +98,4 @@ class Expert(base.Expert[R]):
 
     @final
     def act(self, request: R, turn: WholeTurn) -> None:
-        self.handle(request, Turn(turn, self.name))
+        self.handle(request, Turn(turn))

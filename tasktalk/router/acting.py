@@ -20,7 +20,7 @@ from tasktalk.protocol import Json, Reply, Stage, Trace, Utterance
 from tasktalk.router.brains.understanding import Understanding
 from tasktalk.router.formatting.base import Formatter
 from tasktalk.router.guardrails import MAX_CALLS
-from tasktalk.services import expert_state, undo
+from tasktalk.services import undo
 from tasktalk.services.agents import queries
 from tasktalk.services.meaning import Encoder, Meanings, NotEncodedError
 from tasktalk.services.rates import Rate
@@ -121,7 +121,6 @@ class Actor:
             question=turn.asked,
             change_id=change_id,
             undone_ids=scope.journal.undone_ids,
-            state_before=turn.state_before,
             results=turn.results,
         )
         scope.user.language = plan.understanding.language or scope.user.language
@@ -165,8 +164,6 @@ def _take_back_last_turn(scope: Scope, conversation: Conversation) -> None:
     restored = set(undo.undo(scope, last.change_id).task_ids if last.change_id else ())
     for change_id in reversed(last.undone_ids):
         undo.redo(scope, change_id)
-    for expert, remembered in last.state_before.items():
-        expert_state.save(scope, expert, remembered)
     conversation.forget_last_turn()
     if question := conversation.state.question:
         # Writing and taking back moved a version on twice, but that is no change since asking.

@@ -68,8 +68,6 @@ class State(BaseModel):
     """What the last turn wrote."""
     undone_ids: list[int] = []
     """The changes that it undid."""
-    state_before: dict[str, Json] = {}
-    """What it replaced in experts' memories."""
     results: list[Json] = []
     """The last turn's, to be said again."""
 

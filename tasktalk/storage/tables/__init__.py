@@ -5,7 +5,6 @@ from tasktalk.storage.tables.agents import AgentRow
 from tasktalk.storage.tables.channels import DutyRow, LinkCodeRow, WrongCodeRow
 from tasktalk.storage.tables.conversations import ConversationRow, ExchangeRow
 from tasktalk.storage.tables.destinations import DestinationRow
-from tasktalk.storage.tables.experts import ExpertStateRow
 from tasktalk.storage.tables.feed import EventRow, FeedRow
 from tasktalk.storage.tables.jobs import JobRow
 from tasktalk.storage.tables.memories import MemoryRow
@@ -22,7 +21,6 @@ __all__ = [
     "DutyRow",
     "EventRow",
     "ExchangeRow",
-    "ExpertStateRow",
     "FeedRow",
     "InvitationRow",
     "JobRow",

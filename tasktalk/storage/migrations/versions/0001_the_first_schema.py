@@ -136,14 +136,6 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("user_id", "number"),
     )
     op.create_table(
-        "expert_states",
-        sa.Column("user_id", sa.String(), nullable=False),
-        sa.Column("expert", sa.String(), nullable=False),
-        sa.Column("state", sa.String(), nullable=False),
-        sa.ForeignKeyConstraint(["user_id"], ["users.id"], ondelete="CASCADE"),
-        sa.PrimaryKeyConstraint("user_id", "expert"),
-    )
-    op.create_table(
         "feeds",
         sa.Column("user_id", sa.String(), nullable=False),
         sa.Column("latest", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
