@@ -28,6 +28,8 @@ class Utterance:
     timezone: str | None = None
     sent_at: datetime | None = None
     request_id: str | None = None
+    question_id: str | None = None
+    """For a button: the question that it answers. It is refused unless that one is still open."""
     amends: bool = False
     """It is the conversation's last message again, with more words: that turn is taken back."""
     doubtful: bool = False
@@ -59,6 +61,8 @@ class Reply(BaseModel):
     reply: str
     language: Language
     awaiting: Awaiting | None = None
+    question_id: str | None = Field(default=None, exclude_if=lambda key: key is None)
+    """Tells the question that it asks from every other."""
     results: list[Json] = []
     wrote: bool = False
     """Whether the turn changed any task or list."""

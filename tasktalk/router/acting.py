@@ -10,7 +10,7 @@ from functools import partial
 
 from sqlmodel import Session
 
-from tasktalk.errors import Refusal
+from tasktalk.errors import Conflict, Refusal
 from tasktalk.expertise import delegate, sharing
 from tasktalk.expertise.guard import PlugInError
 from tasktalk.expertise.plan.hearing import with_plan_in_mind
@@ -94,6 +94,8 @@ class Actor:
             return Acted(Reply.model_validate(answer))
         self.rate.spend(scope)
         conversation = Conversation(scope, said.conversation_id)
+        if said.question_id not in (None, conversation.state.question_id):
+            raise Conflict("That question is no longer open.")
         if said.amends and not said.doubtful and not plan.failure:
             _take_back_last_turn(scope, conversation)
 
@@ -129,6 +131,7 @@ class Actor:
             reply=formatter.word(turn.results, state.language, scope.now),
             language=state.language,
             awaiting=state.awaiting,
+            question_id=state.question_id,
             results=turn.results,
             wrote=scope.journal.wrote,
             trace=_trace(plan, turn) if said.explain else None,

@@ -68,6 +68,7 @@ def _worded(formatter: Formatter, scope: Scope, item: News, number: int | None) 
         reply=formatter.word(item.results, language, scope.now),
         language=language,
         awaiting=item.awaiting,
+        question_id=item.question_id,
         results=item.results,
         news_id=number,
     )

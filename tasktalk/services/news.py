@@ -23,6 +23,7 @@ class News(BaseModel):
     """The one that asked for it, if any did."""
     awaiting: Awaiting | None = None
     """The question that it leaves open in that conversation."""
+    question_id: str | None = None
 
 
 def tell(scope: Scope, news: News) -> None:

@@ -1,5 +1,6 @@
 """What a conversation remembers between turns."""
 
+import secrets
 import time
 from datetime import datetime
 
@@ -31,6 +32,7 @@ class Call(BaseModel):
 
 
 class Question(BaseModel):
+    id: str = Field(default_factory=lambda: secrets.token_hex(8))
     kind: Awaiting
     calls: list[Call]
     """Replayed with the answer. Only a confirmation holds more than one."""
@@ -75,6 +77,10 @@ class State(BaseModel):
     def open_question(self) -> Question | None:
         is_open = self.question and self.question.expires_at > time.time()
         return self.question if is_open else None
+
+    @property
+    def question_id(self) -> str | None:
+        return question.id if (question := self.open_question) else None
 
     @property
     def awaiting(self) -> Awaiting | None:
