@@ -1,5 +1,10 @@
 """Refusals: the errors whose message is fit to show to the person who caused them."""
 
+from collections.abc import Iterable, Sequence
+from itertools import islice
+
+MAX_FAULTS_TOLD = 5
+
 
 class Refusal(Exception):  # noqa: N818
     status = 400
@@ -39,3 +44,12 @@ class TooFast(Refusal):
 
 class Unavailable(Refusal):
     status = 503
+
+
+def name_faults(faults: Iterable[tuple[Sequence[str | int], str]]) -> str:
+    """Takes where each is and why, without the input: that may be huge, secret or unencodable."""
+    told = (
+        f"{'.'.join(map(str, place))}: {why.removeprefix('Value error, ')}"
+        for place, why in islice(faults, MAX_FAULTS_TOLD)
+    )
+    return "; ".join(told).encode(errors="replace").decode()

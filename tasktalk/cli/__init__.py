@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from tasktalk.cli import access, scoring, serving, talking
+from tasktalk.cli import access, mcp, scoring, serving, talking
 from tasktalk.errors import Refusal
 
 commands = typer.Typer(
@@ -15,6 +15,7 @@ commands = typer.Typer(
 )
 for command in (serving.serve, talking.say, talking.chat, access.token, access.link, access.invite):
     commands.command()(command)
+commands.command()(mcp.mcp)
 commands.command("eval")(scoring.evaluate)
 
 

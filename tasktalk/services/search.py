@@ -27,6 +27,8 @@ class Filter:
     """Of the due date; or, among finished tasks, of when they were finished."""
     priority: str | None = None
     ids: tuple[int, ...] | None = None
+    stems: tuple[str, ...] = ()
+    """Each begins a word of the title."""
 
 
 def view(scope: Scope, row: TaskRow) -> Task:
@@ -74,6 +76,7 @@ def conditions(scope: Scope, where: Filter) -> list[ColumnElement[bool]]:
         found.append(col(TaskRow.priority) == where.priority)
     if where.ids is not None:
         found.append(has_id_in(where.ids))
+    found += (col(TaskRow.stems).contains(f" {stem}", autoescape=True) for stem in where.stems)
     if period := where.period:
         moment = col(TaskRow.done_at if where.done else TaskRow.due_epoch)
         found.append(moment.is_not(None))

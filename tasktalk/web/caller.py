@@ -7,13 +7,12 @@ from typing import Annotated, TypeVar
 from fastapi import Depends, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from pydantic import BaseModel, Field
-from sqlmodel import Session
 
 from tasktalk.app import App
 from tasktalk.errors import Unauthenticated
 from tasktalk.protocol import Json
+from tasktalk.services.direct import Direct
 from tasktalk.services.models import Identifier, ZoneName
-from tasktalk.services.rates import DIRECT_WRITES_PER_MINUTE, Rate
 from tasktalk.services.receipts import Receipt
 from tasktalk.services.scope import Scope
 
@@ -39,29 +38,18 @@ class _Caller:
     route: str
     token: str = field(repr=False)
 
+    @property
+    def _direct(self) -> Direct:
+        return Direct(self.app.settings, self.app.database, self.user_id)
+
     async def read(self, work: Callable[[Scope], T]) -> T:
-        return await self.app.database.read(lambda session: work(Scope(session, self.user_id)))
+        return await self._direct.read(work)
 
     async def write(
         self, body: Write, work: Callable[[Scope], BaseModel], *, undoable: bool = True
     ) -> Json:
-        """A direct write: it asks no question, and happens once for its id."""
-        is_limited = self.app.settings.turns_per_minute > 0
-        rate = Rate("writes", DIRECT_WRITES_PER_MINUTE if is_limited else 0)
         receipt = Receipt(body.request_id, (self.route, body.model_dump(exclude_unset=True)))
-
-        def once(session: Session) -> Json:
-            scope = Scope(session, self.user_id, writing=True, timezone=body.timezone)
-            if (earlier := receipt.earlier_answer(scope)) is not None:
-                return earlier
-            rate.spend(scope)
-            answer = work(scope).model_dump(mode="json")
-            if undoable:
-                scope.journal.seal(body.request_id)
-            receipt.keep(scope, answer)
-            return answer
-
-        return await self.app.database.write(once)
+        return await self._direct.write(receipt, work, timezone=body.timezone, undoable=undoable)
 
 
 def app_of(request: Request) -> App:
@@ -69,16 +57,21 @@ def app_of(request: Request) -> App:
     return app
 
 
-async def _authenticated(
-    user_id: str,
-    request: Request,
+async def _token(
     bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))],
-) -> _Caller:
+) -> str:
     if bearer is None:
         raise Unauthenticated("Send a token as `Authorization: Bearer TOKEN`.")
+    return bearer.credentials
+
+
+Token = Annotated[str, Depends(_token)]
+
+
+async def _authenticated(user_id: str, request: Request, token: Token) -> _Caller:
     app = app_of(request)
-    await app.accounts.authenticate(user_id, bearer.credentials)
-    return _Caller(app, user_id, f"{request.method} {request.url.path}", bearer.credentials)
+    await app.accounts.authenticate(user_id, token)
+    return _Caller(app, user_id, f"{request.method} {request.url.path}", token)
 
 
 async def _bodiless_write(body: Write | None = None, request_id: Identifier | None = None) -> Write:

@@ -4,9 +4,8 @@ from fastapi import APIRouter
 from pydantic import BaseModel
 
 from tasktalk.protocol import Json
-from tasktalk.services import lists
+from tasktalk.services import edits, lists
 from tasktalk.services.models import ListDetails, ListName, TaskList
-from tasktalk.services.scope import Scope
 from tasktalk.web.caller import Addition, Caller, Deletion, Write
 from tasktalk.web.tasks import parse_id
 
@@ -33,30 +32,19 @@ async def read_lists(caller: Caller) -> Lists:
 @routes.post("/lists", status_code=201, response_model=TaskList)
 async def add_list(body: NewList, caller: Caller) -> Json:
     """If there is a list of that name already, that is the answer."""
-
-    def add(scope: Scope) -> TaskList:
-        return lists.view(lists.named_exactly(scope, body.name) or lists.create(scope, body.name))
-
-    return await caller.write(body, add, undoable=body.undoable)
+    return await caller.write(
+        body, lambda scope: edits.add_list(scope, body.name), undoable=body.undoable
+    )
 
 
 @routes.patch("/lists/{list_id}", response_model=TaskList)
 async def rename_list(list_id: str, body: Named, caller: Caller) -> Json:
-    def rename(scope: Scope) -> TaskList:
-        row = lists.get(scope, parse_id(list_id, "list"))
-        lists.rename(scope, row, body.name)
-        return lists.view(row)
-
-    return await caller.write(body, rename)
+    key = parse_id(list_id, "list")
+    return await caller.write(body, lambda scope: edits.rename_list(scope, key, body.name))
 
 
 @routes.delete("/lists/{list_id}", response_model=TaskList)
 async def delete_list(list_id: str, deletion: Deletion, caller: Caller) -> Json:
     """Deletes its tasks too."""
-
-    def delete(scope: Scope) -> TaskList:
-        row = lists.get(scope, parse_id(list_id, "list"))
-        lists.delete(scope, row)
-        return lists.view(row)
-
-    return await caller.write(deletion, delete)
+    key = parse_id(list_id, "list")
+    return await caller.write(deletion, lambda scope: edits.delete_list(scope, key))

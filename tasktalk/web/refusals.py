@@ -5,10 +5,9 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from tasktalk.errors import Refusal, TooFast, Unauthenticated
+from tasktalk.errors import Refusal, TooFast, Unauthenticated, name_faults
 
 MAX_BODY_BYTES = 2**20
-MAX_FAULTS_TOLD = 5
 
 
 def handle_refusals(api: FastAPI) -> None:
@@ -25,13 +24,8 @@ def handle_refusals(api: FastAPI) -> None:
 
     @api.exception_handler(RequestValidationError)
     async def invalid(_: Request, error: RequestValidationError) -> JSONResponse:
-        """Without the input, which may be huge, secret or impossible to encode."""
-        faults = [
-            f"{'.'.join(map(str, fault['loc'][1:])) or fault['loc'][0]}: "
-            + fault["msg"].removeprefix("Value error, ")
-            for fault in error.errors()[:MAX_FAULTS_TOLD]
-        ]
-        return JSONResponse({"detail": "; ".join(faults).encode(errors="replace").decode()}, 422)
+        faults = ((fault["loc"][1:] or fault["loc"], fault["msg"]) for fault in error.errors())
+        return JSONResponse({"detail": name_faults(faults)}, 422)
 
     @api.exception_handler(400)
     async def unreadable(_: Request, __: Exception) -> JSONResponse:

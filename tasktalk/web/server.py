@@ -23,6 +23,7 @@ from tasktalk.web import (
     household,
     jobs,
     lists,
+    mcp,
     public,
     qr,
     sharing,
@@ -71,6 +72,7 @@ def create_api(app: App) -> FastAPI:
     api.add_middleware(BrowserSafety)
     api.include_router(public.routes)
     api.include_router(phone_routes)
+    api.include_router(mcp.routes)
     for routes in USERS_ROUTES:
         api.include_router(routes, prefix="/api/{user_id}")
     api.include_router(voice_routes(app.switchboard))

@@ -8,10 +8,10 @@ from pydantic import BaseModel, Field
 
 from tasktalk.errors import Conflict, NotFound
 from tasktalk.protocol import Json
-from tasktalk.services import lists, search, tasks
-from tasktalk.services.models import ListName, Task, TaskFields, Title
+from tasktalk.services import edits, lists, search, tasks
+from tasktalk.services.edits import PlacedFields
+from tasktalk.services.models import Task, Title
 from tasktalk.services.scope import Scope
-from tasktalk.storage.tables import ListRow
 from tasktalk.web.caller import Addition, Caller, Deletion, Write
 
 PAGE_SIZE = 500
@@ -26,16 +26,11 @@ class TaskPage(BaseModel):
     next: str | None
 
 
-class PlacedFields(TaskFields, Write):
-    list: ListName | None = None
-    list_id: int | None = None
-
-
 class NewTask(PlacedFields, Addition):
     title: Title
 
 
-class TaskEdit(PlacedFields):
+class TaskEdit(PlacedFields, Write):
     version: int | None = None
 
 
@@ -65,13 +60,9 @@ async def read_tasks(
 @routes.post("/tasks", status_code=201, response_model=Task)
 async def add_task(body: NewTask, caller: Caller) -> Json:
     """A `list` that does not exist is made."""
-
-    def add(scope: Scope) -> Task:
-        tasks.check_room(scope, 1)
-        [row] = tasks.add(scope, [(_home(scope, body) or scope.default_list, body)])
-        return search.view(scope, row)
-
-    return await caller.write(body, add, undoable=body.undoable)
+    return await caller.write(
+        body, lambda scope: edits.add_task(scope, body), undoable=body.undoable
+    )
 
 
 @routes.get("/tasks/{task_id}")
@@ -83,15 +74,8 @@ async def read_task(task_id: str, caller: Caller) -> Task:
 @routes.patch("/tasks/{task_id}", response_model=Task)
 async def edit_task(task_id: str, body: TaskEdit, caller: Caller) -> Json:
     """Changes only the fields sent. A stale `version` is 409."""
-
-    def edit(scope: Scope) -> Task:
-        row = search.get(scope, parse_id(task_id, "task"))
-        if body.version not in (None, row.version):
-            raise Conflict(f"The task has changed: it is now at version {row.version}.")
-        tasks.update(scope, row, body, _home(scope, body))
-        return search.view(scope, row)
-
-    return await caller.write(body, edit)
+    key = parse_id(task_id, "task")
+    return await caller.write(body, lambda scope: edits.edit_task(scope, key, body, body.version))
 
 
 @routes.post("/tasks/{task_id}/snooze", response_model=Task)
@@ -111,12 +95,8 @@ async def snooze_task(task_id: str, body: Snooze, caller: Caller) -> Json:
 
 @routes.delete("/tasks/{task_id}", response_model=Task)
 async def delete_task(task_id: str, deletion: Deletion, caller: Caller) -> Json:
-    def delete(scope: Scope) -> Task:
-        row = search.get(scope, parse_id(task_id, "task"))
-        tasks.delete(scope, row)
-        return search.view(scope, row)
-
-    return await caller.write(deletion, delete)
+    key = parse_id(task_id, "task")
+    return await caller.write(deletion, lambda scope: edits.delete_task(scope, key))
 
 
 def parse_id(text: str, kind: str) -> int:
@@ -124,11 +104,3 @@ def parse_id(text: str, kind: str) -> int:
     if not (text.isascii() and text.isdigit() and len(text) <= MAX_ID_DIGITS):
         raise NotFound(f"There is no such {kind}.")
     return int(text)
-
-
-def _home(scope: Scope, body: PlacedFields) -> ListRow | None:
-    if body.list_id is not None:
-        return lists.get(scope, body.list_id)
-    if body.list is not None:
-        return lists.named_exactly(scope, body.list) or lists.create(scope, body.list)
-    return None

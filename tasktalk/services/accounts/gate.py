@@ -29,6 +29,17 @@ class Accounts:
         claims = await self.tokens.verify(token)
         if claims.user_id != user_id:
             raise Forbidden("The token belongs to another user.")
+        await self._let_in(claims)
+        return claims.expires_at
+
+    async def identify(self, token: str) -> str:
+        """As `authenticate`, where only the token says who is calling. Gives the user's id."""
+        claims = await self.tokens.verify(token)
+        await self._let_in(claims)
+        return claims.user_id
+
+    async def _let_in(self, claims: Claims) -> None:
+        user_id = claims.user_id
         users.check_id(user_id)
         user, last_used_at = await self._database.read(lambda session: _look_up(session, claims))
         if claims.device_id and last_used_at is None:
@@ -42,7 +53,6 @@ class Accounts:
             raise Unauthenticated("The token has been revoked.")
         if claims.device_id and last_used_at and time.time() - last_used_at > NOTE_USE_EVERY_SECS:
             self._note_use_later(claims.device_id)
-        return claims.expires_at
 
     async def ensure_user(self, user_id: str) -> UserRow:
         users.check_id(user_id)
