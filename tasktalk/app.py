@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import cache
 from typing import Any, Self
 
 from tasktalk.adapters.voice import Switchboard
@@ -10,10 +11,13 @@ from tasktalk.expertise import registry
 from tasktalk.expertise.base import Expert
 from tasktalk.expertise.plan.job import Planning
 from tasktalk.llm import brain_endpoint
+from tasktalk.plugins import kinds
+from tasktalk.plugins.finding import Plugins
+from tasktalk.plugins.host import Parts
+from tasktalk.plugins.station import Station
 from tasktalk.router.acting import Actor
 from tasktalk.router.announcer import Announcer
 from tasktalk.router.brains.choice import make_brain
-from tasktalk.router.formatting.plain import PlainFormatter
 from tasktalk.router.formatting.text import TextFormatter
 from tasktalk.router.formatting.voice import VoiceFormatter
 from tasktalk.router.router import Router
@@ -24,6 +28,7 @@ from tasktalk.services.destinations.delivery import Delivery
 from tasktalk.services.following import Followers
 from tasktalk.services.jobs.kind import JobKind
 from tasktalk.services.jobs.runner import Runner
+from tasktalk.services.links import Links
 from tasktalk.services.meaning import Encoder
 from tasktalk.services.rates import Rate
 from tasktalk.services.reminders.digest import Digest
@@ -35,7 +40,15 @@ from tasktalk.storage.migrate import migrate
 
 
 class App:
-    def __init__(self, settings: Settings, *, experts: Iterable[Expert[Any]] = ()) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        *,
+        experts: Iterable[Expert[Any]] = (),
+        plugins: Iterable[type] = (),
+    ) -> None:
+        self.plugins = Plugins((kinds.kind_of(given), given) for given in plugins)
+        self.plugins.check_choices(settings)
         self.settings = settings
         self.database = Database(settings)
         migrate(self.database)
@@ -43,12 +56,11 @@ class App:
         self.vault = Vault(settings)
         self.followers = Followers(self.database)
         self.encoder = Encoder()
-        known = registry.register(experts, has_cloud_brain=settings.brain != "embedded")
-        formatters = {kind.style: kind(known) for kind in (TextFormatter, VoiceFormatter)}
-        self.announcer = Announcer(self.database, self.followers, formatters, PlainFormatter(known))
-        self.delivery = Delivery(
-            self.database, self.vault, {"apprise": AppriseCourier()}, self.announcer.word_plainly
-        )
+        known = registry.register(experts, has_cloud_brain=bool(brain_endpoint(settings)))
+        known = {**known, **kinds.experts(self.plugins, known, self.encoder)}
+        formatter_of = cache(lambda kind: kind(known))
+        formatters = {kind.style: formatter_of(kind) for kind in (TextFormatter, VoiceFormatter)}
+        self.announcer = Announcer(self.database, self.followers, formatters)
         actor = Actor(
             database=self.database,
             experts=known,
@@ -56,9 +68,22 @@ class App:
             encoder=self.encoder,
             rate=Rate("turns", settings.turns_per_minute),
         )
-        self.router = Router(make_brain(settings, known, self.encoder), actor, self.announcer)
+        brain = make_brain(settings, known, self.encoder, kinds.brain(self.plugins, settings))
+        self.router = Router(brain, actor, self.announcer)
+        speech = kinds.speech(self.plugins, settings)
+        self.switchboard = Switchboard(settings, self.router, self.accounts.authenticate, speech)
+        self.parts = Parts(
+            assistant=self.router,
+            database=self.database,
+            accounts=self.accounts,
+            links=Links(self.database, settings),
+            switchboard=self.switchboard,
+            formatter_of=formatter_of,
+        )
+        self.station = Station(self.plugins, self.parts)
+        couriers = {"apprise": AppriseCourier(), **self.station.couriers}
+        self.delivery = Delivery(self.database, self.vault, couriers, self.station.word)
         self.jobs = Runner(self.database, self._job_kinds())
-        self.switchboard = Switchboard(settings, self.router, self.accounts.authenticate)
 
     def _job_kinds(self) -> list[JobKind]:
         return [
@@ -79,6 +104,7 @@ class App:
         self.jobs.start()
         self.encoder.start()
         self.switchboard.start()
+        self.station.start()
 
     async def __aenter__(self) -> Self:
         return self
@@ -86,4 +112,5 @@ class App:
     async def __aexit__(self, *_: object) -> None:
         await self.switchboard.close()
         await self.jobs.close()
+        await self.station.close()
         await self.database.close()

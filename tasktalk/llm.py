@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, cast, get_args
 
 from tasktalk.errors import Invalid
 from tasktalk.settings import Settings
@@ -46,12 +46,12 @@ class Endpoint:
 
 
 def brain_endpoint(settings: Settings) -> Endpoint | None:
-    """None for the embedded brain. It loads no client, so a start can check its settings first."""
-    if settings.brain == "embedded":
+    """None for the embedded brain or a plug-in. It loads no client, so a start can check first."""
+    if settings.brain not in get_args(Provider):
         return None
     try:
         return Endpoint(
-            provider=settings.brain,
+            provider=cast(Provider, settings.brain),
             model=settings.brain_model,
             url=settings.brain_url,
             key=settings.brain_key.get_secret_value().strip() if settings.brain_key else None,

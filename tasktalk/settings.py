@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from platformdirs import user_data_path
 from pydantic import Field, SecretStr, ValidationError, ValidationInfo, field_validator
@@ -30,7 +30,7 @@ class Settings(BaseSettings):
     jwks_url: str | None = Field(None, validate_default=True)  # checked against those two
     turns_per_minute: int = Field(120, ge=0)
 
-    brain: Literal["embedded", "gemini", "openai", "azure"] = "embedded"
+    brain: str = "embedded"
     brain_mode: Literal["cloud", "local-first"] = "cloud"
     brain_model: str | None = None
     brain_url: str | None = None
@@ -53,8 +53,8 @@ class Settings(BaseSettings):
     google_tts_url: str = "https://texttospeech.googleapis.com"
     google_timeout_secs: float = Field(4, gt=0)
     # These two come last, since they are checked against those above.
-    stt: Literal["local", "google", "gemini"] = "local"
-    tts: Literal["local", "google"] = "local"
+    stt: str = "local"
+    tts: str = "local"
 
     @field_validator("stt", "tts")
     @classmethod
@@ -112,10 +112,10 @@ class Settings(BaseSettings):
         return self.data_dir
 
 
-def load_settings() -> Settings:
+def load_settings(**given: Any) -> Settings:
     """Names a bad setting in one line, without its value, which may be a secret."""
     try:
-        return Settings()
+        return Settings(**given)
     except ValidationError as error:
         fault = error.errors()[0]
         cause = fault["msg"].removeprefix("Value error, ")

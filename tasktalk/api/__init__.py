@@ -1,6 +1,7 @@
 """TaskTalk's public API: see docs/extending.md. Any other module may change without notice."""
 
 from tasktalk.adapters.base import ModalityAdapter
+from tasktalk.api.embedding import embed
 from tasktalk.errors import Refusal
 from tasktalk.expertise.base import Request, Result, Words
 from tasktalk.plugins.bearer import AuthenticatedUser
@@ -40,4 +41,5 @@ __all__ = [
     "Utterance",
     "VoiceFormatter",
     "Words",
+    "embed",
 ]

@@ -11,6 +11,7 @@ import typer
 from tasktalk.cli.access import sign_in_link
 from tasktalk.errors import Unavailable
 from tasktalk.llm import brain_endpoint
+from tasktalk.plugins.finding import Plugins
 from tasktalk.settings import OWNER, Settings, load_settings
 
 MAX_FRAME_BYTES = 2**20
@@ -33,6 +34,7 @@ def serve(
     import uvicorn
 
     settings = load_settings()
+    Plugins().check_choices(settings)
     brain_endpoint(settings)  # in a worker, a missing setting would be a traceback
     host = host or ("0.0.0.0" if lan else "127.0.0.1")
     _check_free(host, port)

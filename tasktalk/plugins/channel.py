@@ -33,7 +33,7 @@ class Channel:
         """Long-running work, such as polling: in one worker only, and again if it raises."""
 
     async def deliver(self, address: str, reply: Reply) -> None:
-        """Takes news, such as a reminder, to a linked address. If it raises, it is tried again."""
+        """Takes news to a linked address. Any error but a `Refusal` has it tried again."""
         raise NotImplementedError
 
     async def close(self) -> None:

@@ -7,9 +7,11 @@ from datetime import datetime
 
 from sqlmodel import Session
 
+from tasktalk.adapters.voice import Switchboard
 from tasktalk.protocol import Assistant, Cues, Draft, Reply, Style, Utterance
 from tasktalk.router.formatting.base import Formatter
 from tasktalk.services.accounts import Accounts
+from tasktalk.services.links import Links
 from tasktalk.services.scope import Scope
 from tasktalk.sessions.conversations import standing_conversation
 from tasktalk.settings import OWNER
@@ -23,6 +25,8 @@ class Parts:
     assistant: Assistant
     database: Database
     accounts: Accounts
+    links: Links
+    switchboard: Switchboard
     formatter_of: Callable[[type[Formatter]], Formatter]
 
 
@@ -84,6 +88,25 @@ class Host(Assistant):
     async def ensure_user(self, user_id: str) -> None:
         """Makes the account if there is none."""
         await self._parts.accounts.ensure_user(user_id)
+
+    async def link(self, code: str, address: str) -> str:
+        """Ties an address in this channel to the user whose one-time code it is; gives their id."""
+        return await self._parts.links.link(self._name, address, code)
+
+    async def user_at(self, address: str) -> str | None:
+        """None for a stranger."""
+        return await self._parts.links.user_at(self._name, address)
+
+    async def unlink(self, address: str) -> None:
+        await self._parts.links.unlink(self._name, address)
+
+    async def hear(self, audio: bytes, blank: Utterance) -> Utterance:
+        """Puts an audio file's words into `blank`, which says who spoke and where."""
+        return await self._parts.switchboard.notes.hear(audio, blank)
+
+    async def speak(self, reply: Reply) -> bytes | None:
+        """A WAV file of a reply worded for voice, unless it is too long or has no voice."""
+        return await self._parts.switchboard.notes.speak(reply)
 
     # `Assistant` describes the rest.
 

@@ -2,7 +2,7 @@
 
 import asyncio
 from abc import ABC, abstractmethod
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import AsyncGenerator, Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import ClassVar, get_args
 
@@ -10,9 +10,12 @@ import numpy as np
 
 from tasktalk.adapters.voice.audio import OUTPUT_HZ, Samples, from_pcm, resample, silence, to_pcm
 from tasktalk.adapters.voice.fallback import FallbackRecogniser, FallbackVoice, Health
+from tasktalk.adapters.voice.models import Fetch
+from tasktalk.adapters.voice.providers import fetch_chosen
 from tasktalk.adapters.voice.sentences import sentences
 from tasktalk.adapters.voice.speech import Phrase, Speech, Transcript
 from tasktalk.protocol import Cues, Language
+from tasktalk.settings import Settings
 
 TIMEOUT_SECS = 10
 
@@ -38,7 +41,15 @@ class Synthesiser(ABC):
         """As 16-bit mono PCM, at `sample_rate`."""
 
 
-def with_plugins(
+def fetch_with(recogniser: Recogniser | None, synthesiser: Synthesiser | None) -> Fetch:
+    def fetch(settings: Settings) -> Callable[[], Speech]:
+        load = fetch_chosen(settings)
+        return lambda: _with_plugins(load(), recogniser, synthesiser)
+
+    return fetch
+
+
+def _with_plugins(
     speech: Speech, recogniser: Recogniser | None, synthesiser: Synthesiser | None
 ) -> Speech:
     if recogniser:

@@ -25,13 +25,9 @@ class Announcer:
     database: Database
     followers: Followers
     formatters: Mapping[str, Formatter]
-    plain: Formatter
 
     def word(self, scope: Scope, item: News, style: Style, number: int | None = None) -> Reply:
-        return _worded(self.formatters[style], scope, item, number)
-
-    def word_plainly(self, scope: Scope, item: News) -> Reply:
-        return _worded(self.plain, scope, item, None)
+        return worded(self.formatters[style], scope, item, number)
 
     def between(self, scope: Scope, after: int | None, up_to: int, style: Style) -> list[Reply]:
         """With no `after`: what has reached no page or call yet."""
@@ -61,7 +57,7 @@ class Announcer:
                 await sleeper.sleep(LOOK_AGAIN_SECS)
 
 
-def _worded(formatter: Formatter, scope: Scope, item: News, number: int | None) -> Reply:
+def worded(formatter: Formatter, scope: Scope, item: News, number: int | None = None) -> Reply:
     language = cast(Language, scope.user.language)
     return Reply(
         conversation_id=item.conversation_id,

@@ -9,20 +9,35 @@ from fastapi import APIRouter, Header, Request
 from sse_starlette import EventSourceResponse
 
 from tasktalk.adapters.text import ChatMessage, TextAdapter
-from tasktalk.protocol import Event, Reply
-from tasktalk.web.caller import Caller
+from tasktalk.api import AuthenticatedUser, Channel, Reply, TextFormatter
+from tasktalk.protocol import Event
 
 SHUTDOWN_GRACE_SECS = 5
 
-routes = APIRouter(tags=["chat"])
+
+class ChatChannel(Channel):
+    name = "chat"
+    formatter = TextFormatter
+
+    def routes(self) -> APIRouter:
+        routes = APIRouter(tags=["chat"], responses={200: {"content": {"text/event-stream": {}}}})
+
+        @routes.post("/api/{user_id}/chat", response_model=Reply)
+        async def chat(
+            message: ChatMessage,
+            user_id: AuthenticatedUser,
+            request: Request,
+            accept: Annotated[str, Header()] = "",
+        ) -> Reply | EventSourceResponse:
+            """One turn. With `Accept: text/event-stream`: `status`, `result`, `delta`, `done`."""
+            return await _turn(TextAdapter(self.host, user_id), message, request, accept)
+
+        return routes
 
 
-@routes.post("/chat", response_model=Reply, responses={200: {"content": {"text/event-stream": {}}}})
-async def chat(
-    message: ChatMessage, caller: Caller, request: Request, accept: Annotated[str, Header()] = ""
+async def _turn(
+    adapter: TextAdapter, message: ChatMessage, request: Request, accept: str
 ) -> Reply | EventSourceResponse:
-    """One turn. With `Accept: text/event-stream`: `status`, `result`, `delta` and `done` events."""
-    adapter = TextAdapter(caller.app.router, caller.user_id)
     if "text/event-stream" not in accept:
         watch = asyncio.create_task(_interrupt_on_leaving(request, adapter))
         try:

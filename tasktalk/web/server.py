@@ -15,7 +15,6 @@ from tasktalk.logs import configure_logging
 from tasktalk.settings import load_settings
 from tasktalk.web import (
     agents,
-    chat,
     conversations,
     destinations,
     devices,
@@ -33,11 +32,9 @@ from tasktalk.web import (
 from tasktalk.web.browsers import BrowserSafety
 from tasktalk.web.phone.routes import routes as phone_routes
 from tasktalk.web.refusals import handle_refusals
-from tasktalk.web.voice import voice_routes
 
 USERS_ROUTES = (
     agents.routes,
-    chat.routes,
     conversations.routes,
     destinations.routes,
     devices.routes,
@@ -75,8 +72,9 @@ def create_api(app: App) -> FastAPI:
     api.include_router(mcp.routes)
     for routes in USERS_ROUTES:
         api.include_router(routes, prefix="/api/{user_id}")
-    api.include_router(voice_routes(app.switchboard))
     api.mount("/static", GZipMiddleware(StaticFiles(directory=public.STATIC)))
+    for routes in app.station.routes:  # last, so that none can stand in for one of the above
+        api.include_router(routes)
     return api
 
 

@@ -32,10 +32,10 @@ def with_providers(local: Speech, settings: Settings) -> Speech:
 
 
 def _recogniser(local: Recogniser, settings: Settings) -> Recogniser:
-    if settings.stt == "local":
-        return local
     if settings.stt == "gemini":
         return TapingRecogniser(local)
+    if settings.stt != "google":
+        return local
     from tasktalk.adapters.voice.google.recogniser import GoogleRecogniser
 
     health = Health("Google Speech-to-Text")
@@ -45,7 +45,7 @@ def _recogniser(local: Recogniser, settings: Settings) -> Recogniser:
 
 
 def _voices(local: Synthesiser, settings: Settings) -> list[Synthesiser]:
-    if settings.tts == "local":
+    if settings.tts != "google":
         return []
     from tasktalk.adapters.voice.google.voice import GoogleVoice
 

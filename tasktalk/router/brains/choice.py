@@ -1,12 +1,12 @@
 """Makes the brain that the settings name."""
 
-from functools import cache
+from functools import cache, partial
 
 from google.adk.models.base_llm import BaseLlm
 
 from tasktalk import llm
 from tasktalk.expertise.registry import Experts
-from tasktalk.router.brains.cloud import CloudBrain
+from tasktalk.router.brains.cloud import Ask, CloudBrain, ask_model
 from tasktalk.router.brains.embedded.brain import EmbeddedBrain
 from tasktalk.router.brains.embedded.examples import Examples
 from tasktalk.router.brains.embedded.tagger import Tagger
@@ -16,15 +16,19 @@ from tasktalk.settings import Settings
 _packaged_tagger = cache(Tagger)
 
 
-def make_brain(settings: Settings, experts: Experts, encoder: Encoder) -> BaseLlm:
+def make_brain(
+    settings: Settings, experts: Experts, encoder: Encoder, plugin: Ask | None = None
+) -> BaseLlm:
     embedded = EmbeddedBrain(tagger=_packaged_tagger(), examples=Examples(experts, encoder))
-    endpoint = llm.brain_endpoint(settings)
-    if endpoint is None:
+    name, ask = settings.brain, plugin
+    if endpoint := llm.brain_endpoint(settings):
+        model = llm.connect(endpoint)
+        name, ask = model.model, partial(ask_model, model)
+    if ask is None:
         return embedded
-    model = llm.connect(endpoint)
     return CloudBrain(
-        model=model.model,
-        llm=model,
+        model=name,
+        ask=ask,
         embedded=embedded,
         experts=experts,
         local_first=settings.brain_mode == "local-first",

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Awaitable, Callable
 
 from google.adk.models.base_llm import BaseLlm
 from google.adk.models.llm_request import LlmRequest
@@ -29,6 +29,8 @@ from tasktalk.sessions.state import Call
 
 log = logging.getLogger(__name__)
 
+Ask = Callable[[LlmRequest], Awaitable[list[Call]]]
+
 _ONLY_CALLS = ToolConfig(
     function_calling_config=FunctionCallingConfig(mode=FunctionCallingConfigMode.ANY)
 )
@@ -38,7 +40,7 @@ _LEFT_OUT: tuple[object, ...] = (None, "", [])
 class CloudBrain(BaseLlm):
     model_config = ConfigDict(arbitrary_types_allowed=True)
 
-    llm: BaseLlm
+    ask: Ask
     embedded: EmbeddedBrain
     experts: SkipValidation[Experts]
     local_first: bool
@@ -58,7 +60,7 @@ class CloudBrain(BaseLlm):
             async with asyncio.timeout(self.timeout_secs):
                 if hearing.has_audio(request):
                     return await self._hear(request, message, local)
-                return self._vetted(await self._ask(request), message, local)
+                return self._vetted(await self.ask(request), message, local)
         except Exception as error:  # each client has errors of its own, and all end the same way
             why = _cause(error)
             log.warning("The embedded brain stood in for %s: %s", self.model, why)
@@ -69,7 +71,7 @@ class CloudBrain(BaseLlm):
         """`message` and `local` are what this machine made of the same sound."""
         awaiting = awaiting_of(request)
         hearing.ask_for_transcript(request)
-        calls = await self._ask(request)
+        calls = await self.ask(request)
         transcript = hearing.take_transcript(calls)
         heard = self._vetted(
             calls, transcript, await self.embedded.understand(transcript, awaiting)
@@ -82,18 +84,19 @@ class CloudBrain(BaseLlm):
         reason = ", ".join(str(call.args.get("action", call.expert)) for call in calls)
         return Understanding(calls=calls, brain=self.model, reason=reason, language=local.language)
 
-    async def _ask(self, request: LlmRequest) -> list[Call]:
-        request.model, request.config.labels = self.llm.model, None
-        request.config.tool_config = _ONLY_CALLS
-        calls = []
-        async for response in self.llm.generate_content_async(request):
-            if response.error_code or response.finish_reason not in (None, FinishReason.STOP):
-                raise UntrustworthyError("it stopped before the end of its answer")
-            for call in response.get_function_calls():
-                given = (call.args or {}).items()
-                args = {name: value for name, value in given if value not in _LEFT_OUT}
-                calls.append(Call(expert=call.name or "", args=args))
-        return calls
+
+async def ask_model(llm: BaseLlm, request: LlmRequest) -> list[Call]:
+    request.model, request.config.labels = llm.model, None
+    request.config.tool_config = _ONLY_CALLS
+    calls = []
+    async for response in llm.generate_content_async(request):
+        if response.error_code or response.finish_reason not in (None, FinishReason.STOP):
+            raise UntrustworthyError("it stopped before the end of its answer")
+        for call in response.get_function_calls():
+            given = (call.args or {}).items()
+            args = {name: value for name, value in given if value not in _LEFT_OUT}
+            calls.append(Call(expert=call.name or "", args=args))
+    return calls
 
 
 def _cause(error: Exception) -> str:

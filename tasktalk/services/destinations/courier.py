@@ -11,6 +11,7 @@ FAILURES = {
     "slow": "The service took too long to answer.",
     "private": str(PrivateAddress()),
     "unreadable": str(Unreadable()),
+    "off": "Its channel is not set up on this server.",
     "backlog": "Too many messages were waiting, so the latest was not sent.",
 }
 OTHER_FAILURE = "It could not be sent."
@@ -23,4 +24,4 @@ class Courier(Protocol):
         """Gives the service's name, or raises `Invalid` without quoting the address."""
 
     async def send(self, address: str, reply: Reply, trusted: bool) -> None:
-        """The reply is plain text. Raises `TryAgain` or `GiveUp` with a key of `FAILURES`."""
+        """Raises `TryAgain` or `GiveUp` with a key of `FAILURES`."""

@@ -30,7 +30,8 @@ class Delivery(JobKind):
     database: Database
     vault: Vault
     couriers: Mapping[str, Courier]
-    word: Callable[[Scope, News], Reply]
+    word: Callable[[str, Scope, News], Reply]
+    """For a kind of destination."""
     _lanes: WeakValueDictionary[str, asyncio.Lock] = field(default_factory=WeakValueDictionary)
 
     async def check(self, user_id: str, kind: str, address: str) -> str:
@@ -70,4 +71,6 @@ class Delivery(JobKind):
             raise GiveUp("removed") from None
         except Unreadable:
             raise GiveUp("unreadable") from None
-        return row.kind, address, self.word(scope, News(**job.payload["news"]))
+        if row.kind not in self.couriers:  # its channel is off, at least in this worker
+            raise TryAgain("off")
+        return row.kind, address, self.word(row.kind, scope, News(**job.payload["news"]))
