@@ -95,6 +95,11 @@ def _arrival(scope: Scope, job: JobRow, brief: Brief) -> News:
     with suppress(NotFound):
         if not any_question_is_open(scope):
             awaiting = Conversation(scope, brief.conversation_id).tell(asking, question)
-            return News(results=asking, conversation_id=brief.conversation_id, awaiting=awaiting)
+            return News(
+                results=asking,
+                conversation_id=brief.conversation_id,
+                awaiting=awaiting,
+                question_id=question.id if awaiting else None,
+            )
     ready = about("ready", draft, draft.items).model_dump(mode="json")
     return News(results=[ready], conversation_id=brief.conversation_id)
