@@ -1,0 +1,50 @@
+"""TaskTalk's own JSON."""
+
+from typing import Any, cast, get_args
+
+from tasktalk.errors import Invalid
+from tasktalk.services.models import Priority
+from tasktalk.transfer.formats.collector import Collector, Extra
+from tasktalk.transfer.formats.json_records import Record
+from tasktalk.transfer.formats.written_dates import instant
+from tasktalk.transfer.records import Item
+from tasktalk.transfer.writers.archive import FORMAT, VERSION
+
+
+def is_archive(value: dict[str, Any]) -> bool:
+    return value.get("format") == FORMAT
+
+
+def read(values: list[Any], found: Collector) -> None:
+    for value in values:
+        archive = Record(value, "the top", found)
+        if archive.number("version") != VERSION:
+            raise Invalid("The file is from another release of TaskTalk. Upgrade this one first.")
+        for name in archive.words("lists"):
+            found.add_list(name)
+        for number, task in enumerate(archive.array("tasks"), 1):
+            _read_task(Record(task, f"task {number}", found), found)
+
+
+def _read_task(task: Record, found: Collector) -> None:
+    named_zone = found.zone(task.text("timezone"))
+    zone = named_zone or found.now.tzinfo
+    item = Item(
+        task.text("title"),
+        task.text("list"),
+        done=task.flag("done"),
+        done_at=instant(task.date("done_at", zone), zone),
+        notes=task.text("notes"),
+        due=task.date("due", zone),
+        repeat=task.text("repeat") or None,
+        repeat_anchor=task.date("repeat_anchor", zone),
+        timezone=named_zone.key if named_zone else None,
+        lead_minutes=task.number("lead_minutes") or None,
+        source_id=task.text("id") or None,
+    )
+    extras: list[Extra] = []
+    if (priority := task.text("priority")) in get_args(Priority):
+        item.priority = cast(Priority, priority)
+    elif priority:
+        extras.append(found.unread("Priority", priority))
+    found.add(item, extras + task.rest())

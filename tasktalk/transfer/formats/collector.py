@@ -1,0 +1,148 @@
+"""Gathers what a reader finds, fits it to TaskTalk's limits, and notes whatever did not fit."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from datetime import datetime
+from functools import lru_cache
+from zoneinfo import ZoneInfo
+
+from tzlocal.windows_tz import win_tz
+
+from tasktalk.errors import Invalid
+from tasktalk.services import models
+from tasktalk.services.dates.recurrence.rule import Rule
+from tasktalk.transfer.records import DateOrder, Item, Reading
+
+Extra = tuple[str, str | None]
+"""A label and a value that TaskTalk has no field for."""
+
+_PLACES_NAMED = 5
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+def quoted(text: str) -> str:
+    """Short, and safe to print: a file's control characters could drive a terminal."""
+    shown = "".join(letter if letter.isprintable() else " " for letter in text[:60])
+    return f"“{shown}{'…' * (len(text) > 60)}”"
+
+
+def brief(text: str | None) -> str | None:
+    """For what is repeated in many tasks' notes, such as a parent's title."""
+    return f"{text[:200]}…" if text and len(text) > 200 else text
+
+
+@lru_cache(maxsize=256)
+def _zone_named(name: str) -> ZoneInfo | None:
+    # Some calendars put a path of their own before the IANA name.
+    parts = win_tz.get(name, name).split("/")
+    for length in (3, 2, 1):
+        try:
+            return ZoneInfo("/".join(parts[-length:]))
+        except (KeyError, ValueError, OSError):
+            continue
+    return None
+
+
+class Collector:
+    def __init__(self, now: datetime, date_order: DateOrder | None) -> None:
+        self.now = now
+        self.date_order = date_order
+        self.place = ""
+        """Where the reader is, such as "line 3"."""
+        self._items: list[Item] = []
+        self._lists: dict[str, None] = {}
+        self._places: dict[str, list[str]] = {}
+        self._counts: Counter[str] = Counter()
+
+    def damaged(self, cause: str) -> Invalid:
+        return Invalid(f"The file can't be read at {self.place}: {cause}.")
+
+    def remark(self, what: str, value: str = "") -> None:
+        """Remarks of one kind become one line, which names the first few places."""
+        self._counts[what] += 1
+        places = self._places.setdefault(what, [])
+        if self.place and len(places) < _PLACES_NAMED:
+            places.append(f"{self.place} {quoted(value)}" if value else self.place)
+
+    def unread(self, label: str, value: str) -> Extra:
+        self.remark(f"{label} not understood, so kept in the notes", value)
+        return label, value
+
+    def zone(self, name: str) -> ZoneInfo | None:
+        zone = _zone_named(name[:100]) if name else None
+        if name and zone is None:
+            self.remark("Unknown time zone, so yours was used", name)
+        return zone
+
+    def add_list(self, name: str | None) -> str | None:
+        if name is None or name in self._lists:
+            return name
+        name = self._fitted(name.strip(), models.MAX_LIST_NAME_CHARS, "List name").strip()
+        if name:
+            self._lists[name] = None
+        if len(self._lists) > models.MAX_LISTS:
+            raise Invalid(f"The file has more than {models.MAX_LISTS:,} lists.")
+        return name or None
+
+    def add(self, item: Item, extras: Iterable[Extra] = ()) -> None:
+        extras = [*extras, *self._fit_schedule(item)]
+        item.title = item.title.strip()
+        if len(item.title) > models.MAX_TITLE_CHARS:
+            extras.append(("Rest of the title", item.title[models.MAX_TITLE_CHARS :]))
+        item.title = self._fitted(item.title, models.MAX_TITLE_CHARS, "Title").strip()
+        lines = [item.notes, *(f"{label}: {value}" for label, value in extras if value)]
+        notes = "\n".join(filter(None, lines))
+        if not item.title:
+            self.remark("Left out for having no title", notes)
+            return
+        item.notes = self._fitted(notes, models.MAX_NOTES_CHARS, "Notes") or None
+        item.list_name = self.add_list(item.list_name)
+        item.source_id = _UNSTORABLE.sub("", (item.source_id or "")[:500]) or None
+        item.done_at = item.done_at if item.done else None
+        self._items.append(item)
+        if len(self._items) > models.MAX_TASKS:
+            raise Invalid(f"The file has more than {models.MAX_TASKS:,} tasks.")
+
+    def reading(self, format_name: str) -> Reading:
+        remarks = [self._worded(what, places) for what, places in self._places.items()]
+        if not self._items and not self._lists:
+            raise Invalid(" ".join([f"The file holds no tasks (read as {format_name}).", *remarks]))
+        return Reading(format_name, self._items, list(self._lists), remarks)
+
+    def _worded(self, what: str, places: list[str]) -> str:
+        if not places:
+            return f"{what}."
+        more = self._counts[what] - len(places)
+        return f"{what}: {', '.join(places)}{f' and {more:,} more' if more else ''}."
+
+    def _fitted(self, text: str, limit: int, label: str) -> str:
+        if len(text) > limit:
+            self.remark(f"{label} cut to {limit:,} characters")
+        text, replaced = _UNSTORABLE.subn("\ufffd", text[:limit])
+        if replaced:
+            self.remark("Characters that are not text were replaced")
+        return text
+
+    def _fit_schedule(self, item: Item) -> list[Extra]:
+        extras: list[Extra] = []
+        if item.repeat:
+            rule = _usual_spelling(item.repeat) if item.due else None
+            if rule is None:
+                self.remark("A repeat that TaskTalk can't follow is kept in the notes", item.repeat)
+                extras.append(("Repeat", item.repeat))
+            item.repeat = rule
+        item.repeat_anchor = (item.repeat_anchor or item.due) if item.repeat else None
+        if item.lead_minutes and not 0 < item.lead_minutes <= models.MAX_LEAD_MINUTES:
+            extras.append(("Reminder", f"{item.lead_minutes} minutes before"))
+            self.remark("A reminder that TaskTalk can't ring is kept in the notes")
+            item.lead_minutes = None
+        return extras
+
+
+def _usual_spelling(rule: str) -> str | None:
+    try:
+        usual = str(Rule.parse(rule))
+    except (ValueError, OverflowError):
+        return None
+    return usual if len(usual) <= 500 else None

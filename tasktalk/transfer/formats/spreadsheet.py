@@ -1,0 +1,117 @@
+"""Any table with a column of titles, TaskTalk's own CSV among them."""
+
+import re
+from datetime import datetime, tzinfo
+
+from tasktalk.transfer.formats import columns
+from tasktalk.transfer.formats.collector import Collector, Extra, quoted
+from tasktalk.transfer.formats.columns import word_of
+from tasktalk.transfer.formats.table import Header, Row
+from tasktalk.transfer.formats.written_dates import WrittenDates, day_if_midnight, instant
+from tasktalk.transfer.records import Item
+from tasktalk.transfer.writers.spreadsheet import COLUMNS, LIKE_A_FORMULA
+
+
+def read(header: Header, rows: list[Row], found: Collector) -> None:
+    sheet = _Sheet(header, rows, found)
+    for row in rows:
+        found.place = f"line {row.line}"
+        sheet.read(row)
+    found.place = ""
+    if others := sorted({column for row in rows for column in row.cells}):
+        named = (header.names[column] for column in others if column < len(header.names))
+        if names := ", ".join([quoted(name) for name in named if name][:20]):
+            found.remark(f"Columns kept in the notes: {names}")
+
+
+class _Sheet:
+    def __init__(self, header: Header, rows: list[Row], found: Collector) -> None:
+        self._header, self._found = header, found
+        self._columns = columns.columns_of(header.keys)
+        self._is_own = tuple(header.names) == COLUMNS
+        dated = (cell for row in rows for cell in row.cells.values())
+        self._dates = WrittenDates(found, filter(_is_only_a_date, dated))
+        ranks = {word_of(row.cells.get(self._columns.get("priority", -1), "")) for row in rows}
+        # A scale that goes past 4 may run either way.
+        self._ranks_are_clear = all(r in columns.PRIORITIES for r in ranks if r.isdecimal())
+
+    def read(self, row: Row) -> None:
+        item = Item(self._take(row, "title"), self._take(row, "list"))
+        item.notes = self._take(row, "notes")
+        zone = self._found.zone(self._take(row, "timezone"))
+        item.timezone = zone.key if zone else None
+        extras = [
+            *self._state(row, item),
+            *self._priority(row, item),
+            *self._due(row, item, zone),
+            *self._repeat(row, item, zone),
+        ]
+        self._found.add(item, extras + row.rest(self._header))
+
+    def _take(self, row: Row, field: str) -> str:
+        cell = row.cells.pop(self._columns.get(field, -1), "")
+        cell = cell if self._is_own else cell.strip()
+        return cell[1:] if cell.startswith("'") and LIKE_A_FORMULA.match(cell, 1) else cell
+
+    def _value(self, row: Row, field: str) -> str:
+        cell = self._take(row, field).strip()
+        return "" if word_of(cell) in columns.NOTHING else cell
+
+    def _state(self, row: Row, item: Item) -> list[Extra]:
+        extras: list[Extra] = []
+        state, done_on = self._take(row, "done").strip(), self._value(row, "done_at")
+        done_at = self._dates.exact(done_on or state)
+        if done_on and not done_at:
+            extras.append(self._found.unread("Date done", done_on))
+        word = word_of(state)
+        item.done_at = instant(done_at, self._found.now.tzinfo)
+        if word in columns.DONE or (not word and done_on) or self._dates.exact(state):
+            item.done = True
+        elif word in columns.UNDER_WAY:
+            extras.append(("Status", state))
+        elif word and word not in columns.OPEN + columns.NOTHING:
+            extras.append(self._found.unread("Status", state))
+        return extras
+
+    def _priority(self, row: Row, item: Item) -> list[Extra]:
+        written = self._value(row, "priority")
+        word = word_of(written)
+        if word not in columns.PRIORITIES or (word.isdecimal() and not self._ranks_are_clear):
+            return [self._found.unread("Priority", written)] if written else []
+        if word.isdecimal():
+            self._found.remark("Priority 1 was read as high, 2 as medium and 3 as low")
+        item.priority = columns.PRIORITIES[word]
+        return []
+
+    def _due(self, row: Row, item: Item, zone: tzinfo | None) -> list[Extra]:
+        written = self._value(row, "due")
+        if not written:
+            return []
+        schedule = self._dates.schedule(written, zone)
+        if schedule is None:
+            return [self._found.unread("Date", written)]
+        item.due, item.repeat = schedule.due, schedule.repeat
+        if not self._is_own:  # A spreadsheet shows a whole day as its midnight.
+            item.due = day_if_midnight(item.due)
+        if not isinstance(item.due, datetime) and (clock := self._value(row, "time")):
+            timed = self._dates.exact(f"{item.due} {clock}", zone)
+            if timed is None:
+                return [self._found.unread("Time", clock)]
+            item.due = timed
+        return []
+
+    def _repeat(self, row: Row, item: Item, zone: tzinfo | None) -> list[Extra]:
+        written = self._value(row, "repeat")
+        if "FREQ=" in written.upper():
+            item.repeat = written
+        elif written:
+            schedule = self._dates.schedule(written, zone)
+            if schedule is None or schedule.repeat is None:
+                return [self._found.unread("Repeat", written)]
+            item.due, item.repeat = item.due or schedule.due, schedule.repeat
+        return []
+
+
+def _is_only_a_date(cell: str) -> bool:
+    """Any column of dates can settle their order, but a title such as "open 24/7" can't."""
+    return bool(re.match(r"\d\d?([-/.] ?\d\d?[-/.] ?\d\d|/\d\d?$)", cell.strip()))

@@ -1,0 +1,150 @@
+"""Finds the table in a CSV file: its separator, its header and its rows."""
+
+import csv
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from tasktalk.errors import Invalid
+from tasktalk.services.models import MAX_TASKS
+from tasktalk.transfer.formats.collector import Collector, Extra, brief, quoted
+from tasktalk.transfer.formats.columns import TITLES, is_known, key_of
+
+_SEPARATORS = ",;\t|"
+_NO_SEPARATOR = "\x00"
+_HEAD_CHARS = 64_000
+_HEAD_ROWS = 50
+_MAX_ROWS = 10 * MAX_TASKS
+_MAX_LINE_CELLS = 20_000
+_RULE = re.compile(r":?-{3,}:?")
+
+# The module's limit on a cell is far below that on a file, and it can only be set for everyone.
+csv.field_size_limit(2**31 - 1)
+
+
+@dataclass(frozen=True)
+class Header:
+    separator: str
+    line: int
+    names: list[str]
+
+    @property
+    def keys(self) -> list[str]:
+        return [key_of(name) for name in self.names]
+
+    @property
+    def known(self) -> int:
+        return sum(map(is_known, set(self.keys)))
+
+    @property
+    def has_title(self) -> bool:
+        return any(key in TITLES for key in self.keys)
+
+    @property
+    def width(self) -> int:
+        return sum(map(bool, self.names))
+
+
+@dataclass(slots=True)
+class Row:
+    line: int
+    cells: dict[int, str]
+    """Those that are not empty, by column."""
+
+    def take(self, column: int | None) -> str:
+        return "" if column is None else self.cells.pop(column, "").strip()
+
+    def rest(self, header: Header) -> list[Extra]:
+        names = header.names
+        return [
+            ((column < len(names) and brief(names[column])) or f"Column {column + 1}", cell.strip())
+            for column, cell in self.cells.items()
+        ]
+
+
+def find_header(text: str, is_named_csv: bool) -> Header | None:
+    """The row near the top that names the most columns. None if this is no table."""
+    head = text[:_HEAD_CHARS]
+    rows = [row for separator in _SEPARATORS for row in _candidates(head, separator)]
+    if not rows:
+        return None
+    top = min(row.line for row in rows)
+    best = max(
+        rows, key=lambda row: (row.has_title, row.known, row.width > 1, -row.line, len(row.names))
+    )
+    if best.has_title:
+        if len(best.names) == 1:
+            is_sure = is_named_csv or (best.line == top and best.keys[0] in ("title", "task"))
+            return Header(_NO_SEPARATOR, best.line, best.names) if is_sure else None
+        # In a pasted list, "name, address" is a task like any other.
+        is_sure = is_named_csv or best.known > 1 or (best.line == top and _is_even(rows, best))
+        return best if is_sure else None
+    if best.known > 2 or (is_named_csv and best.width > 1 and _is_even(rows, best)):
+        names = ", ".join(map(quoted, best.names[:10]))
+        raise Invalid(
+            f"No column of titles was found: line {best.line} has {names}. "
+            "Give the table a header row, and call that column Title or Task."
+        )
+    return None
+
+
+def rows_of(text: str, header: Header, found: Collector) -> list[Row]:
+    rows: list[Row] = []
+    keys = header.keys
+    for line, cells in _records(text, header.separator, strict=True):
+        found.place = f"line {line}"
+        filled = {column: cell for column, cell in enumerate(cells) if cell.strip()}
+        if line < header.line:
+            if filled and not cells[0].lower().startswith("sep="):
+                found.remark("Left out for being above the header", " ".join(filled.values()))
+        elif line > header.line and not _is_decoration(filled, keys):
+            if max(filled) >= len(keys):
+                found.remark("A row has more cells than the header; the rest are in its notes")
+            rows.append(Row(line, filled))
+        if len(rows) > _MAX_ROWS:
+            raise Invalid(f"The file has more than {_MAX_ROWS:,} rows.")
+    return rows
+
+
+def _is_decoration(cells: dict[int, str], keys: list[str]) -> bool:
+    """An empty row, a Markdown table's rule, or the header again."""
+    if all(_RULE.fullmatch(cell.strip()) for cell in cells.values()):
+        return True
+    return len(cells) > 1 and all(
+        column < len(keys) and key_of(cell) == keys[column] for column, cell in cells.items()
+    )
+
+
+def _is_even(rows: list[Header], header: Header) -> bool:
+    below = [row for row in rows if row.separator == header.separator and row.line > header.line]
+    return 2 * sum(len(row.names) == len(header.names) for row in below) > len(below)
+
+
+def _candidates(head: str, separator: str) -> Iterator[Header]:
+    records = _records(head, separator, strict=False)
+    filled = ((line, cells) for line, cells in records if any(map(str.strip, cells)))
+    for line, cells in islice(filled, _HEAD_ROWS):
+        yield Header(separator, line, [cell.strip() for cell in cells])
+
+
+def _records(text: str, separator: str, strict: bool) -> Iterator[tuple[int, list[str]]]:
+    ran_out = False
+
+    def lines() -> Iterator[str]:
+        nonlocal ran_out
+        for each in re.finditer(r".*\n|.+", text):
+            if strict and each[0].count(separator) > _MAX_LINE_CELLS + each[0].count(" "):
+                raise Invalid(f"The file can't be read at line {line}: it has too many cells.")
+            yield each[0]
+        ran_out = True
+
+    line = 1
+    reader = csv.reader(lines(), delimiter=separator, skipinitialspace=True)
+    for cells in reader:
+        # Only an open quote makes the reader look past the last line for the end of a row.
+        if strict and ran_out:
+            raise Invalid(f"The file can't be read at line {line}: a quote is never closed.")
+        if cells:
+            yield line, cells
+        line = reader.line_num + 1
