@@ -130,7 +130,7 @@ async def test_a_profile_changes_whole_or_not_at_all(app, door, owner):
     assert (await sara.get("me")).json() == before
     earlier = await news(app, "owner")
     await sara.patch("me", json=change | {"name": "SARA"})
-    fixed = {"id": sara.user_id, "is_owner": False, "in_household": True}
+    fixed = {"id": sara.user_id, "is_owner": False, "in_household": True, "digest_at": None}
     assert (await sara.get("me")).json() == fixed | change | {"name": "SARA"}
     assert await news(app, "owner") == [*earlier, "account"]
 
