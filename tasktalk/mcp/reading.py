@@ -11,13 +11,13 @@ from tasktalk.mcp import timing
 from tasktalk.mcp.lists import list_named
 from tasktalk.mcp.tool import Arguments, TaskId, Tool
 from tasktalk.services import search
-from tasktalk.services.matching import MAX_STEMS
 from tasktalk.services.models import ListName, Phrase, Priority, Task
 from tasktalk.services.scope import Scope
 from tasktalk.services.words import stems_of
 from tasktalk.storage.tables import TaskRow
 
 MAX_PAGE_SIZE = 200
+MAX_QUERY_WORDS = 24
 LISTED_NOTES_CHARS = 300
 
 Cursor = Annotated[str, Field(pattern=r"^(-?[0-9]{1,12})?_[0-9]{1,18}$")]
@@ -82,8 +82,8 @@ def get_task(scope: Scope, asked: OneTask) -> Task:
 
 def _stems(query: str) -> tuple[str, ...]:
     stems = tuple(stems_of(query))
-    if not 0 < len(stems) <= MAX_STEMS:
-        raise Invalid(f"query: must hold from 1 to {MAX_STEMS} words")
+    if not 0 < len(stems) <= MAX_QUERY_WORDS:
+        raise Invalid(f"query: must hold from 1 to {MAX_QUERY_WORDS} words")
     return stems
 
 

@@ -58,7 +58,7 @@ ListName = Annotated[str, Trimmed, Field(max_length=MAX_LIST_NAME_CHARS), Storab
 ZoneName = Annotated[str, Field(max_length=64), AfterValidator(known_zone)]
 DueText = Annotated[str, Field(max_length=64), AfterValidator(_iso_due)]
 Rule = Annotated[str, Field(max_length=500), Storable]
-Phrase = Annotated[str, Trimmed, Field(max_length=200), Storable]
+Phrase = Annotated[str, Trimmed, Field(max_length=300), Storable]
 Identifier = Annotated[str, Field(min_length=1, max_length=128), Storable]
 LeadMinutes = Annotated[int, Field(strict=True, ge=0, le=MAX_LEAD_MINUTES)]
 Priority = Literal["high", "medium", "low"]
