@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from tasktalk.cli import access, mcp, scoring, serving, talking
+from tasktalk.cli import access, mcp, moving, scoring, serving, talking
 from tasktalk.errors import Refusal
 
 commands = typer.Typer(
@@ -16,6 +16,8 @@ commands = typer.Typer(
 for command in (serving.serve, talking.say, talking.chat, access.token, access.link, access.invite):
     commands.command()(command)
 commands.command()(mcp.mcp)
+commands.command("import")(moving.import_tasks)
+commands.command("export")(moving.export_tasks)
 commands.command("eval")(scoring.evaluate)
 
 

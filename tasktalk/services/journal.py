@@ -1,18 +1,21 @@
 """Records what a transaction writes, so that it can be undone, and tells the feed and alarms."""
 
 import time
+from collections.abc import Collection, Sequence
 from typing import Any, TypedDict
 
 from sqlmodel import Session, col, or_, select
 
 from tasktalk.protocol import Json
-from tasktalk.services import feed
+from tasktalk.services import batches, feed
 from tasktalk.services.reminders import alarms
 from tasktalk.storage.tables import ChangeRow, ListRow, MemberRow, OfferRow, TaskRow
 
 Row = TaskRow | ListRow
 MEMBERS = "members"
 """The table of an entry about someone's place on a list. Its id is the list's."""
+BATCH = "batch"
+"""The table of an entry about many new tasks at once. `batches` says what it holds."""
 MEMORIES = "memories"
 """The table of an entry about what a plug-in expert keeps."""
 
@@ -37,6 +40,7 @@ class Journal:
         self._touched: dict[tuple[str, int], tuple[Row, Json]] = {}
         self._standings: dict[tuple[int, str], Entry] = {}
         self._memories: dict[str, Entry] = {}
+        self._batches: list[Entry] = []
         self.wrote = False
         self.undone_ids: list[int] = []
 
@@ -51,6 +55,19 @@ class Journal:
                 alarms.task_added(self._session, row)
             self._remember(row, {"deleted": True})
             self._publish(row, {})
+
+    def insert_batch(self, tasks: Sequence[Json]) -> None:
+        """Takes each new task's columns."""
+        if tasks:
+            kept = batches.add(self._session, tasks)
+            self._batches.append(Entry(table=BATCH, id=0, before={"deleted": True}, after=kept))
+            self.wrote = True
+
+    def reverse_batch(self, entry: Entry, list_ids: Collection[int]) -> tuple[list[str], list[str]]:
+        """Not undoable. Gives the titles of what was reversed, and of what was left alone."""
+        titles, left_alone = batches.reverse(self._session, entry["after"], list_ids)
+        self.wrote |= bool(titles)
+        return titles, left_alone
 
     def update(self, row: Row, /, *, undoable: bool = True, **fields: Any) -> bool:
         """Gives whether anything differed."""
@@ -96,7 +113,8 @@ class Journal:
         touched, self._touched = self._touched, {}
         standings, self._standings = self._standings, {}
         memories, self._memories = self._memories, {}
-        return [*standings.values(), *memories.values()] + [
+        batched, self._batches = self._batches, []
+        return [*standings.values(), *memories.values(), *batched] + [
             Entry(table=table, id=row_id, before=before, after=snapshot(row))
             for (table, row_id), (row, before) in touched.items()
         ]

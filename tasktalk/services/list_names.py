@@ -1,6 +1,7 @@
 """What makes two names the same list, in all three languages."""
 
 import re
+from functools import lru_cache
 
 from tasktalk.services.likeness import is_typo
 from tasktalk.services.words import ARTICLES, stem, vocabulary, words_of
@@ -14,6 +15,7 @@ _UNSAID = ARTICLES | vocabulary("""
 """)
 
 
+@lru_cache(maxsize=4096)  # an import compares each of its lists with each of the user's
 def key(name: str) -> str:
     """Without case, spaces, plural endings or the word "list"."""
     words = words_of(name)

@@ -47,7 +47,7 @@ def add(scope: Scope, new: Sequence[tuple[ListRow, TaskFields]]) -> list[TaskRow
             priority=fields.priority,
             lead_minutes=fields.lead_minutes or None,
             rings_for=scope.user.id,
-            **_title_columns(fields.title),
+            **title_columns(fields.title),
             **_done_columns(scope, fields.done),
             **_new_schedule(scope, fields.due, fields.repeat),
         )
@@ -65,7 +65,7 @@ def update(scope: Scope, row: TaskRow, fields: TaskFields, home: ListRow | None 
     if home:
         columns["list_id"] = home.id
     if "title" in given:
-        columns |= _title_columns(fields.title)
+        columns |= title_columns(fields.title)
     if given & {"due", "repeat"}:
         columns |= _changed_schedule(scope, row, fields)
     changed = scope.journal.update(row, **columns | _reminder_columns(scope, row, columns, home))
@@ -78,7 +78,7 @@ def update(scope: Scope, row: TaskRow, fields: TaskFields, home: ListRow | None 
 def complete(scope: Scope, row: TaskRow) -> None:
     """A repeating task stays open and moves to its next occurrence, if it has one."""
     if following := _next_to_do(row, scope.now):
-        columns = _due_columns(following, ZoneInfo(row.timezone))
+        columns = due_columns(following, ZoneInfo(row.timezone))
     else:
         columns = _done_columns(scope, True)
     scope.journal.update(row, snoozed_until=None, **columns)
@@ -125,7 +125,7 @@ def _reminder_columns(scope: Scope, row: TaskRow, columns: Json, home: ListRow |
     return {}
 
 
-def _title_columns(title: str) -> Json:
+def title_columns(title: str) -> Json:
     stems = f" {' '.join(stems_of(title))} "
     return {"title": title, "title_hash": title_hash(title), "stems": stems}
 
@@ -134,7 +134,7 @@ def _done_columns(scope: Scope, done: bool) -> Json:
     return {"done": done, "done_at": scope.now.timestamp() if done else None}
 
 
-def _due_columns(due: Due | None, zone: ZoneInfo) -> Json:
+def due_columns(due: Due | None, zone: ZoneInfo) -> Json:
     if due is None:
         return {"due": None, "due_epoch": None}
     if isinstance(due, datetime):
@@ -150,7 +150,7 @@ def _new_schedule(scope: Scope, due_text: str | None, repeat: str | None) -> Jso
         except ValueError as error:
             raise Invalid(f"repeat: {error}") from None
         due = due or _first_occurrence(repeat, scope.now)
-    columns = _due_columns(due, scope.zone)
+    columns = due_columns(due, scope.zone)
     anchor = columns["due"] if repeat else None
     return columns | {"repeat": repeat or None, "repeat_anchor": anchor, "timezone": scope.zone.key}
 
@@ -169,11 +169,11 @@ def _changed_schedule(scope: Scope, row: TaskRow, fields: TaskFields) -> Json:
         return _new_schedule(scope, due_text, None)
     zone = ZoneInfo(row.timezone)
     due, was = parse_due(due_text, scope.zone), parse_due(row.due, scope.zone)
-    columns = _due_columns(due, zone)
+    columns = due_columns(due, zone)
     if due.toordinal() == was.toordinal():
         # A new time, or none, is for the whole series; a new day is for this occurrence alone.
         anchor = date.fromisoformat((row.repeat_anchor or row.due)[:10])
         if isinstance(due, datetime):
             anchor = datetime.combine(anchor, due.astimezone(zone).time(), zone)
-        columns["repeat_anchor"] = _due_columns(anchor, zone)["due"]
+        columns["repeat_anchor"] = due_columns(anchor, zone)["due"]
     return columns

@@ -10,7 +10,7 @@ from sqlmodel import col, select
 
 from tasktalk.protocol import Json
 from tasktalk.services import lists, members, memories, sharing
-from tasktalk.services.journal import MEMBERS, MEMORIES, Entry, Row, snapshot
+from tasktalk.services.journal import BATCH, MEMBERS, MEMORIES, Entry, Row, snapshot
 from tasktalk.services.models import MAX_LISTS
 from tasktalk.services.scope import Scope
 from tasktalk.services.search import Filter, count
@@ -18,6 +18,8 @@ from tasktalk.storage.tables import ChangeRow, ListRow, MemberRow, TaskRow
 
 UNDO_WINDOW_SECS = 30 * 24 * 3600
 ROWS_A_QUERY = 5_000
+MAX_NAMED = 100
+OUTCOMES = ("removed", "restored", "reverted", "left_alone")
 
 
 class Undone(BaseModel):
@@ -27,6 +29,8 @@ class Undone(BaseModel):
     restored: list[str] = []
     reverted: list[str] = []
     left_alone: list[str] = []
+    unlisted: dict[str, int] = {}
+    """How many more there are of each, beyond the first `MAX_NAMED`."""
     task_ids: list[int] = []
     members: list[sharing.Reversal] = []
 
@@ -116,6 +120,11 @@ def _reverse(scope: Scope, entries: list[Entry], *, undoable: bool) -> Undone:
             else:
                 undone.left_alone.append(_name(entry["after"]))
             continue
+        if entry["table"] == BATCH:
+            titles, left_alone = scope.journal.reverse_batch(entry, scope.lists)
+            (undone.restored if entry["after"]["deleted"] else undone.removed).extend(titles)
+            undone.left_alone += left_alone
+            continue
         row = rows.get((entry["table"], entry["id"]))
         if row is None or not _may_reverse(scope, row, entry, lists_before, leaving):
             undone.left_alone.append(_name(entry["after"]))
@@ -130,6 +139,15 @@ def _reverse(scope: Scope, entries: list[Entry], *, undoable: bool) -> Undone:
             undone.removed if row.deleted else undone.restored if was_deleted else undone.reverted
         )
         names.append(row.name if isinstance(row, ListRow) else row.title)
+    return _shortened(undone)
+
+
+def _shortened(undone: Undone) -> Undone:
+    for outcome in OUTCOMES:
+        names = getattr(undone, outcome)
+        if len(names) > MAX_NAMED:
+            undone.unlisted[outcome] = len(names) - MAX_NAMED
+            del names[MAX_NAMED:]
     return undone
 
 
@@ -149,7 +167,7 @@ def _rows_of(scope: Scope, entries: list[Entry]) -> dict[tuple[str, int], Row]:
 
 def _stage(entry: Entry) -> int:
     """A list and its members come back before its tasks do, and go after they have gone."""
-    if entry["table"] == "tasks":
+    if entry["table"] in ("tasks", BATCH):
         return 2
     if entry["table"] == MEMBERS:
         return 1 if entry["before"]["standing"] == "member" else 3

@@ -1,11 +1,14 @@
 """Turns bad requests into JSON errors that name the cause."""
 
+from dataclasses import dataclass
+
 from fastapi import FastAPI, HTTPException, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
+from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from tasktalk.errors import Refusal, TooFast, Unauthenticated, name_faults
+from tasktalk.errors import Invalid, Refusal, TooFast, TooLarge, Unauthenticated, name_faults
 
 MAX_BODY_BYTES = 2**20
 
@@ -37,6 +40,25 @@ def handle_refusals(api: FastAPI) -> None:
         return JSONResponse({"detail": "Something went wrong on the server."}, 500)
 
 
+@dataclass
+class _Allowance:
+    max_bytes: int = MAX_BODY_BYTES
+    refusal: str = "A request's body may be at most 1 MiB."
+
+
+async def read_large_body(request: Request, max_bytes: int, refusal: str) -> bytes:
+    """For a route that has its own limit, and knows by now who is calling."""
+    declared = request.headers.get("content-length", "")
+    if declared.isdecimal() and float(declared) > max_bytes:
+        raise TooLarge(refusal)
+    allowance: _Allowance = request.scope["allowance"]
+    allowance.max_bytes, allowance.refusal = max_bytes, refusal
+    try:
+        return await request.body()
+    except ClientDisconnect:
+        raise Invalid("The body was cut off.") from None
+
+
 class BodyLimit:
     """Counts while reading, as a client need not declare its body's length."""
 
@@ -45,13 +67,14 @@ class BodyLimit:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         received = 0
+        allowance = scope["allowance"] = _Allowance()
 
         async def counted() -> Message:
             nonlocal received
             message = await receive()
             received += len(message.get("body", b""))
-            if received > MAX_BODY_BYTES:  # FastAPI lets no other error out of reading a body
-                raise HTTPException(413, "A request's body may be at most 1 MiB.")
+            if received > allowance.max_bytes:  # FastAPI lets no other error out of reading a body
+                raise HTTPException(413, allowance.refusal)
             return message
 
         await self._app(scope, counted if scope["type"] == "http" else receive, send)

@@ -27,6 +27,7 @@ from tasktalk.web import (
     qr,
     sharing,
     tasks,
+    transfer,
     undo,
 )
 from tasktalk.web.browsers import BrowserSafety
@@ -45,6 +46,7 @@ USERS_ROUTES = (
     sharing.routes,
     qr.routes,
     tasks.routes,
+    transfer.routes,
     undo.routes,
 )
 """Those under /api/{user_id}."""

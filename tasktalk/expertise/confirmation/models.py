@@ -30,7 +30,10 @@ class ConfirmationRequest(Request):
 
 class ConfirmationResult(Result):
     words: list[str] = []
+    unlisted: int = 0
+    """How many more there are than `words` holds."""
 
 
-def said(outcome: str, *words: str) -> ConfirmationResult:
-    return ConfirmationResult(outcome=f"confirmation.{outcome}", words=list(words))
+def said(outcome: str, *words: str, unlisted: int = 0) -> ConfirmationResult:
+    outcome = f"confirmation.{outcome}"
+    return ConfirmationResult(outcome=outcome, words=list(words), unlisted=unlisted)

@@ -209,8 +209,8 @@ def _retitled(title: str, request: ConfirmationRequest) -> str:
 
 
 def _report(turn: Turn, undone: undo.Undone) -> None:
-    for outcome in ("removed", "restored", "reverted", "left_alone"):
+    for outcome in undo.OUTCOMES:
         if names := getattr(undone, outcome):
-            turn.tell(said(f"undo_{outcome}", *names))
+            turn.tell(said(f"undo_{outcome}", *names, unlisted=undone.unlisted.get(outcome, 0)))
     for reversal in undone.members:
         turn.tell(sharing.reversed_as(turn, reversal))

@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
 
 from tasktalk.services.dates import Due
 from tasktalk.transfer.records import Item
@@ -47,7 +48,8 @@ def _schedule(item: Item, due: Due) -> Iterator[str]:
     if not isinstance(due, datetime):
         when = f";VALUE=DATE:{due:%Y%m%d}"
     elif item.repeat:  # it keeps its time on the clock when the clocks change
-        when = f";TZID={item.timezone}:{due:%Y%m%dT%H%M%S}"
+        zone = ZoneInfo(item.timezone or "UTC")
+        when = f";TZID={zone.key}:{due.astimezone(zone):%Y%m%dT%H%M%S}"
     else:
         when = f":{_utc(due)}"
     yield f"DUE{when}"

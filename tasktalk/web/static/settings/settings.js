@@ -8,6 +8,7 @@ import { destinations } from "./destinations.js";
 import { devices } from "./devices.js";
 import { digest } from "./digest.js";
 import { household } from "./household.js";
+import { moving } from "./moving.js";
 import { profile } from "./profile.js";
 import { Section } from "./section.js";
 
@@ -15,7 +16,7 @@ import { Section } from "./section.js";
  * Each is `{title, build(section)}`. `build` fills a Section once, and returns the function that
  * brings it up to date, given the answer to `GET me`.
  */
-const SECTIONS = [profile, destinations, digest, agents, household, devices, offline];
+const SECTIONS = [profile, destinations, digest, agents, household, devices, moving, offline];
 
 export function openSettings(session, store) {
   let refreshed = Promise.resolve();

@@ -1,0 +1,106 @@
+"""The slow half of an import: from a file's bytes to tasks' columns, with no database."""
+
+import hashlib
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from typing import Annotated, NamedTuple
+from zoneinfo import ZoneInfo
+
+from pydantic import BaseModel, Field
+
+from tasktalk.errors import TooLarge
+from tasktalk.protocol import Json
+from tasktalk.services import dates, lists, tasks
+from tasktalk.services.models import MAX_LISTS, MAX_NOTES_CHARS, MAX_TASKS, ListName, Storable
+from tasktalk.transfer import formats
+from tasktalk.transfer.records import DateOrder, Item
+from tasktalk.transfer.report import brief
+
+MAX_FILE_BYTES = 100 * 10**6
+TOO_LARGE = "A file to import may be at most 100 MB."
+
+Tracker = Callable[[Sequence[Item]], Iterable[Item]]
+"""Passes the items on one by one, and may show how far it has got."""
+
+
+class Options(BaseModel):
+    filename: Annotated[str, Storable] = Field(
+        "", max_length=1_000, description="Helps to tell the format"
+    )
+    list: ListName | None = Field(None, description="Takes every task, whatever the file says")
+    date_order: DateOrder | None = Field(None, description="How to read 03/04")
+
+
+class Arrival(NamedTuple):
+    list_name: str | None
+    columns: Json
+
+
+@dataclass
+class Prepared:
+    format: str
+    digest: str
+    left_out: list[str]
+    lists: list[str]
+    """In the file's order, with those that are empty."""
+    arrivals: list[Arrival] = field(default_factory=list)
+
+
+def check_size(size_bytes: int) -> None:
+    if size_bytes > MAX_FILE_BYTES:
+        raise TooLarge(TOO_LARGE)
+
+
+def prepare(data: bytes, options: Options, now: datetime, track: Tracker = iter) -> Prepared:
+    """Times that name no zone are in that of `now`."""
+    check_size(len(data))
+    reading = formats.read(data, options.filename, now=now, date_order=options.date_order)
+    if len(reading.items) > MAX_TASKS:
+        raise tasks.TooManyTasks
+    named = [*reading.lists, *(item.list_name for item in reading.items if item.list_name)]
+    names = [options.list] if options.list else list(dict.fromkeys(named))
+    if len(names) > MAX_LISTS:
+        raise lists.TooManyLists
+    prepared = Prepared(reading.format, hashlib.sha256(data).hexdigest(), reading.left_out, names)
+    for place, item in enumerate(track(reading.items)):
+        source = (item.source_id, item.title) if item.source_id else (prepared.digest, place)
+        origin = hashlib.blake2b(ascii((options.list, source)).encode(), digest_size=12)
+        local_now = now.astimezone(ZoneInfo(item.timezone)) if item.timezone else now
+        checked = _with_usable_repeat(item, local_now, prepared.left_out)
+        columns = _columns(checked, ZoneInfo(str(local_now.tzinfo)))
+        columns["origin"] = origin.hexdigest()
+        prepared.arrivals.append(Arrival(options.list or item.list_name, columns))
+    return prepared
+
+
+def _with_usable_repeat(item: Item, now: datetime, remarks: list[str]) -> Item:
+    # A finished task, or one from our own export, may be the last of a series that is over.
+    if not item.repeat or item.done or item.repeat_anchor:
+        return item
+    try:
+        return replace(item, repeat=dates.check_repeat(item.repeat, item.due, now))
+    except ValueError as error:
+        remarks.append(f"“{brief(item.title)}” won't repeat: {error}. Its rule is in its notes.")
+        note = f"\nRepeat: {item.repeat}"
+        notes = (item.notes or "")[: MAX_NOTES_CHARS - len(note)] + note
+        return replace(item, repeat=None, notes=notes.lstrip("\n"))
+
+
+def _columns(item: Item, zone: ZoneInfo) -> Json:
+    due = item.due
+    if isinstance(due, datetime) and not item.timezone:
+        due = due.astimezone(zone)
+    anchor = (item.repeat_anchor or due) if item.repeat else None
+    return {
+        **tasks.title_columns(item.title),
+        **tasks.due_columns(due, zone),
+        "notes": item.notes or None,
+        "priority": item.priority,
+        "repeat": item.repeat,
+        "repeat_anchor": tasks.due_columns(anchor, zone)["due"],
+        "timezone": zone.key,
+        "lead_minutes": item.lead_minutes or None,
+        "done": item.done,
+        "done_at": item.done_at.timestamp() if item.done and item.done_at else None,
+    }
