@@ -73,6 +73,7 @@ class App:
         speech = kinds.speech(self.plugins, settings)
         self.switchboard = Switchboard(settings, self.router, self.accounts.authenticate, speech)
         self.parts = Parts(
+            settings=settings,
             assistant=self.router,
             database=self.database,
             accounts=self.accounts,

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from tasktalk.cli import access, mcp, moving, scoring, serving, talking
+from tasktalk.cli import access, linking, mcp, moving, scoring, serving, talking
 from tasktalk.errors import Refusal
 
 commands = typer.Typer(
@@ -18,6 +18,7 @@ for command in (serving.serve, talking.say, talking.chat, access.token, access.l
 commands.command()(mcp.mcp)
 commands.command("import")(moving.import_tasks)
 commands.command("export")(moving.export_tasks)
+commands.command()(linking.link_code)
 commands.command("eval")(scoring.evaluate)
 
 

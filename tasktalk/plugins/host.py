@@ -4,17 +4,22 @@ from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Literal
 
 from sqlmodel import Session
 
 from tasktalk.adapters.voice import Switchboard
 from tasktalk.protocol import Assistant, Cues, Draft, Reply, Style, Utterance
+from tasktalk.router.announcer import worded
 from tasktalk.router.formatting.base import Formatter
 from tasktalk.services.accounts import Accounts
+from tasktalk.services.direct import Direct
 from tasktalk.services.links import Links
+from tasktalk.services.receipts import Receipt
+from tasktalk.services.reminders import answering
 from tasktalk.services.scope import Scope
 from tasktalk.sessions.conversations import standing_conversation
-from tasktalk.settings import OWNER
+from tasktalk.settings import OWNER, Settings
 from tasktalk.storage.database import Database
 
 
@@ -22,6 +27,7 @@ from tasktalk.storage.database import Database
 class Parts:
     """What every host works with."""
 
+    settings: Settings
     assistant: Assistant
     database: Database
     accounts: Accounts
@@ -107,6 +113,26 @@ class Host(Assistant):
     async def speak(self, reply: Reply) -> bytes | None:
         """A WAV file of a reply worded for voice, unless it is too long or has no voice."""
         return await self._parts.switchboard.notes.speak(reply)
+
+    async def answer_reminder(
+        self,
+        user_id: str,
+        task_id: int,
+        version: int,
+        choice: Literal["done", "snooze"],
+        *,
+        request_id: str | None = None,
+    ) -> Reply:
+        """Ticks off a task that rang, or has it ring in 10 minutes. Refused if it has changed."""
+        direct = Direct(self._parts.settings, self._parts.database, user_id)
+        writer = self._parts.formatter_of(self._formatter)
+
+        def act(scope: Scope) -> Reply:
+            news = answering.answer(scope, task_id, version, choice)
+            return worded(writer, scope, news).model_copy(update={"wrote": True})
+
+        receipt = Receipt(request_id, (choice, task_id, version))
+        return Reply.model_validate(await direct.write(receipt, act))
 
     # `Assistant` describes the rest.
 

@@ -1,0 +1,1 @@
+"""Channels that ship with TaskTalk but use only `tasktalk.api`, as anyone else's would."""
