@@ -32,7 +32,7 @@ class ChatMessage(BaseModel):
 
 
 class TextAdapter(ModalityAdapter[ChatMessage, Event]):
-    """One user's side of one exchange."""
+    """One user's side of one exchange at a time."""
 
     def __init__(self, assistant: Assistant, user_id: str) -> None:
         self._assistant = assistant
@@ -41,6 +41,7 @@ class TextAdapter(ModalityAdapter[ChatMessage, Event]):
         self._sent_chars = 0
 
     async def transcribe(self, raw: ChatMessage) -> Utterance:
+        self._interrupted, self._sent_chars = False, 0
         fields = raw.model_dump(exclude={"message"})
         return Utterance(user_id=self._user_id, text=raw.message, waits=True, **fields)
 

@@ -1,4 +1,4 @@
-"""The dependency that tells a route who is calling."""
+"""The dependencies that tell a route who is calling."""
 
 from typing import Annotated
 
@@ -7,17 +7,20 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from tasktalk.errors import Unauthenticated
 
-Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 
-
-async def checked_token(user_id: str, request: Request, bearer: Bearer) -> str:
+async def _token(
+    bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))],
+) -> str:
     if bearer is None:
         raise Unauthenticated("Send a token as `Authorization: Bearer TOKEN`.")
-    await request.app.state.tasktalk.accounts.authenticate(user_id, bearer.credentials)
     return bearer.credentials
 
 
-async def _user_id(user_id: str, _: Annotated[str, Depends(checked_token)]) -> str:
+Token = Annotated[str, Depends(_token)]
+
+
+async def _user_id(user_id: str, request: Request, token: Token) -> str:
+    await request.app.state.tasktalk.accounts.authenticate(user_id, token)
     return user_id
 
 

@@ -5,11 +5,10 @@ from dataclasses import dataclass, field
 from typing import Annotated, TypeVar
 
 from fastapi import Depends, Request
-from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from pydantic import BaseModel, Field
 
 from tasktalk.app import App
-from tasktalk.errors import Unauthenticated
+from tasktalk.plugins.bearer import AuthenticatedUser, Token
 from tasktalk.protocol import Json
 from tasktalk.services.direct import Direct
 from tasktalk.services.models import Identifier, ZoneName
@@ -57,21 +56,8 @@ def app_of(request: Request) -> App:
     return app
 
 
-async def _token(
-    bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))],
-) -> str:
-    if bearer is None:
-        raise Unauthenticated("Send a token as `Authorization: Bearer TOKEN`.")
-    return bearer.credentials
-
-
-Token = Annotated[str, Depends(_token)]
-
-
-async def _authenticated(user_id: str, request: Request, token: Token) -> _Caller:
-    app = app_of(request)
-    await app.accounts.authenticate(user_id, token)
-    return _Caller(app, user_id, f"{request.method} {request.url.path}", token)
+async def _authenticated(user_id: AuthenticatedUser, request: Request, token: Token) -> _Caller:
+    return _Caller(app_of(request), user_id, f"{request.method} {request.url.path}", token)
 
 
 async def _bodiless_write(body: Write | None = None, request_id: Identifier | None = None) -> Write:

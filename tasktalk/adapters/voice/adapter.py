@@ -30,6 +30,7 @@ class VoiceAdapter(ModalityAdapter[Recording | str, Phrase]):
         self.cues = Cues([], None)
         self._assistant = assistant
         self._models = models
+        self._interruptions = 0
         self._conversation = user_id, conversation_id
         self._blank = Utterance(
             user_id=user_id, conversation_id=conversation_id, timezone=timezone, style="voice"
@@ -56,13 +57,16 @@ class VoiceAdapter(ModalityAdapter[Recording | str, Phrase]):
 
     async def synthesize(self, reply: Reply) -> AsyncGenerator[Phrase, None]:
         """Yields nothing if there is no voice for the reply's language."""
-        speech = self._models.speech
+        speech, interruptions = self._models.speech, self._interruptions
         if speech and (voice := speech.voice_for(reply.language)):
             async with aclosing(voice.stream(reply.reply)) as phrases:
                 async for phrase in phrases:
+                    if self._interruptions != interruptions:
+                        return
                     yield phrase
 
     async def handle_interrupt(self) -> None:
+        self._interruptions += 1
         heard_chars = self.speaker.drop()
         if heard_chars is not None:
             await self._assistant.cut_short(*self._conversation, heard_chars)
