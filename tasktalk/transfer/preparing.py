@@ -16,6 +16,7 @@ from tasktalk.services.models import MAX_LISTS, MAX_NOTES_CHARS, MAX_TASKS, List
 from tasktalk.transfer import formats
 from tasktalk.transfer.records import DateOrder, Item
 from tasktalk.transfer.report import brief
+from tasktalk.transfer.writers import archive
 
 MAX_FILE_BYTES = 100 * 10**6
 TOO_LARGE = "A file to import may be at most 100 MB."
@@ -63,11 +64,12 @@ def prepare(data: bytes, options: Options, now: datetime, track: Tracker = iter)
     if len(names) > MAX_LISTS:
         raise lists.TooManyLists
     prepared = Prepared(reading.format, hashlib.sha256(data).hexdigest(), reading.left_out, names)
+    is_ours = reading.format == archive.NAME  # a series' last task comes back as it was
     for place, item in enumerate(track(reading.items)):
         source = (item.source_id, item.title) if item.source_id else (prepared.digest, place)
         origin = hashlib.blake2b(ascii((options.list, source)).encode(), digest_size=12)
         local_now = now.astimezone(ZoneInfo(item.timezone)) if item.timezone else now
-        checked = _with_usable_repeat(item, local_now, prepared.left_out)
+        checked = item if is_ours else _with_usable_repeat(item, local_now, prepared.left_out)
         columns = _columns(checked, ZoneInfo(str(local_now.tzinfo)))
         columns["origin"] = origin.hexdigest()
         prepared.arrivals.append(Arrival(options.list or item.list_name, columns))
@@ -75,8 +77,7 @@ def prepare(data: bytes, options: Options, now: datetime, track: Tracker = iter)
 
 
 def _with_usable_repeat(item: Item, now: datetime, remarks: list[str]) -> Item:
-    # A finished task, or one from our own export, may be the last of a series that is over.
-    if not item.repeat or item.done or item.repeat_anchor:
+    if not item.repeat or item.done:
         return item
     try:
         return replace(item, repeat=dates.check_repeat(item.repeat, item.due, now))

@@ -7,6 +7,7 @@ from datetime import date, datetime
 from tasktalk.protocol import Json
 from tasktalk.transfer.records import Item
 
+NAME = "TaskTalk JSON"
 FORMAT = "tasktalk"
 VERSION = 1
 

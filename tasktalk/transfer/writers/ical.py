@@ -8,8 +8,10 @@ from zoneinfo import ZoneInfo
 
 from tasktalk.services.dates import Due
 from tasktalk.transfer.records import Item
+from tasktalk.transfer.writers import ical_zones
 
 LINE_OCTETS = 75
+YEARS_DESCRIBED = 20
 _PRIORITIES = {"high": 1, "medium": 5, "low": 9}
 _ESCAPES = str.maketrans({"\\": "\\\\", ";": "\\;", ",": "\\,", "\n": "\\n", "\r": "\\n"})
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
@@ -18,6 +20,11 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
 def write(items: Sequence[Item], _lists: Sequence[str], now: datetime) -> str:
     stamp = _utc(now)
     lines = ["BEGIN:VCALENDAR", "VERSION:2.0", "PRODID:-//TaskTalk//TaskTalk//EN"]
+    zoned = [(item.timezone, item.due) for item in items if item.repeat]
+    years = [due.year for _, due in zoned if isinstance(due, datetime)]
+    for name in sorted({name or "UTC" for name, due in zoned if isinstance(due, datetime)}):
+        first_year = min(*years, now.year)
+        lines += ical_zones.describe(ZoneInfo(name), first_year, now.year + YEARS_DESCRIBED)
     for item in items:
         lines += _todo(item, stamp)
     lines.append("END:VCALENDAR")
