@@ -24,7 +24,7 @@ __all__ = ["read"]
 
 _HEAD_CHARS = 4_000
 _CALENDAR = re.compile(r"(?im)^[ \t]*BEGIN:V(CALENDAR|TODO)[ \t]*$")
-_JSON = re.compile(r'(\[\s*)*\{\s*("|\}|$)|(\[\s*)+\]?$|\[\s*"[^"]*"\s*[,\]]')
+_JSON = re.compile(r'((#|//).*\s+)*+(\[\s*)*\{\s*("|\}|$)|(\[\s*)+\]?$|\[\s*"[^"]*"\s*[,\]]')
 _MARKUP = re.compile(r"(?i)<(\?xml|!doctype|html)")
 
 
@@ -41,6 +41,9 @@ def _read_as_detected(text: str, filename: str, found: Collector) -> str:
     head, name = text.lstrip()[:_HEAD_CHARS].rstrip(), filename.lower()
     if not head:
         raise Invalid("The file is empty.")
+    if name.endswith("todo.txt") and todotxt.names_lists(text):  # whatever its titles look like
+        todotxt.read(text, found)
+        return "todo.txt"
     if _MARKUP.match(head):
         raise Invalid("The file is HTML or XML. Export the tasks as CSV, JSON or iCalendar.")
     if _CALENDAR.match(head) or name.endswith(".ics"):

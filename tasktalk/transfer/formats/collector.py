@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from datetime import datetime
-from functools import lru_cache
-from zoneinfo import ZoneInfo
+from functools import cache
+from zoneinfo import ZoneInfo, available_timezones
 
 from tzlocal.windows_tz import win_tz
 
@@ -18,6 +18,7 @@ Extra = tuple[str, str | None]
 """A label and a value that TaskTalk has no field for."""
 
 _PLACES_NAMED = 5
+_MAX_CHARS = 200_000_000
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
@@ -32,16 +33,17 @@ def brief(text: str | None) -> str | None:
     return f"{text[:200]}…" if text and len(text) > 200 else text
 
 
-@lru_cache(maxsize=256)
+@cache
+def _zone_names() -> dict[str, str]:
+    names = {**win_tz, **{name: name for name in available_timezones()}}
+    return {alias.lower(): name for alias, name in names.items()}
+
+
 def _zone_named(name: str) -> ZoneInfo | None:
     # Some calendars put a path of their own before the IANA name.
-    parts = win_tz.get(name, name).split("/")
-    for length in (3, 2, 1):
-        try:
-            return ZoneInfo("/".join(parts[-length:]))
-        except (KeyError, ValueError, OSError):
-            continue
-    return None
+    parts = name.strip().lower().split("/")
+    names = (_zone_names().get("/".join(parts[-length:])) for length in (3, 2, 1))
+    return next((ZoneInfo(name) for name in names if name), None)
 
 
 class Collector:
@@ -51,6 +53,7 @@ class Collector:
         self.place = ""
         """Where the reader is, such as "line 3"."""
         self._items: list[Item] = []
+        self._chars = 0
         self._lists: dict[str, None] = {}
         self._places: dict[str, list[str]] = {}
         self._counts: Counter[str] = Counter()
@@ -101,6 +104,9 @@ class Collector:
         item.source_id = _UNSTORABLE.sub("", (item.source_id or "")[:500]) or None
         item.done_at = item.done_at if item.done else None
         self._items.append(item)
+        self._chars += len(item.notes or "")
+        if self._chars > _MAX_CHARS:
+            raise Invalid(f"The tasks' notes come to more than {_MAX_CHARS:,} characters.")
         if len(self._items) > models.MAX_TASKS:
             raise Invalid(f"The file has more than {models.MAX_TASKS:,} tasks.")
 

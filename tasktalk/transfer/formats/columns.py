@@ -1,6 +1,7 @@
 """What people call a spreadsheet's columns, and the words that they put in them."""
 
 import re
+import unicodedata
 
 from tasktalk.services.models import Priority
 
@@ -55,12 +56,16 @@ PRIORITIES: dict[str, Priority | None] = {
 
 def key_of(name: str) -> str:
     """A column's name without case, punctuation or a hint in brackets."""
-    return re.sub(r"\(.*|[\W_]", "", name[:100].casefold())
+    return re.sub(r"\(.*|[\W_]", "", _folded(name))
 
 
 def word_of(cell: str) -> str:
-    word = re.sub(r"[\s_/\ufe0f]|(?<=\w)-|(?<=\d)[.,]0+$", "", cell[:100].casefold())
-    return word.removesuffix("priority")
+    word = re.sub(r"[\s_/\ufe0f]|(?<=\w)-|(?<=\d)([.,]0+(e\+0+)?|e\+0+)$", "", _folded(cell))
+    return word.removesuffix(".").removesuffix("priority")
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text[:100]).casefold()
 
 
 def is_known(key: str) -> bool:

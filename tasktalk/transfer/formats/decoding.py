@@ -8,6 +8,7 @@ from tasktalk.errors import Invalid
 from tasktalk.transfer.formats.collector import Collector
 
 _SAMPLE = 64_000
+_MAX_LINES = 5_000_000
 _SAVE_AS_CSV = "Save the sheet as CSV, and import that."
 _NOT_TEXT = {
     b"PK\x03\x04": f"a zip archive or a workbook (xlsx, ods). Unpack an archive. {_SAVE_AS_CSV}",
@@ -32,6 +33,8 @@ def decode(data: bytes, found: Collector) -> str:
     for start, what in _NOT_TEXT.items():
         if data.startswith(start):
             raise Invalid(f"The file is {what}")
+    if b"BEGIN:VCALENDAR" in data[:100]:  # Its lines may be folded in the middle of a letter.
+        data = re.sub(rb"(?<=[\x80-\xff])\r?\n[ \t](?=[\x80-\xbf])", b"", data)
     encoding = _wide_or_marked(data) or _narrow(data, found)
     try:
         text = data.decode(encoding)
@@ -47,6 +50,16 @@ def decode(data: bytes, found: Collector) -> str:
     if "\x00" in text:
         line = text.count("\n", 0, text.index("\x00")) + 1
         raise Invalid(f"The file is binary or damaged: line {line} has a NUL byte.")
+    if text.count("\n") > _MAX_LINES:
+        raise Invalid(f"The file has more than {_MAX_LINES:,} lines.")
+    return _unfenced(text)
+
+
+def _unfenced(text: str) -> str:
+    """What is copied from a chat often comes inside a Markdown code fence."""
+    opening = re.match(r"\s*```\w*(?=\n)", text)
+    if opening and text.rstrip().endswith("\n```"):
+        return text[opening.end() :].rstrip().removesuffix("```")
     return text
 
 

@@ -9,6 +9,7 @@ from tasktalk.transfer.formats.json_records import Record
 from tasktalk.transfer.formats.written_dates import instant
 from tasktalk.transfer.records import Item
 
+_REPEATS = "Google's repeats are not read, so set them again"
 _BOOKKEEPING = (
     "kind",
     "etag",
@@ -19,7 +20,6 @@ _BOOKKEEPING = (
     "position",
     "hidden",
     "task_type",
-    "task_recurrence_id",
 )
 
 
@@ -42,9 +42,8 @@ def read(values: list[Any], found: Collector) -> None:
 
 def _read_list(record: Record, found: Collector) -> None:
     name = found.add_list(record.text("title"))
-    for each in record.array("recurrences"):
-        title = Record(each, record.place, found).text("title")
-        found.remark("Google's repeats are not read, so set them again", title)
+    if record.array("recurrences"):
+        found.remark(_REPEATS, name or "")
     tasks = [
         Record(each, f"{record.place}, task {number}", found)
         for number, each in enumerate(record.array("items"), 1)
@@ -60,6 +59,8 @@ def _read_list(record: Record, found: Collector) -> None:
         item.done_at = instant(task.date("completed", UTC), UTC)
         item.notes, item.due = task.text("notes"), _due(task, found)
         item.priority = "high" if task.flag("starred") else None
+        if task.text("task_recurrence_id") and not item.done:
+            found.remark(_REPEATS, item.title)
         parent = task.text("parent")
         extras: list[Extra] = [("Parent task", titles.get(parent, parent))]
         if status.lower() not in ("", "completed", "needsaction"):

@@ -12,7 +12,7 @@ from tasktalk.transfer.formats.collector import Collector, Extra, brief, quoted
 from tasktalk.transfer.formats.written_dates import iso
 
 _MAX_CONTAINERS = 3_000_000
-_BETWEEN = re.compile(r"[\s,]*")
+_BETWEEN = re.compile(r"(?:[\s,]++|(?:#|//).*+)*+")
 
 
 def parse(text: str) -> list[Any]:

@@ -13,6 +13,9 @@ from tasktalk.transfer.writers.spreadsheet import COLUMNS, LIKE_A_FORMULA
 
 
 def read(header: Header, rows: list[Row], found: Collector) -> None:
+    if len(rows) > 1 and _is_total(rows[-1]):
+        found.place = f"line {rows.pop().line}"
+        found.remark("Left out for being a row of totals")
     sheet = _Sheet(header, rows, found)
     for row in rows:
         found.place = f"line {row.line}"
@@ -105,11 +108,17 @@ class _Sheet:
         if "FREQ=" in written.upper():
             item.repeat = written
         elif written:
-            schedule = self._dates.schedule(written, zone)
+            schedule = self._dates.in_words(written, zone)
             if schedule is None or schedule.repeat is None:
                 return [self._found.unread("Repeat", written)]
             item.due, item.repeat = item.due or schedule.due, schedule.repeat
         return []
+
+
+def _is_total(row: Row) -> bool:
+    label, *sums = map(word_of, row.cells.values())
+    is_summed = bool(sums) and all(re.fullmatch(r"\W*\d[\d.,]*", each) for each in sums)
+    return is_summed and label.removesuffix(":") in ("total", "totals", "grandtotal", "sum")
 
 
 def _is_only_a_date(cell: str) -> bool:

@@ -16,7 +16,7 @@ _NO_SEPARATOR = "\x00"
 _HEAD_CHARS = 64_000
 _HEAD_ROWS = 50
 _MAX_ROWS = 10 * MAX_TASKS
-_MAX_LINE_CELLS = 20_000
+_MAX_CELLS = 10_000_000
 _RULE = re.compile(r":?-{3,}:?")
 
 # The module's limit on a cell is far below that on a file, and it can only be set for everyone.
@@ -92,8 +92,12 @@ def find_header(text: str, is_named_csv: bool) -> Header | None:
 def rows_of(text: str, header: Header, found: Collector) -> list[Row]:
     rows: list[Row] = []
     keys = header.keys
-    for line, cells in _records(text, header.separator, strict=True):
+    if text.count(header.separator) > _MAX_CELLS:
+        raise Invalid(f"The file has more than {_MAX_CELLS:,} cells.")
+    for line, cells, source in _records(text, header.separator):
         found.place = f"line {line}"
+        if _has_open_quote(source, header.separator):
+            raise found.damaged("a quote is never closed")
         filled = {column: cell for column, cell in enumerate(cells) if cell.strip()}
         if line < header.line:
             if filled and not cells[0].lower().startswith("sep="):
@@ -122,29 +126,37 @@ def _is_even(rows: list[Header], header: Header) -> bool:
 
 
 def _candidates(head: str, separator: str) -> Iterator[Header]:
-    records = _records(head, separator, strict=False)
-    filled = ((line, cells) for line, cells in records if any(map(str.strip, cells)))
+    records = _records(head, separator)
+    filled = ((line, cells) for line, cells, _ in records if any(map(str.strip, cells)))
     for line, cells in islice(filled, _HEAD_ROWS):
         yield Header(separator, line, [cell.strip() for cell in cells])
 
 
-def _records(text: str, separator: str, strict: bool) -> Iterator[tuple[int, list[str]]]:
-    ran_out = False
+def _records(text: str, separator: str) -> Iterator[tuple[int, list[str], list[str]]]:
+    """Each row's first line number, its cells, and the lines that they came from."""
+    source: list[str] = []
 
     def lines() -> Iterator[str]:
-        nonlocal ran_out
         for each in re.finditer(r".*\n|.+", text):
-            if strict and each[0].count(separator) > _MAX_LINE_CELLS + each[0].count(" "):
-                raise Invalid(f"The file can't be read at line {line}: it has too many cells.")
+            source.append(each[0])
             yield each[0]
-        ran_out = True
+        source.append("")  # Only an open quote makes the reader look this far for a row's end.
 
     line = 1
     reader = csv.reader(lines(), delimiter=separator, skipinitialspace=True)
     for cells in reader:
-        # Only an open quote makes the reader look past the last line for the end of a row.
-        if strict and ran_out:
-            raise Invalid(f"The file can't be read at line {line}: a quote is never closed.")
         if cells:
-            yield line, cells
-        line = reader.line_num + 1
+            yield line, cells, source
+        line, source = reader.line_num + 1, []
+
+
+def _has_open_quote(source: list[str], separator: str) -> bool:
+    """A stray quote is harmless within a line, but across lines it swallows rows."""
+    if len(source) == 1:
+        return False
+    unpadded = (re.sub(r'" ++', '"', line) for line in source)
+    try:
+        list(csv.reader(unpadded, delimiter=separator, skipinitialspace=True, strict=True))
+    except csv.Error:
+        return True
+    return False

@@ -33,7 +33,7 @@ class _Task:
 
 
 def is_taskwarrior(value: dict[str, Any]) -> bool:
-    return "description" in value and "title" not in value
+    return ("description" in value or "uuid" in value) and "title" not in value
 
 
 def read(values: list[Any], found: Collector) -> None:
@@ -89,7 +89,7 @@ def _task(record: Record, found: Collector) -> _Task:
         if day := day_if_midnight(record.date(key, zone)):
             extras.append((label, str(day)))
     parent, recur, until = record.text("parent"), record.text("recur"), record.text("until")
-    depends = record.words("depends")
+    depends = list(dict.fromkeys(record.words("depends")))
     extras += record.rest(*_BOOKKEEPING)
     return _Task(record.place, item, status, parent, recur, until, depends, extras)
 

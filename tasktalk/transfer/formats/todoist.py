@@ -53,7 +53,7 @@ class _Project:
         takes_comments = False
         for row in self._rows:
             self._found.place = f"line {row.line}"
-            kind, content = self._take(row, "type").lower(), self._take(row, "content")
+            kind, content = word_of(self._take(row, "type")), self._take(row, "content")
             if kind == "task":
                 tasks.append(self._task(row, content))
                 takes_comments = True

@@ -13,6 +13,7 @@ from tasktalk.transfer.formats.written_dates import WrittenDates, instant, iso
 from tasktalk.transfer.records import Item
 
 _SAMPLE_LINES = 500
+_MAX_WORDS = 50_000
 _DAY = r"\d{4}-\d\d-\d\d"
 _START = re.compile(
     rf"(?:(?P<done>x|X(?=\s+{_DAY}))\s+(?:(?P<done_on>{_DAY})\s+)?)?"
@@ -26,13 +27,21 @@ _PRIORITIES: dict[str, Priority] = {"A": "high", "B": "medium"}
 
 
 def is_todotxt(text: str, filename: str) -> bool:
-    lines = [line[:1000].strip() for _, line in islice(lines_of(text), _SAMPLE_LINES)]
+    lines = _sample(text)
     sure = sum(bool(_SURE_SIGN.search(line)) for line in lines)
     likely = sum(bool(_LIKELY_SIGN.search(line)) for line in lines)
-    if marked := [line for line in lines if is_markup(line)]:
-        # TaskTalk's own lines all name a list, whatever their titles begin with.
-        return all(re.search(r"\s\+\S", line) for line in lines) or sure > 2 * len(marked)
+    if marked := sum(map(is_markup, lines)):
+        return sure > 2 * marked
     return bool(sure) or 2 * likely >= len(lines) or filename.endswith(("todo.txt", "done.txt"))
+
+
+def names_lists(text: str) -> bool:
+    """As each of TaskTalk's own lines does."""
+    return all(re.search(r" \+\S", line) for line in _sample(text))
+
+
+def _sample(text: str) -> list[str]:
+    return [line[:5000].strip() for _, line in islice(lines_of(text), _SAMPLE_LINES)]
 
 
 def read(text: str, found: Collector) -> None:
@@ -45,7 +54,7 @@ def read(text: str, found: Collector) -> None:
 def _read_line(line: str, dates: WrittenDates, found: Collector) -> None:
     start = _START.match(line)
     assert start  # Every part is optional.
-    words, keys = _without_keys(line[start.end() :].split())
+    words, keys = _without_keys(line[start.end() :].split(maxsplit=_MAX_WORDS))
     tags = [word for word in words if _TAG.fullmatch(word)]
     project = next((tag for tag in reversed(tags) if tag[0] == "+"), "")
     # A tag within the sentence is one of its words: "ask @sam about it".

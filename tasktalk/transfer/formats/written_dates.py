@@ -83,21 +83,20 @@ class WrittenDates:
         if due := self.exact(text, zone):
             return Schedule(due)
         # A bare number is no date, and one with a year that `exact` refused is no real one.
-        if len(text) > _LONGEST or re.fullmatch(r"[\d.,]{1,2}|\d+|\d{4}[-/.][\d/.-]+", text):
+        if re.fullmatch(r"[\d.,]{1,2}|\d+|\d{4}[-/.][\d/.-]+", text):
             return None
-        if (text, zone) not in self._known:
-            self._known[text, zone] = self._in_words(text, zone)
-        schedule = self._known[text, zone]
+        schedule = self.in_words(text, zone)
         if schedule and not schedule.repeat and not re.search(r"\d{4}", text):
             self._found.remark("A date that names no year was counted from today", text)
         return schedule
 
-    def _in_words(self, text: str, zone: tzinfo | None) -> Schedule | None:
-        now = self._found.now
-        try:
-            return dates.resolve(self._unambiguous(text), now.astimezone(zone or now.tzinfo))
-        except ValueError:
-            return None
+    def in_words(self, text: str, zone: tzinfo | None) -> Schedule | None:
+        if len(text) <= _LONGEST and (text, zone) not in self._known:
+            now = self._found.now.astimezone(zone or self._found.now.tzinfo)
+            self._known[text, zone] = None
+            with suppress(ValueError):
+                self._known[text, zone] = dates.resolve(self._unambiguous(text), now)
+        return self._known.get((text, zone))
 
     def _unambiguous(self, text: str) -> str:
         return _FIGURES.sub(self._with_month_named, _tidy(text))
@@ -110,8 +109,7 @@ class WrittenDates:
         if order is None and day != month:
             raise AmbiguousDates(
                 f"The date {quoted(figures[0])} at {self._found.place} could have the day or the "
-                "month first, and the file does not settle it. Say which: "
-                "--date-order dmy for the day first, or --date-order mdy for the month first."
+                "month first, and the file does not settle it. Say which comes first."
             )
         if order == "mdy":
             day, month = month, day

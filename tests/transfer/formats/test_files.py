@@ -1,0 +1,126 @@
+"""Encodings, damage and size, in every format."""
+
+import random
+import re
+
+import pytest
+
+from tasktalk.errors import Invalid
+from tasktalk.services import models
+from tests.support.files import SAMPLES, calendar, only, read, titles
+
+SPLINTERS = [
+    *b'" , ; : \\ { } [ ] null true -1 1e999 99999999 00 03/04 \xff \x00 \\ud800 \\u0000'.split(
+        b" "
+    ),
+    *(b"\n", b"\n ", b" ", b"BEGIN:VALARM\n", b"0001-01-01T00:00:00Z", b"99991231T235959Z"),
+]
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_the_format_is_told_from_the_content_however_it_was_saved(name):
+    clean = read(SAMPLES[name])
+    assert clean.format == name
+    for encoding in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"):
+        for end in ("\n", "\r\n", "\r"):
+            assert read(SAMPLES[name].replace("\n", end).encode(encoding)).items == clean.items
+
+
+@pytest.mark.parametrize(
+    ("title", "encoding"),
+    [
+        ("دودھ اور انڈے لانا", "cp1256"),
+        ("Купить молоко и хлеб", "cp1251"),
+        ("Größe – “naïve” café", "cp1252"),
+        ("Café für Zoë", "mac-roman"),
+    ],
+)
+def test_a_code_page_is_read_and_named(title, encoding):
+    reading = read(f"Task,Done\n{title},no".encode(encoding))
+    assert reading.items[0].title == title
+    assert encoding in reading.left_out[0]
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b" \n", "empty"),
+        (b"PK\x03\x04abc", "zip archive or a workbook"),
+        (b"%PDF-1.7", "PDF"),
+        (random.Random(1).randbytes(500), "binary"),
+        (b"<?xml version='1.0'?><a/>", "XML"),
+        ("é\né\né".encode() + b"\xff", "line 3.*UTF-8"),
+        (b'Task,Due\nA,\n"B,\nC,', "line 3: a quote is never closed"),
+        (b'Task,Due\n"A,\nB,\n"C, D",\n', "line 2: a quote"),
+        (b'[\n{"description": "A"},\n{"descr', "line 3"),
+        (b'[{"description": "A"}, 7]', "task 2: it is not a JSON object"),
+        (b'[{"description": ["A"]}]', "task 1: “description” should be text"),
+        (b'{"a": 1}', "not an export"),
+        (b"[]", "no tasks"),
+        (b"[" * 100_000, "nested too deeply"),
+        (b'{"a": ' + b"1" * 10_000 + b"}", "number"),
+        (b"BEGIN:VCALENDAR\nBEGIN:VTODO\nSUMMARY:A", "ends inside “VTODO”, begun at line 2"),
+        (calendar("SUMMARY:A\nstray words"), "line 4"),
+        (b"BEGIN:VCALENDAR\n" * 100, "nested too deeply"),
+        (b"\n".join(b"# %d" % n for n in range(1001)), "more than 1,000 lists"),
+        (b"a\n" * 100_001, "more than 100,000 tasks"),
+        (b"a" + b"\n" * 5_000_001, "lines"),
+    ],
+    ids=lambda value: value[:20] if isinstance(value, str) else "",
+)
+def test_a_file_that_cannot_be_read_is_refused_with_the_cause(data, cause):
+    with pytest.raises(Invalid, match=cause):
+        read(data)
+
+
+def test_huge_fields_are_cut_and_named():
+    reading = read(f"Task,Notes\n{'a' * 5000},{'b' * 500_000}")
+    (item,) = reading.items
+    assert (len(item.title), len(item.notes)) == (models.MAX_TITLE_CHARS, models.MAX_NOTES_CHARS)
+    assert reading.left_out == [
+        "Title cut to 4,000 characters: line 2.",
+        "Notes cut to 50,000 characters: line 2.",
+    ]
+
+
+def test_remarks_stay_short_and_printable():
+    (remark,) = read("Task,Status\n" + "A,\x1b[2J\n" * 1000).left_out
+    assert remark.isprintable()
+    assert remark.endswith("and 995 more.")
+
+
+def test_what_cannot_be_stored_is_replaced():
+    assert only('[{"description": "a\\u0000\\ud800"}]').title == "a\ufffd\ufffd"
+
+
+def test_a_deep_outline():
+    assert len(titles("".join(f"{' ' * n}- a\n" for n in range(2000)))) == 2000
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_a_mangled_file_is_refused_or_gives_tasks_that_can_be_stored(name):
+    chance = random.Random(name)
+    for _ in range(300):
+        pieces = re.findall(rb"\w+|\W", SAMPLES[name].encode())
+        for _ in range(chance.randint(1, 4)):
+            at = chance.randrange(len(pieces))
+            pieces[at : at + chance.choice((0, 1, 1, 5))] = [chance.choice(SPLINTERS + pieces)]
+        try:
+            reading = read(b"".join(pieces))
+        except Invalid:
+            continue
+        for item in reading.items:
+            due = item.due.isoformat() if item.due else None
+            fields = models.TaskFields(title=item.title, notes=item.notes, due=due)
+            assert fields.title == item.title
+            assert item.list_name in (None, *reading.lists)
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_a_code_fence_around_the_file(name):
+    assert read(f"```text\n{SAMPLES[name]}\n```\n").items == read(SAMPLES[name]).items
+
+
+@pytest.mark.parametrize("comment", ["# exported", "// exported"])
+def test_a_comment_above_json(comment):
+    assert titles(f'{comment}\n{{"description": "A"}}\n{{"description": "B"}}') == ["A", "B"]
