@@ -57,9 +57,13 @@ class Recipes(Expert[RecipeRequest]):
         }
     }
 
+    def destroys(self, request):
+        return request.action == "forget"
+
+    def confirmation(self, request):
+        return About(outcome="recipes.confirm", subject=request.dish)
+
     def act(self, request, turn):
-        if request.action == "forget" or turn.call.unsure:
-            turn.confirm(About(outcome="recipes.confirm", subject=request.dish))
         turn.tell(About(outcome=f"recipes.{request.action}", subject=request.dish))
 
 
@@ -100,15 +104,31 @@ async def test_a_reply_is_in_the_language_of_the_message(person):
     assert (await person.say("پانچ منٹ کا ٹائمر لگا دو")).reply == "ٹائمر لگ گیا: پانچ منٹ"
 
 
-async def test_a_paraphrase_with_the_same_words_needs_no_encoder(app):
-    assert await replies_to(app, "I want a timer set for 3 minutes") == ["Timer set: 3 minutes."]
+@pytest.mark.parametrize(
+    ("message", "reply"),
+    [
+        ("I want a timer set for 3 minutes", "Timer set: 3 minutes."),
+        ("start a ten minute timer", "Timer set: ten minute."),
+        ("put a timer on for an hour", "Timer set: an hour."),
+        ("store my pesto recipe", "Saved pesto."),
+        ("erase the recipe for flatbread", "Forgot flatbread."),
+    ],
+)
+async def test_a_paraphrase_may_have_another_verb_or_order(person, message, reply):
+    assert (await person.say(message)).awaiting == "confirmation"
+    assert (await person.say("yes")).reply == reply
 
 
 async def test_a_paraphrase_in_other_words_needs_the_encoder(app, encode):
-    message = "can I get a timer going for 20 minutes"
-    assert await replies_to(app, message) != ["Timer set: 20 minutes."]
+    message, question = "begin a timer for 20 minutes", "Shall I ask timer to do this: 20 minutes?"
+    assert await replies_to(app, message) != [question]
     app.encoder.encode = encode
-    assert await replies_to(app, message) == ["Timer set: 20 minutes."]
+    assert await replies_to(app, message) == [question]
+
+
+async def test_two_new_experts_share_one_reply(person):
+    reply = await person.say("save a recipe for mac and cheese and set a timer for 5 minutes")
+    assert [result["subject"] for result in reply.results] == ["mac and cheese", "5 minutes"]
 
 
 async def test_a_paraphrase_is_marked_unsure(person):

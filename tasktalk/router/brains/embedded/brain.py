@@ -12,7 +12,7 @@ from tasktalk.protocol import Awaiting
 from tasktalk.router.brains.embedded.calls import SURE_ACTION, calls_for
 from tasktalk.router.brains.embedded.examples import Examples
 from tasktalk.router.brains.embedded.language import language_of
-from tasktalk.router.brains.embedded.seams import split_at_seams
+from tasktalk.router.brains.embedded.seams import MAX_CHARS, SEAM, SURE_OF_BOTH, split_at_seams
 from tasktalk.router.brains.embedded.stock import stock_clause
 from tasktalk.router.brains.embedded.tagger import Clause, Tagger
 from tasktalk.router.brains.embedded.tidying import tidy
@@ -53,19 +53,48 @@ class EmbeddedBrain(BaseLlm):
 
     def _routed(self, text: str, clauses: Sequence[Clause]) -> list[Clause | Call]:
         """The clauses, with a call in place of each that an expert's example fits."""
-        parts = [self._by_example(clause) or clause for clause in clauses]
+        parts = [part for clause in clauses for part in self._parts_of(clause)]
         # The tagger may cut a sentence of an unknown kind in two.
         is_cut = len(parts) > 1 and all(map(_is_fragment, parts[1:]))
         whole = self.examples.worded_alike(text) if is_cut else None
         return [whole] if whole else parts
 
+    def _parts_of(self, clause: Clause) -> list[Clause | Call]:
+        return self._cut_by_example(clause.text) or [self._by_example(clause) or clause]
+
+    def _cut_by_example(self, text: str) -> list[Clause | Call]:
+        """The tagger may as well miss the seam beside a request of a kind that it doesn't know."""
+        for seam in SEAM.finditer(text if len(text) <= MAX_CHARS else ""):
+            left, right = text[: seam.start()], text[seam.end() :]
+            first, second = map(self.examples.worded_alike, (left, right))
+            if first:
+                rest = (
+                    second or self._plain_request(right) or self.examples.carried_on(first, right)
+                )
+                if rest:
+                    return [first, *(self._cut_by_example(right) or [rest])]
+            # In "remind me to stretch and log my run", both are things to be reminded of.
+            elif second and (one := self._plain_request(left)) and not _takes_a_verb(one):
+                return [one, *(self._cut_by_example(right) or [second])]
+        return []
+
+    def _plain_request(self, text: str) -> Clause | None:
+        clause, *more = tidy(self.tagger.read(text).clauses)
+        is_sure = clause.confidence >= SURE_OF_BOTH and bool(clause.spans)
+        return clause if is_sure and not more and not _is_fragment(clause) else None
+
     def _by_example(self, clause: Clause) -> Call | None:
         call = self.examples.worded_alike(clause.text)
-        return call or (self.examples.meant_alike(clause.text) if _is_unknown(clause) else None)
+        is_open = _is_unknown(clause) or clause.confidence < NEEDS_NO_SECOND_OPINION
+        return call or (self.examples.meant_alike(clause.text) if is_open else None)
 
 
 def _is_unknown(clause: Clause) -> bool:
     return clause.action in ("off_topic", "offer") or clause.confidence < SURE_ACTION
+
+
+def _takes_a_verb(clause: Clause) -> bool:
+    return any(f"to {title}" in clause.text for title in clause.texts("title"))
 
 
 def _is_fragment(part: Clause | Call) -> bool:

@@ -11,14 +11,14 @@ from tasktalk.services.words import GLUE, words_of
 SURE_OF_BOTH = 0.9
 MAX_CHARS = 200
 
-_SEAM = re.compile(r"(?i)(?:[,;.،]| +(?:and|but|then|aur|اور)) +(?=(\S+))")
+SEAM = re.compile(r"(?i)(?:[,;.،]| +(?:and|but|then|aur|اور)) +(?=(\S+))")
 _REQUESTS = ("add", "complete", "delete", "update", "reopen")
 
 
 def split_at_seams(tagger: Tagger, clause: Clause) -> Iterator[Clause]:
     """Otherwise "tick off X and delete Y" could finish both. Each half is read again alone."""
     if clause.action in (*_REQUESTS, "negated") and len(clause.text) <= MAX_CHARS:
-        for seam in _SEAM.finditer(clause.text):
+        for seam in SEAM.finditer(clause.text):
             if _may_open_a_request(clause, seam[1]) and (halves := _halves(tagger, clause, seam)):
                 yield halves[0]
                 yield from split_at_seams(tagger, halves[1])
