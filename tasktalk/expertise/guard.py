@@ -46,6 +46,15 @@ def act_guarded(expert: Expert[Any], turn: "Turn") -> None:
         raise PlugInError(call) from None
 
 
+def with_words_in_answer(turn: "Turn", text: str, calls: list[Call]) -> list[Call]:
+    """The tagger marks only words of kinds that it knows, but a plug-in may ask for any."""
+    asked = turn.question
+    asker = turn.experts.get(asked.calls[0].expert) if asked and asked.kind == "detail" else None
+    if asker and not asker.is_built_in and [call.args for call in calls] == [{"action": "answer"}]:
+        return [calls[0].amended(words=[text.strip(" .!۔")])]
+    return calls
+
+
 def _act(expert: Expert[Any], request: Request, turn: "Turn") -> None:
     if expert.destroys(request) or (turn.call.unsure and not expert.only_reads(request)):
         turn.confirm(expert.confirmation(request))

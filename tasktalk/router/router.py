@@ -25,7 +25,7 @@ from tasktalk.router.pending import AnsweredTurn, Context, PendingTurn, misheard
 from tasktalk.router.waiting import Wait
 from tasktalk.services import search
 from tasktalk.services.accounts import Accounts
-from tasktalk.services.models import known_zone, storable
+from tasktalk.services.models import MAX_ID_CHARS, known_zone, storable
 from tasktalk.services.scope import Scope
 from tasktalk.sessions.conversations import Conversation
 from tasktalk.storage.tables import ExchangeRow
@@ -151,7 +151,7 @@ class Router:
         return build_agent(self._brain, experts, lambda context: self._turns[context.session.id])
 
     async def _admitted(self, utterance: Utterance) -> Context | Reply:
-        _check(utterance.text, utterance.timezone, utterance.conversation_id)
+        _check(utterance.text, utterance.timezone, utterance.conversation_id, utterance.request_id)
         return await self._database.read(partial(self._context, utterance))
 
     def _context(self, utterance: Utterance, session: Session) -> Context | Reply:
@@ -183,12 +183,17 @@ class Router:
             )
 
 
-def _check(text: str, timezone: str | None, conversation_id: str | None) -> None:
+def _check(
+    text: str, timezone: str | None, conversation_id: str | None, request_id: str | None = None
+) -> None:
     if len(text) > MAX_MESSAGE_CHARS:
         raise Invalid(f"A message may have at most {MAX_MESSAGE_CHARS:,} characters.")
+    if len(request_id or "") > MAX_ID_CHARS:
+        raise Invalid(f"request_id: may have at most {MAX_ID_CHARS} characters.")
     for name, value, check in (
         ("message", text, storable),
         ("conversation_id", conversation_id, storable),
+        ("request_id", request_id, storable),
         ("timezone", timezone, known_zone),
     ):
         try:

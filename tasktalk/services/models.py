@@ -11,6 +11,7 @@ from tasktalk.services.dates import Due
 MAX_TITLE_CHARS = 4_000
 MAX_NOTES_CHARS = 50_000
 MAX_LIST_NAME_CHARS = 200
+MAX_ID_CHARS = 128
 MAX_TASKS = 100_000
 MAX_LISTS = 1_000
 MAX_LEAD_MINUTES = 366 * 24 * 60
@@ -59,7 +60,7 @@ ZoneName = Annotated[str, Field(max_length=64), AfterValidator(known_zone)]
 DueText = Annotated[str, Field(max_length=64), AfterValidator(_iso_due)]
 Rule = Annotated[str, Field(max_length=500), Storable]
 Phrase = Annotated[str, Trimmed, Field(max_length=300), Storable]
-Identifier = Annotated[str, Field(min_length=1, max_length=128), Storable]
+Identifier = Annotated[str, Field(min_length=1, max_length=MAX_ID_CHARS), Storable]
 LeadMinutes = Annotated[int, Field(strict=True, ge=0, le=MAX_LEAD_MINUTES)]
 Priority = Literal["high", "medium", "low"]
 
