@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-import warnings
+import os
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from datetime import timedelta
@@ -22,11 +22,10 @@ LONGEST_WAIT_SECS = 60
 MAX_NOTE_BYTES = 5_000_000
 MAX_NOTE_SECS = 120
 
-# They log whole addresses, and the bodies of answers that they can't read.
-for _library in ("telegram", "httpx"):
-    logging.getLogger(_library).setLevel(logging.CRITICAL + 1)
-# Lengths of time are read here in both their old form and their new.
-warnings.filterwarnings("ignore", message=r"(?s).*PTB_TIMEDELTA")
+# These would log whole addresses, and the bodies of answers that can't be read.
+logging.getLogger("httpx").setLevel(logging.WARNING)
+logging.getLogger("telegram").setLevel(logging.CRITICAL + 1)
+os.environ.setdefault("PTB_TIMEDELTA", "1")  # or the library warns of each length of time
 
 
 @dataclass(frozen=True)

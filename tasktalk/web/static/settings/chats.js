@@ -1,5 +1,6 @@
 // Chats in other apps, such as Telegram, from which the person talks to TaskTalk.
 
+import { localTimezone } from "../api.js";
 import { element } from "../dom.js";
 import { fromNow } from "./moments.js";
 import { row } from "./section.js";
@@ -11,7 +12,8 @@ function build(section) {
   const advice = element("p", { class: "hint" });
   const offer = element("p", { role: "status" });
   const ask = section.button("Get a link code", {}, async () => {
-    const { code, expires_at: expiry } = await section.call("POST", "links/codes");
+    const body = { timezone: localTimezone() }; // which a chat app does not tell
+    const { code, expires_at: expiry } = await section.call("POST", "links/codes", body);
     const terms = ` to the bot. It works once, and expires ${fromNow(expiry)}.`;
     offer.replaceChildren("Send ", element("code", {}, code), terms);
   });
