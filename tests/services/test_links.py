@@ -79,7 +79,7 @@ async def test_a_link_whose_channel_is_off_says_so(app):
         await app.parts.links.link("bot", "a", (await client.post("links/codes")).json()["code"])
         [link] = (await client.get("links")).json()["links"]
         tried = await client.post(f"destinations/{link['id']}/test")
-    assert "channel is off" in tried.json()["failure"]
+    assert "not set up" in tried.json()["failure"]
 
 
 async def test_the_command_prints_a_code(app):

@@ -12,7 +12,6 @@ FAILURES = {
     "private": str(PrivateAddress()),
     "unreadable": str(Unreadable()),
     "off": "Its channel is not set up on this server.",
-    "off": "That channel is off on this server, or takes no news.",
     "backlog": "Too many messages were waiting, so the latest was not sent.",
 }
 OTHER_FAILURE = "It could not be sent."

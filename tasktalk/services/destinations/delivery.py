@@ -71,8 +71,6 @@ class Delivery(JobKind):
             raise GiveUp("removed") from None
         except Unreadable:
             raise GiveUp("unreadable") from None
-        if row.kind not in self.couriers:
-            raise GiveUp("off")
         if row.kind not in self.couriers:  # its channel is off, at least in this worker
             raise TryAgain("off")
         return row.kind, address, self.word(row.kind, scope, News(**job.payload["news"]))
