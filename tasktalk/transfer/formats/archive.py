@@ -16,6 +16,7 @@ def is_archive(value: dict[str, Any]) -> bool:
 
 
 def read(values: list[Any], found: Collector) -> None:
+    found.is_own = True
     for value in values:
         archive = Record(value, "the top", found)
         if archive.number("version") != VERSION:

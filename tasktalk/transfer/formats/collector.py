@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo, available_timezones
 from tzlocal.windows_tz import win_tz
 
 from tasktalk.errors import Invalid
-from tasktalk.services import models
+from tasktalk.services import list_names, models
 from tasktalk.services.dates.recurrence.rule import Rule
 from tasktalk.transfer.records import DateOrder, Item, Reading
 
@@ -19,6 +19,7 @@ Extra = tuple[str, str | None]
 
 _PLACES_NAMED = 5
 _MAX_CHARS = 200_000_000
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
@@ -52,9 +53,11 @@ class Collector:
         self.date_order = date_order
         self.place = ""
         """Where the reader is, such as "line 3"."""
+        self.is_own = False
+        """TaskTalk wrote the file, so its text needs no tidying."""
         self._items: list[Item] = []
         self._chars = 0
-        self._lists: dict[str, None] = {}
+        self._lists: dict[str, str] = {}
         self._places: dict[str, list[str]] = {}
         self._counts: Counter[str] = Counter()
 
@@ -79,11 +82,10 @@ class Collector:
         return zone
 
     def add_list(self, name: str | None) -> str | None:
-        if name is None or name in self._lists:
-            return name
-        name = self._fitted(name.strip(), models.MAX_LIST_NAME_CHARS, "List name").strip()
+        """Gives the list's first spelling, since "HOME" and "Home" are one list."""
+        name = self._fitted((name or "").strip(), models.MAX_LIST_NAME_CHARS, "List name").strip()
         if name:
-            self._lists[name] = None
+            name = self._lists.setdefault(list_names.key(name), name)
         if len(self._lists) > models.MAX_LISTS:
             raise Invalid(f"The file has more than {models.MAX_LISTS:,} lists.")
         return name or None
@@ -114,7 +116,7 @@ class Collector:
         remarks = [self._worded(what, places) for what, places in self._places.items()]
         if not self._items and not self._lists:
             raise Invalid(" ".join([f"The file holds no tasks (read as {format_name}).", *remarks]))
-        return Reading(format_name, self._items, list(self._lists), remarks)
+        return Reading(format_name, self._items, list(self._lists.values()), remarks)
 
     def _worded(self, what: str, places: list[str]) -> str:
         if not places:
@@ -125,7 +127,10 @@ class Collector:
     def _fitted(self, text: str, limit: int, label: str) -> str:
         if len(text) > limit:
             self.remark(f"{label} cut to {limit:,} characters")
-        text, replaced = _UNSTORABLE.subn("\ufffd", text[:limit])
+        text = text[:limit]
+        if not self.is_own:
+            text = _COLOUR_CODE.sub("", text).replace("\xa0", " ")
+        text, replaced = _UNSTORABLE.subn("\ufffd", text)
         if replaced:
             self.remark("Characters that are not text were replaced")
         return text

@@ -57,6 +57,7 @@ class _Todo:
             self._found.remark("Left out for being cancelled", item.title)
             return
         item.source_id = todo.text("UID") + todo.text("RECURRENCE-ID") or None
+        self._found.is_own = "X-TASKTALK-LIST" in todo.properties
         item.list_name = todo.text("X-TASKTALK-LIST") or calendar_name
         if todo.peek("CATEGORIES") == item.list_name:
             todo.take("CATEGORIES")

@@ -23,6 +23,8 @@ def parse(text: str) -> list[Any]:
         values = list(_values(text))
     except json.JSONDecodeError as error:
         cause = "it ends too soon" if error.pos >= len(text.rstrip()) else error.msg.lower()
+        if re.search(r",\s*[\]}]$", text[max(error.pos - 100, 0) : error.pos + 1]):
+            cause = "a comma has nothing after it"
         raise Invalid(
             f"The JSON can't be read at line {error.lineno}, column {error.colno}: "
             f"{cause.removesuffix(' at').removesuffix(' starting')}."

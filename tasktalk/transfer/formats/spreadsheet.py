@@ -31,7 +31,7 @@ class _Sheet:
     def __init__(self, header: Header, rows: list[Row], found: Collector) -> None:
         self._header, self._found = header, found
         self._columns = columns.columns_of(header.keys)
-        self._is_own = tuple(header.names) == COLUMNS
+        found.is_own = tuple(header.names) == COLUMNS
         dated = (cell for row in rows for cell in row.cells.values())
         self._dates = WrittenDates(found, filter(_is_only_a_date, dated))
         ranks = {word_of(row.cells.get(self._columns.get("priority", -1), "")) for row in rows}
@@ -53,7 +53,7 @@ class _Sheet:
 
     def _take(self, row: Row, field: str) -> str:
         cell = row.cells.pop(self._columns.get(field, -1), "")
-        cell = cell if self._is_own else cell.strip()
+        cell = cell if self._found.is_own else cell.strip()
         return cell[1:] if cell.startswith("'") and LIKE_A_FORMULA.match(cell, 1) else cell
 
     def _value(self, row: Row, field: str) -> str:
@@ -94,7 +94,7 @@ class _Sheet:
         if schedule is None:
             return [self._found.unread("Date", written)]
         item.due, item.repeat = schedule.due, schedule.repeat
-        if not self._is_own:  # A spreadsheet shows a whole day as its midnight.
+        if not self._found.is_own:  # A spreadsheet shows a whole day as its midnight.
             item.due = day_if_midnight(item.due)
         if not isinstance(item.due, datetime) and (clock := self._value(row, "time")):
             timed = self._dates.exact(f"{item.due} {clock}", zone)

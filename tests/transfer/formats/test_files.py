@@ -57,6 +57,7 @@ def test_a_code_page_is_read_and_named(title, encoding):
         (b'[{"description": ["A"]}]', "task 1: “description” should be text"),
         (b'{"a": 1}', "not an export"),
         (b"[]", "no tasks"),
+        (b'[{"description": "A"},]', "a comma has nothing after it"),
         (b"[" * 100_000, "nested too deeply"),
         (b'{"a": ' + b"1" * 10_000 + b"}", "number"),
         (b"BEGIN:VCALENDAR\nBEGIN:VTODO\nSUMMARY:A", "ends inside “VTODO”, begun at line 2"),

@@ -131,3 +131,12 @@ def test_a_row_of_totals_is_no_task():
     reading = read("Task,Cost\nTotal,3\nPaint,4\nTotal,7.00")
     assert [item.title for item in reading.items] == ["Total", "Paint"]
     assert "row of totals: line 4" in reading.left_out[0]
+
+
+def test_spellings_of_a_list_are_one_list():
+    reading = read("Task,List\nA,Café\nB,CAFÉ\nC,Cafe\u0301\nD,Café.\nE,Ｃａｆé")
+    assert {item.list_name for item in reading.items} == {*reading.lists} == {"Café"}
+
+
+def test_hard_spaces_and_colour_codes_are_tidied():
+    assert titles("Task,Done\n\x1b[32mPay\xa0rent\x1b[0m,no") == ["Pay rent"]
