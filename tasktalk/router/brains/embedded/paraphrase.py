@@ -128,7 +128,8 @@ def _without_filler(words: list[str]) -> list[str]:
 
 
 def is_amount(sample: str) -> bool:
-    return _amount_in(sample.split()).stop == len(sample.split())
+    words = sample.split()
+    return _amount_in(words) == slice(0, len(words))
 
 
 def _amount_in(words: list[str]) -> slice:
