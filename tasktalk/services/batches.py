@@ -5,22 +5,25 @@ entry holds a short digest of each.
 """
 
 import hashlib
+from collections import namedtuple
 from collections.abc import Collection, Iterable, Sequence
 from operator import attrgetter
 from typing import Any, cast
 
-from sqlalchemy import Executable, func, insert, inspect, select, update
+from sqlalchemy import Executable, func, inspect, select, update
 from sqlmodel import Session, col
 
 from tasktalk.protocol import Json
 from tasktalk.services import feed
 from tasktalk.services.reminders import alarms
+from tasktalk.storage.bulk import insert_all
 from tasktalk.storage.tables import TaskRow
 
 ROWS_A_QUERY = 5_000
 
 _COLUMNS = list(inspect(TaskRow).columns)
 _COMPARED = [column.name for column in _COLUMNS if column.name not in ("version", "deleted")]
+_Plain = namedtuple("_Plain", [column.name for column in _COLUMNS])  # type: ignore[misc]
 _ID = col(TaskRow.id)
 
 
@@ -28,7 +31,7 @@ def add(session: Session, new: Sequence[Json]) -> Json:
     """Gives what the journal must keep of them. Their lists are locked."""
     session.flush()
     last_id = session.scalar(select(func.max(_ID))) or 0
-    session.connection().execute(insert(TaskRow), new)
+    insert_all(session, TaskRow, [{**columns, "version": 1, "deleted": False} for columns in new])
     on_these_lists = col(TaskRow.list_id).in_({columns["list_id"] for columns in new})
     rows = _plain(session, select(*_COLUMNS).where(last_id < _ID, on_these_lists).order_by(_ID))
     for row in rows:
@@ -68,7 +71,7 @@ def _set_deleted(session: Session, ids: list[int], deleted: bool) -> None:
 
 def _plain(session: Session, statement: Executable) -> list[TaskRow]:
     """Tuples that read like a TaskRow, and can't be changed."""
-    return cast(list[TaskRow], cast(Any, session).exec(statement).all())
+    return cast(list[TaskRow], list(map(_Plain._make, cast(Any, session).exec(statement))))
 
 
 def _digests(rows: Iterable[TaskRow], fields: Sequence[str]) -> list[str]:

@@ -1,15 +1,17 @@
 """Stores jobs. A job commits with the write that asks for it."""
 
+import json
 import secrets
 import time
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from sqlalchemy import delete, func, insert
+from sqlalchemy import delete, func
 from sqlmodel import Session, col, select
 
 from tasktalk.errors import NotFound
 from tasktalk.protocol import Json
+from tasktalk.storage.bulk import insert_all
 from tasktalk.storage.database import ring_on_commit
 from tasktalk.storage.tables import JobRow
 
@@ -61,18 +63,21 @@ def add_many(session: Session, kind: str, jobs: Sequence[Timed], *, life_secs: f
     """In one statement, since an import may bring tens of thousands."""
     if not jobs:
         return
+    unbegun = {"state": "pending", "priority": 0, "attempts": 0, "result": "{}"}
+    shared = {"kind": kind, "created_at": time.time(), **unbegun}
     rows = [
         {
+            **shared,
             "token": secrets.token_hex(16),
             "user_id": job.user_id,
             "subject": job.subject,
-            "payload": job.payload,
+            "payload": json.dumps(job.payload),
             "run_at": job.at,
             "expires_at": job.at + life_secs,
         }
         for job in jobs
     ]
-    session.connection().execute(insert(JobRow).values(kind=kind), rows)
+    insert_all(session, JobRow, rows)
     ring_on_commit(session, TOPIC)
 
 
