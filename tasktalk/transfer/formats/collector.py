@@ -19,6 +19,8 @@ Extra = tuple[str, str | None]
 
 _PLACES_NAMED = 5
 _MAX_CHARS = 200_000_000
+# What the models trim. `str.strip` alone would also take four control characters.
+_SPACES = "".join(filter(str.isspace, map(chr, [*range(0x1C), *range(0x20, 0x3001)])))
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
@@ -83,7 +85,8 @@ class Collector:
 
     def add_list(self, name: str | None) -> str | None:
         """Gives the list's first spelling, since "HOME" and "Home" are one list."""
-        name = self._fitted((name or "").strip(), models.MAX_LIST_NAME_CHARS, "List name").strip()
+        name = (name or "").strip(_SPACES)
+        name = self._fitted(name, models.MAX_LIST_NAME_CHARS, "List name").strip(_SPACES)
         if name:
             name = self._lists.setdefault(list_names.key(name), name)
         if len(self._lists) > models.MAX_LISTS:
@@ -92,10 +95,10 @@ class Collector:
 
     def add(self, item: Item, extras: Iterable[Extra] = ()) -> None:
         extras = [*extras, *self._fit_schedule(item)]
-        item.title = item.title.strip()
+        item.title = item.title.strip(_SPACES)
         if len(item.title) > models.MAX_TITLE_CHARS:
             extras.append(("Rest of the title", item.title[models.MAX_TITLE_CHARS :]))
-        item.title = self._fitted(item.title, models.MAX_TITLE_CHARS, "Title").strip()
+        item.title = self._fitted(item.title, models.MAX_TITLE_CHARS, "Title").strip(_SPACES)
         lines = [item.notes, *(f"{label}: {value}" for label, value in extras if value)]
         notes = "\n".join(filter(None, lines))
         if not item.title:

@@ -69,8 +69,10 @@ class Record:
     def words(self, key: str) -> list[str]:
         """An array of names, or the names with commas between."""
         value = self._take(key, (list, str), "an array", [])
-        words = value.split(",") if isinstance(value, str) else value
-        return [self._as_text(word).strip() for word in words]
+        words: list[str] = value.split(",") if isinstance(value, str) else value
+        if not all(isinstance(word, str) for word in words):
+            raise self._found.damaged(f"{quoted(key)} should hold only text")
+        return words
 
     def date(self, key: str, zone: tzinfo | None) -> Due | None:
         written = self.text(key).strip()
