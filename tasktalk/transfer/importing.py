@@ -1,5 +1,6 @@
 """The quick half of an import, which runs in one transaction."""
 
+from tasktalk.protocol import Json
 from tasktalk.services import list_names, lists, tasks
 from tasktalk.services.models import MAX_LISTS
 from tasktalk.services.scope import Scope
@@ -12,7 +13,7 @@ def apply(scope: Scope, prepared: Prepared) -> Report:
     """In a scope that only reads, it is a dry run."""
     arrivals = prepared.arrivals
     list_ids = {name: _list_id(scope, name) for name in [None, *prepared.lists]}
-    rows = [columns | {"list_id": list_ids[name]} for name, columns in arrivals]
+    rows: list[Json] = [columns | {"list_id": list_ids[name]} for name, columns in arrivals]
     held = already_held(scope, rows)
     new = [(arrivals[place].list_name, row) for place, row in enumerate(rows) if place not in held]
 
