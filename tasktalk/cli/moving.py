@@ -38,13 +38,17 @@ def import_tasks(
 ) -> None:
     """Add the tasks in FILE, whatever its format. `tasktalk say undo` takes them back."""
     from tasktalk.transfer import importing, preparing
+    from tasktalk.transfer.records import AmbiguousDates
 
     options, zone = _options(file, list_name, date_order), _zone(timezone)
     data = _contents(file)
     with _acting_as(user) as act, _progress_bar() as bar:
         now = datetime.now(zone or act(lambda scope: scope.zone))
         stage = bar.add_task("Reading", total=None)
-        prepared = preparing.prepare(data, options, now, partial(bar.track, task_id=stage))
+        try:
+            prepared = preparing.prepare(data, options, now, partial(bar.track, task_id=stage))
+        except AmbiguousDates as refusal:
+            raise Invalid(f"{refusal} Add --date-order dmy or --date-order mdy.") from None
         bar.add_task("Comparing" if dry_run else "Saving", total=None)
         report = act(lambda scope: importing.apply(scope, prepared), writing=not dry_run)
     for line in _lines(report):

@@ -12,7 +12,7 @@ from tasktalk.storage.tables import TaskRow
 
 Columns = Mapping[Any, Any]
 
-_READ = ("origin", "list_id", "title", "due", "due_epoch", "repeat", "done", "notes")
+_READ = ("origin", "list_id", "title", "due", "due_epoch", "repeat", "priority", "done", "notes")
 
 
 def already_held(scope: Scope, new: Sequence[Columns]) -> set[int]:
@@ -51,4 +51,4 @@ def _but_notes(task: Columns) -> Hashable:
 def _outline(task: Columns) -> Hashable:
     is_timed = "T" in (task["due"] or "")
     due = task["due_epoch"] if is_timed else task["due"]
-    return task["list_id"], task["title"], due, task["repeat"], task["done"]
+    return task["list_id"], task["title"], due, task["repeat"], task["priority"], task["done"]

@@ -46,6 +46,7 @@ async def test_a_file_that_has_grown_adds_only_what_is_new(person):
     await bring_in(person, "Title,Due\nrent,2030-01-05\n")
     report = await bring_in(person, "Title,Due\nrent,2030-02-05\nrent,2030-01-05\nrent,2030-01-05")
     assert (report.added.count, report.skipped.count) == (2, 1)
+    assert (await bring_in(person, "Title,Due,Priority\nrent,2030-01-05,high")).added.count == 1
 
 
 @pytest.mark.parametrize("to", ["json", "ical", "todotxt", "csv"])
