@@ -30,7 +30,7 @@ class ConfirmationRequest(Request):
 
 class ConfirmationResult(Result):
     words: list[str] = []
-    unlisted: int = 0
+    unlisted: int = Field(default=0, exclude_if=lambda count: not count)
     """How many more there are than `words` holds."""
 
 
