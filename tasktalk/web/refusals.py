@@ -1,6 +1,7 @@
 """Turns bad requests into JSON errors that name the cause."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from fastapi import FastAPI, HTTPException, Request
 from fastapi.exceptions import RequestValidationError
@@ -11,6 +12,18 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from tasktalk.errors import Invalid, Refusal, TooFast, TooLarge, Unauthenticated, name_faults
 
 MAX_BODY_BYTES = 2**20
+
+_DETAIL = {"type": "object", "properties": {"detail": {"type": "string"}}, "required": ["detail"]}
+ERROR_RESPONSES: dict[int | str, dict[str, Any]] = {
+    status: {"description": meaning, "content": {"application/json": {"schema": _DETAIL}}}
+    for status, meaning in {
+        "4XX": "Refused, and nothing was changed. `detail` names the cause. 401: no valid token. "
+        "403: not allowed. 404: no such thing. 409: it clashes with what is stored. "
+        "413: too large. 422: invalid. 429: too fast; see `Retry-After`.",
+        "503": "Something that the server needs is unavailable. Try again.",
+    }.items()
+}
+"""What the OpenAPI schema says of every route."""
 
 
 def handle_refusals(api: FastAPI) -> None:

@@ -33,7 +33,7 @@ from tasktalk.web import (
 )
 from tasktalk.web.browsers import BrowserSafety
 from tasktalk.web.phone.routes import routes as phone_routes
-from tasktalk.web.refusals import handle_refusals
+from tasktalk.web.refusals import ERROR_RESPONSES, handle_refusals
 
 USERS_ROUTES = (
     agents.routes,
@@ -67,6 +67,7 @@ def create_api(app: App) -> FastAPI:
         version=version("tasktalk"),
         lifespan=lifespan,
         redoc_url=None,
+        responses=ERROR_RESPONSES,
     )
     api.state.tasktalk = app
     handle_refusals(api)
