@@ -9,7 +9,7 @@ from tasktalk.storage.tables.feed import EventRow, FeedRow
 from tasktalk.storage.tables.jobs import JobRow
 from tasktalk.storage.tables.memories import MemoryRow
 from tasktalk.storage.tables.plans import PlanRow
-from tasktalk.storage.tables.requests import ReceiptRow, UsageRow
+from tasktalk.storage.tables.requests import ReceiptRow, SeatRow, UsageRow
 from tasktalk.storage.tables.tasks import ChangeRow, ListRow, MemberRow, OfferRow, TaskRow
 
 __all__ = [
@@ -31,6 +31,7 @@ __all__ = [
     "OfferRow",
     "PlanRow",
     "ReceiptRow",
+    "SeatRow",
     "SignInCodeRow",
     "TaskRow",
     "UsageRow",

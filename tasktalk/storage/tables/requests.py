@@ -31,3 +31,13 @@ class UsageRow(SQLModel, table=True):
     user_id: str = belongs_to("users.id")
     kind: str
     at: float
+
+
+class SeatRow(SQLModel, table=True):
+    """An open call, for as long as its worker renews it."""
+
+    __tablename__ = "seats"
+
+    id: str = Field(primary_key=True)
+    user_id: str = belongs_to("users.id", index=True)
+    expires_at: float

@@ -231,6 +231,17 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("user_id", "request_id"),
     )
     op.create_table(
+        "seats",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("user_id", sa.String(), nullable=False),
+        sa.Column("expires_at", sa.Float(), nullable=False),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    with op.batch_alter_table("seats", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_seats_user_id"), ["user_id"], unique=False)
+
+    op.create_table(
         "sign_in_codes",
         sa.Column("code_hash", sa.String(), nullable=False),
         sa.Column("user_id", sa.String(), nullable=False),
