@@ -1,6 +1,12 @@
 """The schema. Moments are Unix times, so that both databases store and compare them alike."""
 
-from tasktalk.storage.tables.accounts import DeviceRow, InvitationRow, SignInCodeRow, UserRow
+from tasktalk.storage.tables.accounts import (
+    DeviceRow,
+    InvitationRow,
+    SignInCodeRow,
+    TombstoneRow,
+    UserRow,
+)
 from tasktalk.storage.tables.agents import AgentRow
 from tasktalk.storage.tables.channels import DutyRow, LinkCodeRow, WrongCodeRow
 from tasktalk.storage.tables.conversations import ConversationRow, ExchangeRow
@@ -34,6 +40,7 @@ __all__ = [
     "SeatRow",
     "SignInCodeRow",
     "TaskRow",
+    "TombstoneRow",
     "UsageRow",
     "UserRow",
     "WrongCodeRow",

@@ -36,6 +36,15 @@ class UserRow(SQLModel, table=True):
         return self.name or self.id
 
 
+class TombstoneRow(SQLModel, table=True):
+    """All that is left of a deleted user: enough to refuse the tokens that they had."""
+
+    __tablename__ = "tombstones"
+
+    id_hash: str = Field(primary_key=True)
+    deleted_at: float
+
+
 class SignInCodeRow(SQLModel, table=True):
     __tablename__ = "sign_in_codes"
 

@@ -16,6 +16,12 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("name"),
     )
     op.create_table(
+        "tombstones",
+        sa.Column("id_hash", sa.String(), nullable=False),
+        sa.Column("deleted_at", sa.Float(), nullable=False),
+        sa.PrimaryKeyConstraint("id_hash"),
+    )
+    op.create_table(
         "users",
         sa.Column("id", sa.String(), nullable=False),
         sa.Column("name", sa.String(), nullable=True),
@@ -79,6 +85,7 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("changes", schema=None) as batch_op:
         batch_op.create_index("ix_changes_by_user", ["user_id", "undone", "id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_changes_created_at"), ["created_at"], unique=False)
         batch_op.create_index(batch_op.f("ix_changes_request_id"), ["request_id"], unique=False)
 
     op.create_table(
@@ -87,11 +94,15 @@ def upgrade() -> None:
         sa.Column("user_id", sa.String(), nullable=False),
         sa.Column("state", sa.JSON(), nullable=False),
         sa.Column("previous_state", sa.JSON(), nullable=False),
+        sa.Column("is_standing", sa.Boolean(), nullable=False),
         sa.Column("updated_at", sa.Float(), nullable=False),
         sa.ForeignKeyConstraint(["user_id"], ["users.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id"),
     )
     with op.batch_alter_table("conversations", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_conversations_updated_at"), ["updated_at"], unique=False
+        )
         batch_op.create_index(batch_op.f("ix_conversations_user_id"), ["user_id"], unique=False)
 
     op.create_table(
@@ -135,6 +146,9 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["user_id"], ["users.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("user_id", "number"),
     )
+    with op.batch_alter_table("events", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_events_created_at"), ["created_at"], unique=False)
+
     op.create_table(
         "feeds",
         sa.Column("user_id", sa.String(), nullable=False),
@@ -194,11 +208,19 @@ def upgrade() -> None:
         sa.Column("name", sa.String(), nullable=False),
         sa.Column("is_default", sa.Boolean(), nullable=False),
         sa.Column("deleted", sa.Boolean(), nullable=False),
+        sa.Column("updated_at", sa.Float(), nullable=True),
         sa.ForeignKeyConstraint(["owner_id"], ["users.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id"),
         sqlite_autoincrement=True,
     )
     with op.batch_alter_table("lists", schema=None) as batch_op:
+        batch_op.create_index(
+            "ix_lists_deleted",
+            ["updated_at"],
+            unique=False,
+            sqlite_where=sa.text("deleted = 1"),
+            postgresql_where=sa.text("deleted = 1"),
+        )
         batch_op.create_index(batch_op.f("ix_lists_owner_id"), ["owner_id"], unique=False)
 
     op.create_table(
@@ -230,6 +252,9 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["user_id"], ["users.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("user_id", "request_id"),
     )
+    with op.batch_alter_table("receipts", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_receipts_created_at"), ["created_at"], unique=False)
+
     op.create_table(
         "seats",
         sa.Column("id", sa.String(), nullable=False),
@@ -285,6 +310,7 @@ def upgrade() -> None:
         batch_op.create_index(
             "ix_exchanges_by_conversation", ["conversation_id", "id"], unique=False
         )
+        batch_op.create_index(batch_op.f("ix_exchanges_created_at"), ["created_at"], unique=False)
 
     op.create_table(
         "members",
@@ -329,6 +355,7 @@ def upgrade() -> None:
         sa.Column("done", sa.Boolean(), nullable=False),
         sa.Column("done_at", sa.Float(), nullable=True),
         sa.Column("deleted", sa.Boolean(), nullable=False),
+        sa.Column("updated_at", sa.Float(), nullable=True),
         sa.Column("added_by", sa.String(), nullable=False),
         sa.Column("changed_by", sa.String(), nullable=True),
         sa.Column("origin", sa.String(), nullable=True),
@@ -341,3 +368,10 @@ def upgrade() -> None:
             "ix_tasks_by_due", ["list_id", "deleted", "done", "due_epoch"], unique=False
         )
         batch_op.create_index("ix_tasks_by_title", ["list_id", "title_hash"], unique=False)
+        batch_op.create_index(
+            "ix_tasks_deleted",
+            ["updated_at"],
+            unique=False,
+            sqlite_where=sa.text("deleted = 1"),
+            postgresql_where=sa.text("deleted = 1"),
+        )
