@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from tasktalk.cli import access, linking, mcp, moving, scoring, serving, talking
+from tasktalk.cli import access, keeping, linking, mcp, moving, scoring, serving, talking
 from tasktalk.errors import Refusal
 
 commands = typer.Typer(
@@ -19,6 +19,8 @@ commands.command()(mcp.mcp)
 commands.command("import")(moving.import_tasks)
 commands.command("export")(moving.export_tasks)
 commands.command()(linking.link_code)
+for keeper in (keeping.backup, keeping.restore, keeping.delete_user):
+    commands.command()(keeper)
 commands.command("eval")(scoring.evaluate)
 
 

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field, StrictBool
 
 from tasktalk.protocol import Json
 from tasktalk.services import feed
-from tasktalk.services.accounts import household, invitations, users
+from tasktalk.services.accounts import deletion, household, invitations, users
 from tasktalk.services.accounts.models import Link, Name, Profile, Ticket
 from tasktalk.services.models import Member
 from tasktalk.services.reminders import digest
@@ -33,6 +33,12 @@ class Invitations(BaseModel):
     invitations: list[Ticket]
 
 
+class Deleted(BaseModel):
+    """It names nobody, since an answer is kept for its `request_id`."""
+
+    deleted: bool = True
+
+
 @routes.get("/me")
 async def read_profile(caller: Caller) -> Profile:
     return await caller.read(users.profile)
@@ -53,11 +59,35 @@ async def change_profile(body: ProfileChange, caller: Caller) -> Json:
     return await caller.write(body, change, undoable=False)
 
 
+@routes.delete("/me", response_model=Deleted)
+async def delete_account(caller: Caller) -> Json:
+    """With all its data, for good. Shared lists pass to another member. A repeat gets 401."""
+
+    def delete(scope: Scope) -> Deleted:
+        deletion.delete_account(scope)
+        return Deleted()
+
+    return await caller.write(Write(), delete, undoable=False)
+
+
 @routes.get("/household")
 async def read_household(caller: Caller) -> Household:
     """With the user. It is empty for a user who is not in it."""
     members = await caller.read(household.members)
     return Household(members=[Member(id=one.id, name=one.called) for one in members])
+
+
+@routes.delete("/household/{member_id}", response_model=Deleted)
+async def remove_member(member_id: str, body: Deletion, caller: Caller) -> Json:
+    """For the owner only. It deletes the member's account."""
+    if member_id == caller.user_id:
+        return await delete_account(caller)
+
+    def remove(scope: Scope) -> Deleted:
+        deletion.remove_member(scope, member_id)
+        return Deleted()
+
+    return await caller.write(body, remove, undoable=False)
 
 
 @routes.get("/invitations")
@@ -80,8 +110,8 @@ async def invite(caller: Caller, body: Write | None = None) -> Link:
 
 
 @routes.delete("/invitations/{invitation_id}", response_model=Ticket)
-async def withdraw_invitation(invitation_id: str, deletion: Deletion, caller: Caller) -> Json:
+async def withdraw_invitation(invitation_id: str, body: Deletion, caller: Caller) -> Json:
     def withdraw(scope: Scope) -> Ticket:
         return invitations.withdraw(scope.session, scope.user, invitation_id)
 
-    return await caller.write(deletion, withdraw, undoable=False)
+    return await caller.write(body, withdraw, undoable=False)

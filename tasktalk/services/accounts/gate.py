@@ -44,9 +44,7 @@ class Accounts:
         user, last_used_at = await self._database.read(lambda session: _look_up(session, claims))
         if claims.device_id and last_used_at is None:
             raise Unauthenticated("This device has been signed out.")
-        user = user or await self._database.write(
-            lambda session: users.ensure(session, user_id, is_local=user_id == OWNER)
-        )
+        user = user or await self._database.write(lambda session: _create(session, claims))
         if claims.is_outside and user.is_local:
             raise Forbidden("An outside token can't act for a user who was made on this server.")
         if user.tokens_revoked_at and claims.issued_at <= user.tokens_revoked_at:
@@ -119,6 +117,13 @@ class Accounts:
         if device_id not in self._noting_use:
             self._noting_use[device_id] = task = asyncio.create_task(note())
             task.add_done_callback(lambda _: self._noting_use.pop(device_id))
+
+
+def _create(session: Session, claims: Claims) -> UserRow:
+    deleted_at = users.deleted_at(session, claims.user_id)
+    if deleted_at and claims.issued_at <= deleted_at:
+        raise Unauthenticated("This account has been deleted.")
+    return users.ensure(session, claims.user_id, is_local=claims.user_id == OWNER)
 
 
 def _look_up(session: Session, claims: Claims) -> tuple[UserRow | None, float | None]:

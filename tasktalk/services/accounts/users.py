@@ -7,10 +7,11 @@ from sqlmodel import Session
 
 from tasktalk.errors import Invalid
 from tasktalk.services.accounts.models import Profile
+from tasktalk.services.accounts.tokens import hash_of
 from tasktalk.services.list_names import TO_DO
 from tasktalk.services.scope import Scope
 from tasktalk.settings import OWNER
-from tasktalk.storage.tables import FeedRow, ListRow, MemberRow, UserRow
+from tasktalk.storage.tables import FeedRow, ListRow, MemberRow, TombstoneRow, UserRow
 
 USER_ID = re.compile(r"[^\x00-\x1f/\ud800-\udfff]{1,128}")
 
@@ -20,10 +21,21 @@ def check_id(user_id: str) -> None:
         raise Invalid("A user's id is 1 to 128 characters, with no slash or control character.")
 
 
+def id_hash(user_id: str) -> str:
+    return hash_of(f"user/{user_id}")
+
+
+def deleted_at(session: Session, user_id: str) -> float | None:
+    """When an account with this id was last deleted."""
+    tombstone = session.get(TombstoneRow, id_hash(user_id))
+    return tombstone.deleted_at if tombstone else None
+
+
 def ensure(session: Session, user_id: str, *, is_local: bool = True) -> UserRow:
     if user := session.get(UserRow, user_id):
         return user
     user = UserRow(id=user_id, is_local=is_local, in_household=user_id == OWNER)
+    user.tokens_revoked_at = deleted_at(session, user_id)
     try:
         with session.begin_nested():
             session.add(user)

@@ -1,5 +1,6 @@
 // Who is in the household, and the owner's invitations.
 
+import { confirm } from "../dialog.js";
 import { element } from "../dom.js";
 import { showLink } from "./link.js";
 import { fromNow } from "./moments.js";
@@ -41,7 +42,18 @@ function memberRow(section, { id, name }, me) {
     const advice = "Send this only to them, if they are locked out. It opens all of their lists.";
     await showLink(section, `Sign-in link for ${name}`, advice, link);
   });
-  return row(name, "Member", letIn);
+  return row(name, "Member", letIn, removeButton(section, id, name));
+}
+
+function removeButton(section, id, name) {
+  return section.button("Remove", { class: "quiet", "aria-label": `Remove ${name}` }, async () => {
+    const detail =
+      "This deletes their account, with their own lists and conversations, and can’t be undone. " +
+      "Lists that they share stay with the other members.";
+    if (await confirm(`Remove ${name}?`, detail, "Delete their account")) {
+      await section.call("DELETE", `household/${encodeURIComponent(id)}`);
+    }
+  });
 }
 
 function invitationRow(section, { id, created_at, expires_at }) {

@@ -3,6 +3,7 @@
 import { call } from "../api.js";
 import { openDialog } from "../dialog.js";
 import { offline } from "../phone/offline.js";
+import { account } from "./account.js";
 import { agents } from "./agents.js";
 import { chats } from "./chats.js";
 import { destinations } from "./destinations.js";
@@ -17,7 +18,18 @@ import { Section } from "./section.js";
  * Each is `{title, build(section)}`. `build` fills a Section once, and returns the function that
  * brings it up to date, given the answer to `GET me`.
  */
-const SECTIONS = [profile, destinations, chats, digest, agents, household, devices, moving, offline];
+const SECTIONS = [
+  profile,
+  destinations,
+  chats,
+  digest,
+  agents,
+  household,
+  devices,
+  moving,
+  offline,
+  account,
+];
 
 export function openSettings(session, store) {
   let refreshed = Promise.resolve();

@@ -1,0 +1,1 @@
+"""Backs up and restores the whole database, in one format for SQLite and PostgreSQL."""
