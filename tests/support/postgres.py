@@ -19,6 +19,9 @@ def find_programs():
 
 
 class Postgres:
+    def __init__(self, *, durable=False):
+        self._fsync = "on" if durable else "off"
+
     def __enter__(self):
         self.port = free_port()
         self._folder = Path(tempfile.mkdtemp(prefix="tasktalk-postgres-"))
@@ -34,11 +37,15 @@ class Postgres:
         shutil.rmtree(self._folder)
 
     def start(self):
-        options = f"-p {self.port} -h 127.0.0.1 -k {self._folder} -c fsync=off"
+        options = f"-p {self.port} -h 127.0.0.1 -k {self._folder} -c fsync={self._fsync}"
         self._run("pg_ctl", "start", "--wait", "-o", options, "-l", str(self._folder / "log"))
 
     def stop(self):
         self._run("pg_ctl", "stop", "--wait", "--mode=immediate")
+
+    @property
+    def pid(self):
+        return int((self._folder / "data/postmaster.pid").read_text().split()[0])
 
     def new_database(self):
         name = f"test_{uuid.uuid4().hex}"

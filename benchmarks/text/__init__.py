@@ -1,0 +1,1 @@
+"""A text turn beside the same agent in its usual form."""
