@@ -33,6 +33,7 @@ from tasktalk.services.meaning import Encoder
 from tasktalk.services.rates import Rate
 from tasktalk.services.reminders.digest import Digest
 from tasktalk.services.reminders.ringing import Reminder
+from tasktalk.services.seats import Seats
 from tasktalk.services.vault import Vault
 from tasktalk.settings import OWNER, Settings
 from tasktalk.storage.database import Database
@@ -71,7 +72,9 @@ class App:
         brain = make_brain(settings, known, self.encoder, kinds.brain(self.plugins, settings))
         self.router = Router(brain, actor, self.announcer)
         speech = kinds.speech(self.plugins, settings)
-        self.switchboard = Switchboard(settings, self.router, self.accounts.authenticate, speech)
+        self.switchboard = Switchboard(
+            settings, self.router, self.accounts.authenticate, speech, Seats(self.database).hold
+        )
         self.parts = Parts(
             settings=settings,
             assistant=self.router,
@@ -84,7 +87,7 @@ class App:
         self.station = Station(self.plugins, self.parts)
         couriers = {"apprise": AppriseCourier(), **self.station.couriers}
         self.delivery = Delivery(self.database, self.vault, couriers, self.station.word)
-        self.jobs = Runner(self.database, self._job_kinds())
+        self.jobs = Runner(self.database, self._job_kinds(), history_days=settings.history_days)
 
     def _job_kinds(self) -> list[JobKind]:
         return [
@@ -106,6 +109,11 @@ class App:
         self.encoder.start()
         self.switchboard.start()
         self.station.start()
+
+    async def wind_down(self) -> None:
+        """Before a server stops, while its connections are still open."""
+        self.router.wind_down()
+        await self.switchboard.dismiss_all()
 
     async def __aenter__(self) -> Self:
         return self

@@ -7,9 +7,11 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from tasktalk.errors import Unauthenticated
 
+_BEARER = HTTPBearer(auto_error=False)
+
 
 async def _token(
-    bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))],
+    bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(_BEARER)],
 ) -> str:
     if bearer is None:
         raise Unauthenticated("Send a token as `Authorization: Bearer TOKEN`.")
@@ -22,6 +24,11 @@ Token = Annotated[str, Depends(_token)]
 async def _user_id(user_id: str, request: Request, token: Token) -> str:
     await request.app.state.tasktalk.accounts.authenticate(user_id, token)
     return user_id
+
+
+async def check_bearer(request: Request) -> None:
+    """For a request that failed before its dependencies could run."""
+    await _user_id(request.path_params["user_id"], request, await _token(await _BEARER(request)))
 
 
 AuthenticatedUser = Annotated[str, Depends(_user_id)]

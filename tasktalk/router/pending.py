@@ -10,6 +10,7 @@ from tasktalk.protocol import Awaiting, Reply, Utterance
 from tasktalk.router.acting import Acted, Actor, Plan
 from tasktalk.router.brains.understanding import Understanding
 from tasktalk.router.guardrails import TURN_LIMIT_SECS
+from tasktalk.router.reporting import act_and_report
 from tasktalk.sessions.state import Call
 
 
@@ -75,6 +76,11 @@ class PendingTurn:
             self._failure = outcome
             self.understand_as(self._understanding.model_copy(update={"reason": outcome}))
 
+    def time_out(self) -> None:
+        if not self.understood.is_set():
+            self.discard()
+            self.fail("chat.too_slow")
+
     async def acted(self) -> Acted:
         """However many tools ask, the calls are made once, in order, in one transaction."""
         await self.committed.wait()
@@ -87,7 +93,7 @@ class PendingTurn:
                 deadline=time.monotonic() + TURN_LIMIT_SECS - self._understood_in_secs,
                 failure=self._failure,
             )
-            self._acting = asyncio.create_task(self._actor.act(plan))
+            self._acting = asyncio.create_task(act_and_report(self._actor, plan))
         return await asyncio.shield(self._acting)
 
     async def commit(self) -> Reply:

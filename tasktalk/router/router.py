@@ -34,6 +34,8 @@ log = logging.getLogger(__name__)
 
 APP = "tasktalk"
 CUE_TITLES = 20
+LAST_TURN_SECS = 4
+"""How long a brain may still take once the server is stopping."""
 
 
 class Router:
@@ -43,6 +45,7 @@ class Router:
         self._actor = actor
         self._database = actor.database
         self._turns: dict[str, PendingTurn] = {}
+        self._stopping = asyncio.Event()
         self._runner = Runner(
             app_name=APP,
             agent=self._agent(),
@@ -55,7 +58,8 @@ class Router:
 
     async def see_through(self, utterance: Utterance, reply: Reply) -> AsyncGenerator[Reply, None]:
         if asked := awaited_in(reply):
-            async with aclosing(Wait(self._actor, utterance, reply, asked).replies()) as replies:
+            wait = Wait(self._actor, utterance, reply, asked)
+            async with aclosing(wait.replies(self._stopping)) as replies:
                 async for grown in replies:
                     yield grown
 
@@ -74,15 +78,21 @@ class Router:
         self._turns[session_id] = turn
         turn.agent_run = asyncio.create_task(self._run_agent(session_id, turn))
         turn.agent_run.add_done_callback(lambda _: self._turns.pop(session_id))
+        limit_secs = LAST_TURN_SECS if self._stopping.is_set() else TURN_LIMIT_SECS
         try:
-            await asyncio.wait_for(turn.understood.wait(), TURN_LIMIT_SECS)
+            await asyncio.wait_for(turn.understood.wait(), limit_secs)
         except TimeoutError:
-            turn.discard()
-            turn.fail("chat.too_slow")
+            turn.time_out()
         except asyncio.CancelledError:
             turn.discard()
             raise
         return turn
+
+    def wind_down(self) -> None:
+        """Every open turn gets an answer soon, and none waits any longer for an agent."""
+        self._stopping.set()
+        for turn in self._turns.values():
+            asyncio.get_running_loop().call_later(LAST_TURN_SECS, turn.time_out)
 
     async def warm_up(self, user_id: str) -> None:
         """ADK and the brain load much on their first turn. This one is never acted on."""

@@ -1,11 +1,14 @@
 """A typed turn that waits for an agent's answer, after its transaction has committed."""
 
+import asyncio
 import re
 import time
 from collections.abc import AsyncGenerator
+from contextlib import suppress
 
 from sqlmodel import Session
 
+from tasktalk.errors import Unavailable
 from tasktalk.protocol import Json, Reply, Utterance
 from tasktalk.router.acting import Actor, receipt_for
 from tasktalk.services.agents import queries
@@ -28,17 +31,19 @@ class Wait:
         self._utterance = utterance
         self._reply = reply
         self._asked = asked
+        self._going_on = asked | {"outcome": "delegate.going_on"}
         self._token: str = asked["token"]
         self._shown = ""
+        self._if_cut_off = reply
 
-    async def replies(self) -> AsyncGenerator[Reply, None]:
+    async def replies(self, stopping: asyncio.Event) -> AsyncGenerator[Reply, None]:
         database = self._actor.database
         is_repeat = self._reply.open_exchange_id is None
         is_told = False
         try:
             deadline = time.monotonic() + (queries.HOLD_SECS if is_repeat else queries.WAIT_SECS)
             with database.bell.listen(queue.topic(self._token)) as sleeper:
-                while time.monotonic() < deadline:
+                while time.monotonic() < deadline and not stopping.is_set():
                     job = await database.read(lambda session: session.get(JobRow, self._token))
                     if job is None or not queries.is_held(job):
                         break
@@ -52,9 +57,12 @@ class Wait:
             final = await database.write(self._finish)
             is_told = True
             yield final
+        except Unavailable:  # the turn is stored, so "try again" would have it happen twice
+            yield self._if_cut_off
         finally:
             if not is_repeat and not is_told:
-                await database.write(self._let_go)
+                with suppress(Unavailable):  # then the hold runs out
+                    await database.write(self._let_go)
 
     def _show(self, job: JobRow) -> bool:
         """False if a second attempt has begun another answer."""
@@ -69,7 +77,9 @@ class Wait:
     def _so_far(self, session: Session) -> Reply:
         if not self._shown:
             return self._reply.model_copy(update={"reply": ""})
-        return self._worded(self._scope(session), self._partial())
+        scope = self._scope(session)
+        self._if_cut_off = self._worded(scope, [*self._partial(), self._going_on])
+        return self._worded(scope, self._partial())
 
     def _first_reply(self, session: Session) -> Reply:
         answer = receipt_for(self._utterance).earlier_answer(self._scope(session))
@@ -81,8 +91,7 @@ class Wait:
         outcome = queries.take(job) if job else None
         if outcome and self._shown and outcome.get("answer", "").startswith(self._shown):
             self._shown = ""
-        going_on = self._asked | {"outcome": "delegate.going_on"}
-        reply = self._worded(scope, [*self._partial(), outcome or going_on])
+        reply = self._worded(scope, [*self._partial(), outcome or self._going_on])
         if exchange := session.get(ExchangeRow, self._reply.open_exchange_id):
             exchange.reply, exchange.quotes_agent = reply.reply, True
             conversation = Conversation(scope, reply.conversation_id)

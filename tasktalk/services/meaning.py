@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
@@ -12,6 +13,7 @@ log = logging.getLogger(__name__)
 MODEL = "Xenova/all-MiniLM-L6-v2"
 FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
 MAX_TOKENS = 48
+FIRST_RETRY_SECS = 60
 
 Vector = NDArray[np.float32]
 
@@ -23,7 +25,15 @@ class Encoder:
         self.encode: Callable[[str], Vector] | None = None
 
     def start(self) -> None:
-        threading.Thread(target=self.load, name="meaning-model", daemon=True).start()
+        threading.Thread(target=self._keep_trying, name="meaning-model", daemon=True).start()
+
+    def _keep_trying(self) -> None:
+        wait_secs = FIRST_RETRY_SECS
+        self.load()
+        while self.encode is None:
+            time.sleep(wait_secs)
+            wait_secs *= 2
+            self.load()
 
     def load(self, *, download: bool = True) -> None:
         if not download and not all(map(_cached, FILES)):

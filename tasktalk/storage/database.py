@@ -2,38 +2,52 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager, nullcontext
 from typing import Any, TypeVar
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
-from sqlalchemy.exc import ArgumentError, OperationalError
-from sqlalchemy.exc import TimeoutError as PoolTimeoutError
+from sqlalchemy.exc import ArgumentError
 from sqlmodel import Session
 
-from tasktalk.errors import Invalid, Unavailable
+from tasktalk.errors import Invalid
 from tasktalk.settings import Settings
 from tasktalk.storage.bell import Bell
+from tasktalk.storage.failures import AWAY, DEADLOCK, Locked, code_of, refusal_for
+from tasktalk.storage.postgresql import postgresql_engine
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 LOCK_WAIT_SECS = 10
-DEADLOCK = "40P01"
 ATTEMPTS = 3
+
+
+class StartOver(BaseException):
+    """Rolls the work back, and runs it again with `info` in its session's `info`.
+
+    Not an Exception, so that a plug-in's `except Exception` can't swallow it.
+    """
+
+    def __init__(self, **info: object) -> None:
+        self.info = info
 
 
 class Database:
     def __init__(self, settings: Settings) -> None:
         url = _url_of(settings)
         self.is_sqlite = url.get_backend_name() == "sqlite"
-        self.engine = _sqlite_engine(url) if self.is_sqlite else _postgresql_engine(url)
+        self.engine = (
+            _sqlite_engine(url) if self.is_sqlite else postgresql_engine(url, LOCK_WAIT_SECS)
+        )
         self.writing_engine = self.engine.execution_options(writing=True)
         # Threads that waited for SQLite's one writer would starve the thread that holds it.
         self._writer: AbstractAsyncContextManager[Any] = (
             asyncio.Lock() if self.is_sqlite else nullcontext()
         )
         self._writes: set[asyncio.Task[Any]] = set()
+        self._found_locked_at = 0.0
         self.bell = Bell()
 
     async def read(self, work: Callable[[Session], T]) -> T:
@@ -57,8 +71,15 @@ class Database:
                 step()
             return answer, session.info.get("topics", set())
 
+        queued_at = time.monotonic()
         async with self._writer:
-            answer, topics = await asyncio.to_thread(_transact, self.writing_engine, whole)
+            if queued_at < self._found_locked_at:  # or each in the queue would wait in its turn
+                raise Locked(AWAY)
+            try:
+                answer, topics = await asyncio.to_thread(_transact, self.writing_engine, whole)
+            except Locked:
+                self._found_locked_at = time.monotonic()
+                raise
         for topic in topics:
             self.bell.ring(topic)
         return answer
@@ -73,16 +94,28 @@ def ring_on_commit(session: Session, topic: str) -> None:
     session.info.setdefault("topics", set()).add(topic)
 
 
-def _transact(engine: Engine, work: Callable[[Session], T], attempts: int = ATTEMPTS) -> T:
+def _transact(
+    engine: Engine,
+    work: Callable[[Session], T],
+    attempts: int = ATTEMPTS,
+    info: dict[str, object] | None = None,
+) -> T:
+    in_commit = False
     try:
-        with Session(engine, expire_on_commit=False) as session, session.begin():
-            return work(session)
-    except (OperationalError, PoolTimeoutError) as error:
-        cause = getattr(error, "orig", error)
-        if getattr(cause, "sqlstate", None) == DEADLOCK and attempts > 1:
-            return _transact(engine, work, attempts - 1)
-        log.error("The database is unavailable: %s", cause)
-        raise Unavailable("I can't reach your saved tasks just now. Please try again.") from error
+        with Session(engine, expire_on_commit=False, info=info) as session, session.begin():
+            answer = work(session)
+            session.flush()
+            in_commit = bool(engine.get_execution_options().get("writing"))
+        return answer
+    except StartOver as request:
+        return _transact(engine, work, attempts, request.info)
+    except Exception as error:
+        if code_of(error) == DEADLOCK and attempts > 1:
+            return _transact(engine, work, attempts - 1, info)
+        if (refusal := refusal_for(error, in_commit=in_commit)) is None:
+            raise
+        log.error("The database is unavailable: %s", getattr(error, "orig", error))
+        raise refusal from error
 
 
 def _url_of(settings: Settings) -> URL:
@@ -97,16 +130,6 @@ def _url_of(settings: Settings) -> URL:
     if url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
         return url
     raise Invalid("TASKTALK_DATABASE_URL: must be postgresql://… or sqlite:///FILE")
-
-
-def _postgresql_engine(url: URL) -> Engine:
-    return create_engine(
-        url,
-        hide_parameters=True,
-        pool_pre_ping=True,  # hosts drop idle connections
-        # Prepared statements do not survive a pooler in transaction mode.
-        connect_args={"prepare_threshold": None, "connect_timeout": LOCK_WAIT_SECS},
-    )
 
 
 def _sqlite_engine(url: URL) -> Engine:

@@ -9,7 +9,7 @@ from typing import Annotated
 from fastapi import APIRouter, Header, Query
 from sse_starlette import EventSourceResponse
 
-from tasktalk.errors import Refusal, TooFast
+from tasktalk.errors import Refusal, TooFast, Unavailable
 from tasktalk.protocol import Json
 from tasktalk.router.announcer import Announcer
 from tasktalk.services import feed, lists, search
@@ -20,6 +20,7 @@ from tasktalk.web.caller import Caller
 MAX_STREAMS_PER_USER = 32
 MAX_EVENTS_TO_CATCH_UP = 1_000
 RECHECK_TOKEN_SECS = 5
+RETRY_SECS = 1
 SEND_TIMEOUT_SECS = 30
 
 routes = APIRouter(tags=["events"])
@@ -41,19 +42,22 @@ async def events(
 
 
 async def _stream(caller: Caller, cursor: int | None) -> AsyncIterator[dict[str, str]]:
-    """A refusal only ends it: the client learns the cause when it comes back."""
+    """It waits out an outage. A refusal ends it: the client learns the cause when it is back."""
     with caller.app.followers.follow(caller.user_id) as sleeper, suppress(Refusal):
+        is_behind = True
         while True:
-            cursor, told = await caller.read(partial(_since, caller.app.announcer, cursor))
-            for name, data in told:
-                text = json.dumps(data | {"cursor": cursor}, ensure_ascii=False)
-                yield {"event": name, "id": str(cursor), "data": text}
-            if any(name == "news" for name, _ in told):
-                await caller.app.announcer.mark_told(caller.user_id, cursor)
-            woken = False
-            while not woken:
-                woken = await sleeper.sleep(RECHECK_TOKEN_SECS)
+            wait_secs = RETRY_SECS
+            with suppress(Unavailable):
                 await caller.app.accounts.authenticate(caller.user_id, caller.token)
+                if is_behind:
+                    cursor, told = await caller.read(partial(_since, caller.app.announcer, cursor))
+                    for name, data in told:
+                        text = json.dumps(data | {"cursor": cursor}, ensure_ascii=False)
+                        yield {"event": name, "id": str(cursor), "data": text}
+                    if any(name == "news" for name, _ in told):
+                        await caller.app.announcer.mark_told(caller.user_id, cursor)
+                is_behind, wait_secs = False, RECHECK_TOKEN_SECS
+            is_behind |= await sleeper.sleep(wait_secs)
 
 
 def _since(announcer: Announcer, cursor: int | None, scope: Scope) -> tuple[int, list[Told]]:

@@ -10,6 +10,7 @@ from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from tasktalk.errors import Invalid, Refusal, TooFast, TooLarge, Unauthenticated, name_faults
+from tasktalk.plugins.bearer import check_bearer
 
 MAX_BODY_BYTES = 2**20
 
@@ -38,15 +39,28 @@ def handle_refusals(api: FastAPI) -> None:
             headers["WWW-Authenticate"] = "Bearer"
         return JSONResponse({"detail": str(refusal)}, refusal.status, headers)
 
+    async def bad_body(request: Request, refusal: Refusal) -> JSONResponse:
+        """FastAPI reads a body before it checks the token, but a bad token is told first."""
+        if request.url.path.startswith("/api/") and "user_id" in request.path_params:
+            try:
+                await check_bearer(request)
+            except Refusal as stranger:
+                refusal = stranger
+        return await refused(request, refusal)
+
+    @api.exception_handler(413)
+    async def too_large(request: Request, error: HTTPException) -> JSONResponse:
+        return await bad_body(request, TooLarge(error.detail))
+
     @api.exception_handler(RequestValidationError)
-    async def invalid(_: Request, error: RequestValidationError) -> JSONResponse:
+    async def invalid(request: Request, error: RequestValidationError) -> JSONResponse:
         faults = ((fault["loc"][1:] or fault["loc"], fault["msg"]) for fault in error.errors())
-        return JSONResponse({"detail": name_faults(faults)}, 422)
+        return await bad_body(request, Invalid(name_faults(faults)))
 
     @api.exception_handler(400)
-    async def unreadable(_: Request, __: Exception) -> JSONResponse:
+    async def unreadable(request: Request, _: Exception) -> JSONResponse:
         """FastAPI's status for a body that is not UTF-8, or is nested too deeply."""
-        return JSONResponse({"detail": "body: can't be read as JSON"}, 422)
+        return await bad_body(request, Invalid("body: can't be read as JSON"))
 
     @api.exception_handler(Exception)
     async def failed(_: Request, __: Exception) -> JSONResponse:

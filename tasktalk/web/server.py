@@ -24,6 +24,7 @@ from tasktalk.web import (
     links,
     lists,
     mcp,
+    metrics,
     public,
     qr,
     sharing,
@@ -34,6 +35,7 @@ from tasktalk.web import (
 from tasktalk.web.browsers import BrowserSafety
 from tasktalk.web.phone.routes import routes as phone_routes
 from tasktalk.web.refusals import ERROR_RESPONSES, handle_refusals
+from tasktalk.web.stopping import before_stopping
 
 USERS_ROUTES = (
     agents.routes,
@@ -60,7 +62,8 @@ def create_api(app: App) -> FastAPI:
         async with app:
             await app.start_serving()
             gc.freeze()  # or each full collection would walk every loaded library, mid-turn
-            yield
+            with before_stopping(app.wind_down):
+                yield
 
     api = FastAPIOffline(  # /docs from a CDN would run another site's code beside the token
         title="TaskTalk",
@@ -75,6 +78,7 @@ def create_api(app: App) -> FastAPI:
     api.include_router(public.routes)
     api.include_router(phone_routes)
     api.include_router(mcp.routes)
+    api.include_router(metrics.routes)
     for routes in USERS_ROUTES:
         api.include_router(routes, prefix="/api/{user_id}")
     api.mount("/static", GZipMiddleware(StaticFiles(directory=public.STATIC)))
@@ -85,5 +89,6 @@ def create_api(app: App) -> FastAPI:
 
 def create_worker() -> FastAPI:
     """What each of uvicorn's workers calls."""
-    configure_logging()
-    return create_api(App(load_settings()))
+    settings = load_settings()
+    configure_logging(settings)
+    return create_api(App(settings))

@@ -87,6 +87,11 @@ class Call:
 
     async def _await_dismissal(self) -> None:
         await self._dismissed.wait()
+        self._dialogue.settle()
+        await self._dialogue.caught_up()
+        self._adapter.speaker.drop()  # there is no time to say the last answers, only to show them
+        self._adapter.speaker.account_for_dropped(last_taken_back=False)
+        await self._outbox.drained()
         raise Hangup(CloseCode.GOING_AWAY, "The server is shutting down.")
 
     async def _expire(self) -> None:

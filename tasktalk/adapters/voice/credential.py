@@ -3,9 +3,10 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 
 from tasktalk.adapters.voice.line import CloseCode, Hangup
-from tasktalk.errors import Forbidden, Unauthenticated
+from tasktalk.errors import Forbidden, Unauthenticated, Unavailable
 
 Authenticate = Callable[[str, str], Awaitable[float]]
 """Checks a user's token and gives its expiry as a Unix time, or raises a `Refusal`."""
@@ -31,7 +32,8 @@ class Credential:
             await asyncio.sleep(min(self._secs_left, RECHECK_SECS))
             token = self._token
             try:
-                await self._authenticate(self._user_id, token)
+                with suppress(Unavailable):  # an outage is no reason to hang up
+                    await self._authenticate(self._user_id, token)
             except (Unauthenticated, Forbidden) as refusal:
                 if self._secs_left > 0 and token == self._token:
                     raise Hangup(CloseCode.REFUSED, str(refusal)) from None

@@ -17,6 +17,7 @@ Fetch = Callable[[Settings], Callable[[], Speech]]
 SWITCHED_OFF = "Speech is switched off on this server."
 LOADING = "The speech models are still loading."
 LOAD_GRACE_SECS = 10
+FIRST_RETRY_SECS = 60
 
 
 class Models:
@@ -28,6 +29,7 @@ class Models:
         self._started = False
         self._loading = threading.Lock()
         self._closed = False
+        self._retry_secs = FIRST_RETRY_SECS
 
     @property
     def loading(self) -> bool:
@@ -57,6 +59,14 @@ class Models:
             problem = f"Speech is not available: {_cause(error)}."
             log.warning("%s", problem, exc_info=not isinstance(error, Refusal))
             self._started, self.problem = False, problem
+            self._retry_later()
+
+    def _retry_later(self) -> None:
+        """A server that is not ready may be sent no call that would start it again."""
+        timer = threading.Timer(self._retry_secs, self.start)
+        timer.daemon = True
+        timer.start()
+        self._retry_secs *= 2
 
 
 def _cause(error: Exception) -> str:

@@ -2,8 +2,10 @@
 
 import asyncio
 import logging
-from contextlib import suppress
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, nullcontext, suppress
 
+from tasktalk import metrics
 from tasktalk.adapters.voice.adapter import VoiceAdapter
 from tasktalk.adapters.voice.audio import OUTPUT_HZ
 from tasktalk.adapters.voice.call import MAX_FRAME_BYTES, Call
@@ -14,15 +16,19 @@ from tasktalk.adapters.voice.messages import Start, parse
 from tasktalk.adapters.voice.models import Fetch, Models
 from tasktalk.adapters.voice.notes import VoiceNotes
 from tasktalk.adapters.voice.providers import fetch_chosen
-from tasktalk.errors import Invalid, Refusal
+from tasktalk.errors import Invalid, Refusal, Unavailable
 from tasktalk.protocol import Assistant
+from tasktalk.services.seats import MAX_CALLS_PER_USER, TooManyCalls
 from tasktalk.settings import Settings
 
 log = logging.getLogger(__name__)
 
 START_TIMEOUT_SECS = 10
 FAREWELL_TIMEOUT_SECS = 2
-MAX_CALLS_PER_USER = 8
+DISMISSAL_TIMEOUT_SECS = 6
+
+HoldSeat = Callable[[str], AbstractAsyncContextManager[object]]
+"""Counts a user's call beside those on other workers."""
 
 
 class Switchboard:
@@ -32,15 +38,19 @@ class Switchboard:
         assistant: Assistant,
         authenticate: Authenticate,
         fetch: Fetch = fetch_chosen,
+        hold_seat: HoldSeat = nullcontext,
     ) -> None:
         self._max_calls = settings.max_calls
         self._assistant = assistant
         self._authenticate = authenticate
+        self._hold_seat = hold_seat
         self._models = Models(settings, fetch)
         self.notes = VoiceNotes(self._models, assistant)
         self._callers: dict[Line, str] = {}
         """Counted from the moment of admission, before there is a call to go with the line."""
         self._calls: dict[Line, Call] = {}
+        self._endings: set[asyncio.Future[None]] = set()
+        self._is_closing = False
 
     @property
     def ready(self) -> bool:
@@ -55,19 +65,41 @@ class Switchboard:
         """Begins to download and load the models, and returns at once."""
         self._models.start()
 
-    async def close(self) -> None:
+    async def dismiss_all(self) -> None:
+        """Returns once each caller has had their last answer, and has been told why it ends."""
+        self._is_closing = True
         for call in self._calls.values():
             call.dismiss()
+        if self._endings:
+            await asyncio.wait(self._endings, timeout=DISMISSAL_TIMEOUT_SECS)
+
+    async def close(self) -> None:
+        await self.dismiss_all()
         await self._models.close()
 
     async def serve(self, user_id: str, line: Line) -> None:
         """Carries one call from its first frame to its close."""
+        self._endings.add(ending := asyncio.get_running_loop().create_future())
+        try:
+            async with AsyncExitStack() as held:
+                hangup = await self._carry(user_id, line, held)
+            await _hang_up(line, hangup)
+        finally:
+            self._endings.remove(ending)
+            ending.set_result(None)
+
+    async def _carry(self, user_id: str, line: Line, held: AsyncExitStack) -> Hangup:
         hangup = Hangup()
         try:
-            self._calls[line] = call = await self._connect(user_id, line)
-            await call.run()
+            self._calls[line] = call = await self._connect(user_id, line, held)
+            if self._is_closing:
+                call.dismiss()
+            with metrics.OPEN_CALLS.track_inprogress():
+                await call.run()
         except Hangup as ended:
             hangup = ended
+        except Unavailable as outage:
+            hangup = Hangup(CloseCode.BUSY, str(outage))
         except Refusal as refusal:
             hangup = Hangup(CloseCode.REFUSED, str(refusal))
         except Exception:
@@ -76,13 +108,14 @@ class Switchboard:
         finally:
             self._calls.pop(line, None)
             self._callers.pop(line, None)
-        await _hang_up(line, hangup)
+        return hangup
 
-    async def _connect(self, user_id: str, line: Line) -> Call:
+    async def _connect(self, user_id: str, line: Line, held: AsyncExitStack) -> Call:
         start = await _first_frame(line)
         credential = Credential(user_id, self._authenticate)
         await credential.present(start.token)
         self._admit(user_id, line)
+        await held.enter_async_context(self._hold_seat(user_id))
         self._models.start()
         conversation_id = await self._assistant.open_conversation(
             user_id, start.conversation_id, start.timezone
@@ -103,7 +136,7 @@ class Switchboard:
 
     def _admit(self, user_id: str, line: Line) -> None:
         if list(self._callers.values()).count(user_id) >= MAX_CALLS_PER_USER:
-            raise Invalid(f"You already have {MAX_CALLS_PER_USER} calls open. Close one first.")
+            raise TooManyCalls
         if len(self._callers) >= self._max_calls:
             raise Hangup(CloseCode.BUSY, "The server has all the calls it can carry. Try again.")
         self._callers[line] = user_id

@@ -10,8 +10,10 @@ from functools import partial
 
 from sqlmodel import Session
 
+from tasktalk import metrics
 from tasktalk.errors import Unauthenticated, Unavailable
 from tasktalk.protocol import Json
+from tasktalk.services import retention
 from tasktalk.services.jobs import leases, queue
 from tasktalk.services.jobs.kind import EXPIRED, FAULT, GiveUp, JobKind, TryAgain
 from tasktalk.services.scope import Scope
@@ -24,16 +26,23 @@ LEASE_SECS = 15
 POLL_SECS = 0.5
 """How soon another process's job, or a change of the system's clock, is noticed."""
 SHORTEST_NAP_SECS = 0.01
+RECORD_FOR_SECS = 600
 CLEAN_EVERY_SECS = 3600
 
 
 class Runner:
     def __init__(
-        self, database: Database, kinds: Iterable[JobKind], lease_secs: float = LEASE_SECS
+        self,
+        database: Database,
+        kinds: Iterable[JobKind],
+        lease_secs: float = LEASE_SECS,
+        *,
+        history_days: int = 0,
     ) -> None:
         self._database = database
         self._kinds = {kind.name: kind for kind in kinds}
         self._lease_secs = lease_secs
+        self._history_days = history_days
         self._duties: list[asyncio.Task[None]] = []
         self._running: dict[asyncio.Task[None], JobRow] = {}
 
@@ -50,6 +59,12 @@ class Runner:
             with suppress(Unavailable):  # then their leases lapse
                 await self._database.write(partial(leases.release, jobs=held))
 
+    async def overdue_secs(self) -> dict[str, float]:
+        """By kind, the longest that a job has been due without any worker taking it."""
+        due_at = await self._database.read(partial(leases.next_due, kinds=self._kinds))
+        now = time.time()
+        return {name: max(0, now - due_at.get(name, now)) for name in self._kinds}
+
     async def _take_jobs(self) -> None:
         with self._database.bell.listen(queue.TOPIC) as sleeper:
             await _repeat(self._start_due, sleeper.sleep)
@@ -60,12 +75,17 @@ class Runner:
         free = [name for name in room if room[name] > 0]
         due_at = await self._database.read(partial(leases.next_due, kinds=free))
         if due := {name: room[name] for name, at in due_at.items() if at <= time.time()}:
-            claim = partial(leases.claim, room=due, lease_secs=self._lease_secs)
+            claim = partial(self._claim, due, list(self._running.values()))
             for job in await self._database.write(claim):
                 self._running[task := asyncio.create_task(self._carry_out(job))] = job
                 task.add_done_callback(self._free_place)
         waits = [max(at - time.time(), SHORTEST_NAP_SECS) for at in due_at.values()]
         return min([POLL_SECS, *waits])
+
+    def _claim(self, room: dict[str, int], held: list[JobRow], session: Session) -> list[JobRow]:
+        if held:  # an outage may have let their leases lapse
+            leases.renew(session, held, self._lease_secs)
+        return leases.claim(session, room, self._lease_secs)
 
     def _free_place(self, task: asyncio.Task[None]) -> None:
         job = self._running.pop(task)
@@ -80,17 +100,27 @@ class Runner:
         return self._lease_secs / 3
 
     async def _clean(self) -> float:
-        await self._database.write(leases.forget_old)
+        await retention.sweep(self._database, self._history_days)
         return CLEAN_EVERY_SECS
 
     async def _carry_out(self, job: JobRow) -> None:
         kind = self._kinds[job.kind]
         try:
-            result = await _attempt(kind, job)
+            with metrics.timed(metrics.JOB_SECONDS, kind.name):
+                result = await _attempt(kind, job)
         except GiveUp as failure:
-            await self._database.write(partial(_record_failure, kind, job, failure))
+            await self._keep(partial(_record_failure, kind, job, failure))
         else:
-            await self._database.write(partial(_record, kind, job, "completed", result))
+            await self._keep(partial(_record, kind, job, "completed", result))
+
+    async def _keep(self, record: Callable[[Session], None]) -> None:
+        """Waits out an outage, rather than have the job run again. Recording twice is harmless."""
+        deadline = time.monotonic() + RECORD_FOR_SECS
+        while time.monotonic() < deadline:
+            with suppress(Unavailable):
+                return await self._database.write(record)
+            await asyncio.sleep(POLL_SECS)
+        return await self._database.write(record)
 
 
 async def _repeat(
