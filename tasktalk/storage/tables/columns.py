@@ -1,8 +1,9 @@
 """Kinds of column that several tables use."""
 
+import time
 from typing import Any
 
-from sqlalchemy import BigInteger, Integer
+from sqlalchemy import BigInteger, Index, Integer, column, true
 from sqlmodel import Field
 
 # SQLite numbers rows by itself only in a column declared INTEGER.
@@ -14,5 +15,19 @@ def serial() -> Any:
     return Field(default=None, primary_key=True, sa_type=Id)
 
 
-def belongs_to(column: str, **options: Any) -> Any:
-    return Field(foreign_key=column, ondelete="CASCADE", **options)
+def last_update() -> Any:
+    """Set by every UPDATE, so that no way of deleting can forget to say when."""
+    return Field(default=None, sa_column_kwargs={"onupdate": time.time})
+
+
+def index_of_deleted(table: str) -> Index:
+    return Index(
+        f"ix_{table}_deleted",
+        "updated_at",
+        sqlite_where=column("deleted") == true(),
+        postgresql_where=column("deleted"),  # a drafted migration would write true as 1
+    )
+
+
+def belongs_to(target: str, **options: Any) -> Any:
+    return Field(foreign_key=target, ondelete="CASCADE", **options)

@@ -219,7 +219,7 @@ def upgrade() -> None:
             ["updated_at"],
             unique=False,
             sqlite_where=sa.text("deleted = 1"),
-            postgresql_where=sa.text("deleted = 1"),
+            postgresql_where=sa.text("deleted"),
         )
         batch_op.create_index(batch_op.f("ix_lists_owner_id"), ["owner_id"], unique=False)
 
@@ -373,5 +373,5 @@ def upgrade() -> None:
             ["updated_at"],
             unique=False,
             sqlite_where=sa.text("deleted = 1"),
-            postgresql_where=sa.text("deleted = 1"),
+            postgresql_where=sa.text("deleted"),
         )
