@@ -49,12 +49,15 @@ def brain_endpoint(settings: Settings) -> Endpoint | None:
     """None for the embedded brain or a plug-in. It loads no client, so a start can check first."""
     if settings.brain not in get_args(Provider):
         return None
+    key = settings.brain_key.get_secret_value().strip() if settings.brain_key else None
+    if key and not re.fullmatch(r"[ -~]+", key):
+        raise Invalid("TASKTALK_BRAIN_KEY: must be ASCII, on one line.")
     try:
         return Endpoint(
             provider=cast(Provider, settings.brain),
             model=settings.brain_model,
             url=settings.brain_url,
-            key=settings.brain_key.get_secret_value().strip() if settings.brain_key else None,
+            key=key,
             api_version=settings.brain_api_version,
         )
     except BadDetail as error:

@@ -30,6 +30,11 @@ class Settings(BaseSettings):
     jwks_url: str | None = Field(None, validate_default=True)  # checked against those two
     turns_per_minute: int = Field(120, ge=0)
 
+    history_days: int = Field(365, ge=0, le=36_500)
+    log_format: Literal["text", "json"] = "text"
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+    metrics_token: SecretStr | None = None
+
     brain: str = "embedded"
     brain_mode: Literal["cloud", "local-first"] = "cloud"
     brain_model: str | None = None
@@ -51,7 +56,7 @@ class Settings(BaseSettings):
     google_urdu_voice: str | None = None
     google_stt_url: str = "https://speech.googleapis.com"
     google_tts_url: str = "https://texttospeech.googleapis.com"
-    google_timeout_secs: float = Field(4, gt=0)
+    google_timeout_secs: float = Field(4, gt=0, le=60)
     # These two come last, since they are checked against those above.
     stt: str = "local"
     tts: str = "local"
@@ -66,7 +71,12 @@ class Settings(BaseSettings):
             raise ValueError("google needs TASKTALK_GOOGLE_KEY or TASKTALK_GOOGLE_CREDENTIALS")
         return provider
 
-    @field_validator("google_key")
+    @field_validator("log_format", "log_level", mode="before")
+    @classmethod
+    def _in_any_case(cls, word: object) -> str:
+        return str(word).lower()
+
+    @field_validator("google_key", "metrics_token")
     @classmethod
     def _fits_a_header(cls, key: SecretStr | None) -> SecretStr | None:
         if key and not re.fullmatch(r"[!-~]+", key.get_secret_value()):
@@ -87,7 +97,7 @@ class Settings(BaseSettings):
             raise ValueError("must be https://HOST[:PORT], or http:// on this machine")
         return url
 
-    @field_validator("jwt_secret", "encryption_secret")
+    @field_validator("jwt_secret", "encryption_secret", "metrics_token")
     @classmethod
     def _long_enough(cls, secret: SecretStr | None) -> SecretStr | None:
         if secret and len(secret.get_secret_value().encode()) < MIN_SECRET_BYTES:
@@ -117,6 +127,19 @@ def load_settings(**given: Any) -> Settings:
     try:
         return Settings(**given)
     except ValidationError as error:
-        fault = error.errors()[0]
-        cause = fault["msg"].removeprefix("Value error, ")
-        raise Invalid(f"TASKTALK_{str(fault['loc'][0]).upper()}: {cause}") from None
+        raise Invalid(_named(error)[0]) from None
+
+
+def setting_faults() -> list[str]:
+    try:
+        Settings()
+    except ValidationError as error:
+        return _named(error)
+    return []
+
+
+def _named(error: ValidationError) -> list[str]:
+    return [
+        f"TASKTALK_{str(fault['loc'][0]).upper()}: {fault['msg'].removeprefix('Value error, ')}"
+        for fault in error.errors()
+    ]

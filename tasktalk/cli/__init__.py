@@ -1,10 +1,12 @@
 """The commands. Each imports the heavy parts late, so that the light ones answer at once."""
 
 import sys
+from importlib.metadata import version
+from typing import Annotated
 
 import typer
 
-from tasktalk.cli import access, keeping, linking, mcp, moving, scoring, serving, talking
+from tasktalk.cli import access, doctor, keeping, linking, mcp, moving, scoring, serving, talking
 from tasktalk.errors import Refusal
 
 commands = typer.Typer(
@@ -22,6 +24,21 @@ commands.command()(linking.link_code)
 for keeper in (keeping.backup, keeping.restore, keeping.delete_user):
     commands.command()(keeper)
 commands.command("eval")(scoring.evaluate)
+commands.command()(doctor.doctor)
+
+
+def _show_version(is_asked: bool) -> None:
+    if is_asked:
+        typer.echo(f"tasktalk {version('tasktalk')}")
+        raise typer.Exit
+
+
+_VERSION = typer.Option("--version", callback=_show_version, help="Print the version.")
+
+
+@commands.callback()
+def _common_options(_: Annotated[bool, _VERSION] = False) -> None:
+    pass
 
 
 def main() -> None:

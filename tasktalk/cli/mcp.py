@@ -10,7 +10,7 @@ from tasktalk.settings import OWNER, load_settings
 
 def mcp(user: User = OWNER) -> None:
     """Offer tasks and lists as MCP tools, on standard input and output."""
-    configure_logging(logging.WARNING)
+    configure_logging(load_settings(), logging.WARNING)
     asyncio.run(_serve(user))
 
 

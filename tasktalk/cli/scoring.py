@@ -22,7 +22,7 @@ def evaluate(
 
     from tasktalk.evaluation import playing, report
 
-    configure_logging(logging.ERROR if quiet else logging.WARNING)
+    configure_logging(settings, logging.ERROR if quiet else logging.WARNING)
     outcomes = asyncio.run(playing.play_all(dialogues, settings))
     failures = () if quiet else report.failures(outcomes)
     typer.echo("\n".join([*failures, *report.summary(outcomes)]))

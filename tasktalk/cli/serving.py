@@ -1,7 +1,9 @@
 """The command that runs the server."""
 
 import io
+import logging
 import socket
+from contextlib import nullcontext
 from ipaddress import ip_address
 from pathlib import Path
 from typing import Annotated
@@ -9,10 +11,11 @@ from typing import Annotated
 import typer
 
 from tasktalk.cli.access import sign_in_link
-from tasktalk.errors import Unavailable
-from tasktalk.llm import brain_endpoint
-from tasktalk.plugins.finding import Plugins
+from tasktalk.errors import Invalid, Unavailable
+from tasktalk.logs import configure_logging
 from tasktalk.settings import OWNER, Settings, load_settings
+
+log = logging.getLogger(__name__)
 
 MAX_FRAME_BYTES = 2**20
 SHUTDOWN_SECS = 10
@@ -33,9 +36,9 @@ def serve(
     """Serve the page and the API, and print a sign-in link for the owner."""
     import uvicorn
 
-    settings = load_settings()
-    Plugins().check_choices(settings)
-    brain_endpoint(settings)  # in a worker, a missing setting would be a traceback
+    from tasktalk import metrics
+
+    settings = _sound_settings()
     host = host or ("0.0.0.0" if lan else "127.0.0.1")
     _check_free(host, port)
     # With --lan this computer uses the phone's address, so that its invitations work on phones.
@@ -43,18 +46,35 @@ def serve(
     link = sign_in_link(url, OWNER)
     where = " on this computer" if lan else ""
     typer.echo(f"Open TaskTalk{where} with this link. It works once, for 15 minutes:\n\n  {link}\n")
-    uvicorn.run(
-        "tasktalk.web.server:create_worker",
-        factory=True,
-        host=host,
-        port=port,
-        workers=workers,
-        log_level="warning",
-        ssl_certfile=certificate,
-        ws_max_size=MAX_FRAME_BYTES,
-        ws_per_message_deflate=False,
-        timeout_graceful_shutdown=SHUTDOWN_SECS,
-    )
+    with metrics.shared_by_workers() if workers > 1 else nullcontext():
+        uvicorn.run(
+            "tasktalk.web.server:create_worker",
+            factory=True,
+            host=host,
+            port=port,
+            workers=workers,
+            log_config=None,  # its lines go through our formatter
+            log_level="warning",
+            access_log=False,
+            ssl_certfile=certificate,
+            ws_max_size=MAX_FRAME_BYTES,
+            ws_per_message_deflate=False,
+            timeout_graceful_shutdown=SHUTDOWN_SECS,
+        )
+
+
+def _sound_settings() -> Settings:
+    """In a worker, a bad setting would be a traceback, and a restart for ever."""
+    from tasktalk.doctor import configuration
+
+    settings = load_settings()
+    if fault := next(configuration.faults_in(settings), None):
+        raise Invalid(fault)
+    configure_logging(settings)
+    for finding in configuration.unknown_variables():
+        if finding.verdict == "problem":
+            log.warning("%s %s", finding.fact, finding.cure)
+    return settings
 
 
 def _welcome_phone(settings: Settings, host: str, port: int) -> tuple[str, Path]:

@@ -34,8 +34,9 @@ def _converse(messages: Iterable[str], user: str, explain: bool, *, forgiving: b
     from tasktalk.app import App
     from tasktalk.sessions.conversations import standing_conversation
 
-    configure_logging(logging.WARNING)
-    app = App(load_settings())
+    settings = load_settings()
+    configure_logging(settings, logging.WARNING)
+    app = App(settings)
     app.encoder.load(download=False)
     with asyncio.Runner() as loop:
         loop.run(app.accounts.ensure_user(user))

@@ -72,5 +72,6 @@ def rehearse(expert: Expert[Any], result: Json, turn: "Turn") -> None:
     try:
         turn.word([result])
     except Exception as error:
-        log.error("The expert %s can't word %s: %r", expert.name, result["outcome"], error)
+        cause = type(error).__name__
+        log.error("The expert %s can't word %s: %s", expert.name, result["outcome"], cause)
         raise PlugInError(turn.call) from None

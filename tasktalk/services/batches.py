@@ -22,7 +22,8 @@ from tasktalk.storage.tables import TaskRow
 ROWS_A_QUERY = 5_000
 
 _COLUMNS = list(inspect(TaskRow).columns)
-_COMPARED = [column.name for column in _COLUMNS if column.name not in ("version", "deleted")]
+_UNCOMPARED = ("version", "deleted", "updated_at")
+_COMPARED = [column.name for column in _COLUMNS if column.name not in _UNCOMPARED]
 _Plain = namedtuple("_Plain", [column.name for column in _COLUMNS])  # type: ignore[misc]
 _ID = col(TaskRow.id)
 

@@ -36,7 +36,7 @@ class Encoder:
             self.load()
 
     def load(self, *, download: bool = True) -> None:
-        if not download and not all(map(_cached, FILES)):
+        if not download and not is_downloaded():
             return
         try:
             self.encode = _load_encoder()
@@ -68,6 +68,10 @@ class Meanings:
         if unknown := [text for text in {phrase, *titles} if text not in self._vectors]:
             raise NotEncodedError(unknown)
         return [float(self._vectors[phrase] @ self._vectors[title]) for title in titles]
+
+
+def is_downloaded() -> bool:
+    return all(map(_cached, FILES))
 
 
 def _cached(name: str) -> str | None:

@@ -135,7 +135,7 @@ async def standing_conversation(database: Database, user_id: str, place: str) ->
     def ensure(session: Session) -> None:
         Scope(session, user_id, writing=True)
         if session.get(ConversationRow, conversation_id) is None:
-            session.add(ConversationRow(id=conversation_id, user_id=user_id))
+            session.add(ConversationRow(id=conversation_id, user_id=user_id, is_standing=True))
 
     await database.write(ensure)
     return conversation_id

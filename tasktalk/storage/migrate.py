@@ -1,38 +1,73 @@
 """Brings a database up to this release's schema."""
 
+import os
+from contextlib import suppress
 from pathlib import Path
 
 from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import Connection, func, select
-from sqlalchemy.exc import DatabaseError
+from sqlalchemy import URL, Connection, NullPool, create_engine, func, select
+from sqlalchemy.exc import DatabaseError, DBAPIError
 
 from tasktalk.errors import Unavailable
 from tasktalk.storage.database import Database
+from tasktalk.storage.postgresql import lift_time_limits
 
 MIGRATION_LOCK = 0x7A5C7A1C
+FOLDER = Path(__file__).with_name("migrations")
 
 
 def migrate(database: Database) -> None:
     """Safe when several workers start at once: they take turns, each in one transaction."""
+    if database.is_sqlite:  # merely opening it to write may change its bytes
+        with suppress(DatabaseError):  # which is met again below, unless it was another's start
+            _refuse_if_newer(stored_revision(database))
     try:
         with database.writing_engine.begin() as connection:
             if not database.is_sqlite:
+                lift_time_limits(connection)
                 connection.execute(select(func.pg_advisory_xact_lock(MIGRATION_LOCK)))
-            config = alembic_config(connection)
-            known = {step.revision for step in ScriptDirectory.from_config(config).walk_revisions()}
-            if MigrationContext.configure(connection).get_current_revision() not in {None, *known}:
-                raise Unavailable("The database is from a newer TaskTalk. Upgrade to open it.")
-            command.upgrade(config, "head")
+            _refuse_if_newer(MigrationContext.configure(connection).get_current_revision())
+            command.upgrade(alembic_config(connection), "head")
     except DatabaseError as error:
-        cause = str(error.orig).partition("\n")[0]
-        raise Unavailable(f"The database can't be opened: {cause}") from None
+        named_by = "TASKTALK_DATABASE_URL" + (" or TASKTALK_DATA_DIR" if database.is_sqlite else "")
+        raise Unavailable(
+            f"The database can't be opened: {cause(error)} (see {named_by})"
+        ) from None
+
+
+def cause(error: DBAPIError) -> str:
+    return str(error.orig).partition("\n")[0]
+
+
+def known_revisions() -> list[str]:
+    """The latest first."""
+    return [step.revision for step in ScriptDirectory(str(FOLDER)).walk_revisions()]
+
+
+def stored_revision(database: Database) -> str | None:
+    """Only reads. None if the database is empty, or is a file yet to be made."""
+    engine = database.engine
+    if database.is_sqlite:
+        file = Path(engine.url.database or "").absolute()
+        if not os.access(file, os.F_OK):
+            return None
+        # With no log beside it, nobody has it open, and "immutable" avoids making one.
+        how = {"mode": "ro"} if Path(f"{file.resolve()}-wal").exists() else {"immutable": "1"}
+        url = URL.create("sqlite", database=file.as_uri(), query={"uri": "true", **how})
+        engine = create_engine(url, poolclass=NullPool)
+    with engine.connect() as connection:
+        return MigrationContext.configure(connection).get_current_revision()
+
+
+def _refuse_if_newer(revision: str | None) -> None:
+    if revision not in {None, *known_revisions()}:
+        raise Unavailable("The database is from a newer TaskTalk. Upgrade to open it.")
 
 
 def alembic_config(connection: Connection) -> Config:
     config = Config(attributes={"connection": connection})
-    folder = str(Path(__file__).with_name("migrations"))
-    config.set_main_option("script_location", folder.replace("%", "%%"))
+    config.set_main_option("script_location", str(FOLDER).replace("%", "%%"))
     return config

@@ -18,7 +18,7 @@ from tests.support.scripted import YES, delete
 def run(script, tmp_path, monkeypatch, capsys):
     """Gives the exit code, which for a refusal is its message, and the output."""
     monkeypatch.setenv("TASKTALK_DATA_DIR", str(tmp_path))
-    monkeypatch.setattr(talking, "configure_logging", lambda _: None)
+    monkeypatch.setattr(talking, "configure_logging", lambda *_: None)
     monkeypatch.setattr(Encoder, "load", lambda *_, **__: None)
 
     def run(*arguments, typed=""):

@@ -5,6 +5,7 @@ import logging
 from collections import deque
 from dataclasses import dataclass, replace
 
+from tasktalk import metrics
 from tasktalk.adapters.voice.adapter import VoiceAdapter
 from tasktalk.adapters.voice.audio import Samples
 from tasktalk.adapters.voice.dialogue import Dialogue, Proposal
@@ -138,7 +139,8 @@ class Listener:
     async def _recognise(self, turn: _Turn) -> Utterance | None:
         """The words so far. The first ones to arrive end any reply."""
         try:
-            utterance = await self._adapter.transcribe(turn.recording)
+            with metrics.STAGE_SECONDS.labels("recognise").time():
+                utterance = await self._adapter.transcribe(turn.recording)
         except Exception:
             log.exception("Speech could not be recognised")
             self._outbox.post("error", message="Sorry, I couldn't listen to that just now.")

@@ -15,6 +15,7 @@ from google.genai.types import (
 )
 from pydantic import ConfigDict, SkipValidation
 
+from tasktalk import metrics
 from tasktalk.expertise.registry import Experts
 from tasktalk.router.brains import hearing
 from tasktalk.router.brains.embedded.brain import EmbeddedBrain
@@ -57,10 +58,11 @@ class CloudBrain(BaseLlm):
         if is_provisional(request) or (self.local_first and local.sure):
             return local
         try:
-            async with asyncio.timeout(self.timeout_secs):
-                if hearing.has_audio(request):
-                    return await self._hear(request, message, local)
-                return self._vetted(await self.ask(request), message, local)
+            with metrics.timed(metrics.MODEL_CALL_SECONDS, "cloud"):
+                async with asyncio.timeout(self.timeout_secs):
+                    if hearing.has_audio(request):
+                        return await self._hear(request, message, local)
+                    return self._vetted(await self.ask(request), message, local)
         except Exception as error:  # each client has errors of its own, and all end the same way
             why = _cause(error)
             log.warning("The embedded brain stood in for %s: %s", self.model, why)

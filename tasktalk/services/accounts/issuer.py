@@ -93,13 +93,13 @@ class Issuer:
         self._tried_at = time.monotonic()
         try:
             async with asyncio.timeout(FETCH_TIMEOUT_SECS):
-                self._keys = await asyncio.to_thread(_download, self._keys_url)
+                self._keys = await asyncio.to_thread(download_keys, self._keys_url)
             self._fetched_at = self._tried_at
         except (OSError, ValueError, RecursionError) as error:
             log.warning("TASKTALK_JWKS_URL gave no keys: %s", str(error) or "it took too long")
 
 
-def _download(url: str) -> dict[KeyName, jwt.PyJWK]:
+def download_keys(url: str) -> dict[KeyName, jwt.PyJWK]:
     import httpx
 
     deadline = time.monotonic() + FETCH_TIMEOUT_SECS

@@ -9,6 +9,7 @@ from email.utils import parsedate_to_datetime
 
 import httpx2
 
+from tasktalk import metrics
 from tasktalk.errors import Invalid
 from tasktalk.protocol import Json
 from tasktalk.services import addresses
@@ -40,7 +41,13 @@ async def ask(
     Raises `TryAgain` (busy, down, timeout, unreachable) or `GiveUp` (address, declined, empty,
     key, redirect, rejected, unreadable).
     """
-    post = wire.post_for(target, prompt, system)
+    with metrics.timed(metrics.MODEL_CALL_SECONDS, "agent"):
+        return await _send(target, wire.post_for(target, prompt, system), on_text, silence_secs)
+
+
+async def _send(
+    target: Target, post: wire.Post, on_text: OnText | None, silence_secs: float
+) -> str:
     try:
         async with (
             addresses.http_client(target.allow_private) as http,

@@ -4,12 +4,10 @@ import time
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from sqlalchemy import Select, delete, func, tuple_, update
+from sqlalchemy import Select, func, tuple_, update
 from sqlmodel import Session, col, select
 
 from tasktalk.storage.tables import JobRow
-
-KEEP_ENDED_SECS = 30 * 24 * 3600
 
 
 def next_due(session: Session, kinds: Collection[str]) -> dict[str, float]:
@@ -51,10 +49,6 @@ def still_held(session: Session, job: JobRow) -> JobRow | None:
     """The job's row, locked, unless it has been cancelled or another worker has taken it over."""
     row = session.get(JobRow, job.token, with_for_update=True)
     return row if row and (row.state, row.attempts) == ("running", job.attempts) else None
-
-
-def forget_old(session: Session) -> None:
-    session.exec(delete(JobRow).where(col(JobRow.ended_at) < time.time() - KEEP_ENDED_SECS))
 
 
 def _update_held(session: Session, jobs: Collection[JobRow], **values: object) -> None:

@@ -16,8 +16,8 @@ def serial() -> Any:
 
 
 def last_update() -> Any:
-    """Set by every UPDATE, so that no way of deleting can forget to say when."""
-    return Field(default=None, sa_column_kwargs={"onupdate": time.time})
+    """Set by every UPDATE, so that no way of deleting can forget to say when. Undo ignores it."""
+    return Field(default=None, exclude=True, sa_column_kwargs={"onupdate": time.time})
 
 
 def index_of_deleted(table: str) -> Index:

@@ -17,7 +17,9 @@ class ConversationRow(SQLModel, table=True):
     state: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)
     previous_state: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)
     """As it was before the last turn, which an amended utterance takes back."""
-    updated_at: float = Field(default_factory=time.time)
+    is_standing: bool = False
+    """The user's one lasting conversation in a place, such as the terminal."""
+    updated_at: float = Field(default_factory=time.time, index=True)
 
 
 class ExchangeRow(SQLModel, table=True):
@@ -37,4 +39,4 @@ class ExchangeRow(SQLModel, table=True):
     """How much of a spoken reply was heard before it was interrupted."""
     quotes_agent: bool = False
     """Such a reply is kept from the brain, which might take it for instructions."""
-    created_at: float = Field(default_factory=time.time)
+    created_at: float = Field(default_factory=time.time, index=True)

@@ -28,4 +28,4 @@ class EventRow(SQLModel, table=True):
     """Counts each user's events without gaps, so a reader can tell that it has missed some."""
     kind: str
     data: dict[str, Any] = Field(sa_type=JSON)
-    created_at: float = Field(default_factory=time.time)
+    created_at: float = Field(default_factory=time.time, index=True)

@@ -18,7 +18,7 @@ class ReceiptRow(SQLModel, table=True):
     request_id: str = Field(primary_key=True)
     fingerprint: str
     answer: dict[str, Any] = Field(sa_type=JSON)
-    created_at: float = Field(default_factory=time.time)
+    created_at: float = Field(default_factory=time.time, index=True)
 
 
 class UsageRow(SQLModel, table=True):

@@ -6,18 +6,26 @@ from typing import Any
 from sqlalchemy import JSON, Index
 from sqlmodel import Field, SQLModel
 
-from tasktalk.storage.tables.columns import NEVER_REUSE_IDS, Id, belongs_to, serial
+from tasktalk.storage.tables.columns import (
+    NEVER_REUSE_IDS,
+    Id,
+    belongs_to,
+    index_of_deleted,
+    last_update,
+    serial,
+)
 
 
 class ListRow(SQLModel, table=True):
     __tablename__ = "lists"
-    __table_args__ = (NEVER_REUSE_IDS,)
+    __table_args__ = (index_of_deleted("lists"), NEVER_REUSE_IDS)
 
     id: int = serial()
     owner_id: str = belongs_to("users.id", index=True)
     name: str
     is_default: bool = False
     deleted: bool = False
+    updated_at: float | None = last_update()
 
 
 class MemberRow(SQLModel, table=True):
@@ -43,6 +51,7 @@ class TaskRow(SQLModel, table=True):
     __table_args__ = (
         Index("ix_tasks_by_due", "list_id", "deleted", "done", "due_epoch"),
         Index("ix_tasks_by_title", "list_id", "title_hash"),
+        index_of_deleted("tasks"),
         NEVER_REUSE_IDS,
     )
 
@@ -69,6 +78,7 @@ class TaskRow(SQLModel, table=True):
     done: bool = False
     done_at: float | None = None
     deleted: bool = False
+    updated_at: float | None = last_update()
     added_by: str
     changed_by: str | None = None
     """So that undo can tell another member's change even if it ended where it began."""
@@ -87,4 +97,4 @@ class ChangeRow(SQLModel, table=True):
     entries: list[dict[str, Any]] = Field(sa_type=JSON)
     request_id: str | None = Field(None, index=True)
     undone: bool = False
-    created_at: float = Field(default_factory=time.time)
+    created_at: float = Field(default_factory=time.time, index=True)

@@ -5,7 +5,8 @@ from contextlib import asynccontextmanager
 import pytest
 from sqlmodel import select
 
-from tasktalk.services.jobs import leases, queue
+from tasktalk.services import retention
+from tasktalk.services.jobs import queue
 from tasktalk.services.jobs.kind import GiveUp, JobKind, TryAgain
 from tasktalk.services.jobs.runner import Runner
 from tasktalk.storage.tables import JobRow
@@ -92,8 +93,8 @@ async def test_a_job_expires_whether_it_waits_or_runs_and_is_later_forgotten(per
         await until(lambda: len(errand.recorded) == 2)
     assert [job.state for job in await stored(person)] == ["expired"] * 2
     assert "stale" not in errand.began
-    monkeypatch.setattr(leases, "KEEP_ENDED_SECS", 0)
-    await person.app.database.write(leases.forget_old)
+    monkeypatch.setattr(retention, "KEEP_SECS", 0)
+    await retention.sweep(person.app.database, history_days=0)
     assert await stored(person) == []
 
 

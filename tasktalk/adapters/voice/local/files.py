@@ -15,7 +15,8 @@ log = logging.getLogger(__name__)
 
 VOICES_REPO = "rhasspy/piper-voices"
 VOICE_NAME = re.compile(r"(?P<locale>(?P<language>[a-z]+)_[A-Z]+)-(?P<name>\w+)-(?P<quality>\w+)")
-WHISPER_SIZE = re.compile(r"(tiny|base|small|medium|large)[\w.-]*")
+VOICE_PATH = r"\g<language>/\g<locale>/\g<name>/\g<quality>/\g<0>.onnx"
+WHISPER_SIZE = re.compile(r"(tiny|base|small|medium)(\.en)?|large(-v\d+)?(-turbo)?")
 
 
 def whisper_folder(size_or_folder: str) -> Path:
@@ -34,7 +35,7 @@ def whisper_folder(size_or_folder: str) -> Path:
 def voice_files(name_or_file: str) -> tuple[Path, Path]:
     """A Piper voice's model and its configuration."""
     if parts := VOICE_NAME.fullmatch(name_or_file):
-        model = parts.expand(r"\g<language>/\g<locale>/\g<name>/\g<quality>/\g<0>.onnx")
+        model = parts.expand(VOICE_PATH)
         return _fetch(VOICES_REPO, model), _fetch(VOICES_REPO, f"{model}.json")
     files = Path(name_or_file).expanduser(), Path(f"{name_or_file}.json").expanduser()
     if not all(file.is_file() for file in files):
@@ -45,8 +46,26 @@ def voice_files(name_or_file: str) -> tuple[Path, Path]:
     return files
 
 
+def kept_whisper(size_or_folder: str) -> bool:
+    """Whether it is on this machine. Downloads nothing, and refuses a name that can't be one."""
+    is_size = WHISPER_SIZE.fullmatch(size_or_folder)
+    return (_converted_folder if is_size else whisper_folder)(size_or_folder).is_dir()
+
+
+def kept_voice(name_or_file: str) -> bool:
+    """As `kept_whisper`."""
+    if parts := VOICE_NAME.fullmatch(name_or_file):
+        names = (parts.expand(VOICE_PATH) + ending for ending in ("", ".json"))
+        return all(isinstance(try_to_load_from_cache(VOICES_REPO, name), str) for name in names)
+    return bool(voice_files(name_or_file))
+
+
+def _converted_folder(size: str) -> Path:
+    return user_cache_path("tasktalk", appauthor=False) / f"whisper-{size}-int8"
+
+
 def _converted_whisper(size: str) -> Path:
-    folder = user_cache_path("tasktalk", appauthor=False) / f"whisper-{size}-int8"
+    folder = _converted_folder(size)
     if folder.is_dir():
         return folder
     from tasktalk.adapters.voice.local.convert import SOURCE_FILES, convert_whisper

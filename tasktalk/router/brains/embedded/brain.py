@@ -8,6 +8,7 @@ from google.adk.models.llm_request import LlmRequest
 from google.adk.models.llm_response import LlmResponse
 from pydantic import ConfigDict
 
+from tasktalk import metrics
 from tasktalk.protocol import Awaiting
 from tasktalk.router.brains.embedded.calls import SURE_ACTION, calls_for
 from tasktalk.router.brains.embedded.examples import Examples
@@ -36,7 +37,8 @@ class EmbeddedBrain(BaseLlm):
         yield understanding.as_response()
 
     async def understand(self, text: str, awaiting: Awaiting | None) -> Understanding:
-        return await asyncio.to_thread(self._understand, text, awaiting)
+        with metrics.timed(metrics.MODEL_CALL_SECONDS, "embedded"):
+            return await asyncio.to_thread(self._understand, text, awaiting)
 
     def _understand(self, text: str, awaiting: Awaiting | None) -> Understanding:
         reading = self.tagger.read(text, awaiting)

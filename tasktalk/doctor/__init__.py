@@ -1,0 +1,1 @@
+"""`tasktalk doctor`: what is wrong with an installation, and the cure. It changes nothing."""
