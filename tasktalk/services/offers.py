@@ -31,7 +31,6 @@ def pending(scope: Scope) -> list[Offer]:
 
 
 def answer(scope: Scope, list_id: int, choice: Answer) -> TaskList:
-    scope.lists  # noqa: B018 - a writer takes its own lists' locks first
     row = scope.lock_list(list_id) if list_id in {one.id for one in _offered(scope)} else None
     if row is None:
         raise NotFound("There is no such offer.")

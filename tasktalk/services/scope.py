@@ -9,10 +9,9 @@ from sqlmodel import Session, col, select
 from tzlocal import get_localzone_name
 
 from tasktalk.errors import Unauthenticated
+from tasktalk.services import locks
 from tasktalk.services.journal import Journal
 from tasktalk.storage.tables import ListRow, MemberRow, TaskRow, UserRow
-
-_LOCK = {"key_share": True}
 
 
 class Scope:
@@ -26,7 +25,7 @@ class Scope:
         now: datetime | None = None,
     ) -> None:
         """Writing locks the user, so that their turns act one at a time across workers."""
-        user = session.get(UserRow, user_id, with_for_update=_LOCK if writing else None)
+        user = locks.user(session, user_id) if writing else session.get(UserRow, user_id)
         if user is None:
             raise Unauthenticated("This account no longer exists.")
         if writing and timezone:
@@ -48,6 +47,7 @@ class Scope:
             .order_by(col(ListRow.id))
         )
         if self.writing:
+            locks.lists_of(self.session, self.user.id)
             query = query.with_for_update(of=ListRow, key_share=True)
         return {row.id: row for row in self.session.exec(query)}
 
@@ -60,12 +60,13 @@ class Scope:
         return and_(col(TaskRow.list_id).in_(self.lists), col(TaskRow.deleted) == false())
 
     def lock_user(self, user_id: str) -> UserRow | None:
-        """Holds off another user's writes. If one waits on this scope's lists, it is run again."""
-        return self.session.get(UserRow, user_id, with_for_update=_LOCK)
+        """Holds off another user's writes. If one is under way, this write starts over after it."""
+        return locks.user(self.session, user_id)
 
     def lock_list(self, list_id: int) -> ListRow | None:
         """For one that the user is about to join."""
-        row = self.session.get(ListRow, list_id, with_for_update=_LOCK)
+        self.lists  # noqa: B018 - a writer takes its own lists' locks first
+        row = locks.without_waiting(self.session, ListRow, list_id)
         return row if row and not row.deleted else None
 
     def of_member(self, user_id: str) -> "Scope":

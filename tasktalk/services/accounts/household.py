@@ -6,7 +6,7 @@ from itertools import count
 from sqlmodel import Session, col, select
 
 from tasktalk.errors import Conflict, Forbidden, NotFound
-from tasktalk.services import feed
+from tasktalk.services import feed, locks
 from tasktalk.services.accounts import users
 from tasktalk.services.scope import Scope
 from tasktalk.settings import OWNER
@@ -68,7 +68,7 @@ def _tell_everyone(session: Session) -> None:
 def _lock_names(session: Session, user: UserRow) -> set[str]:
     """The other members' names. The owner's row is the lock that keeps them as they are."""
     users.ensure(session, OWNER)
-    session.get(UserRow, OWNER, with_for_update={"key_share": True}, populate_existing=True)
+    locks.user(session, OWNER)
     return {_key(one.called) for one in _everyone(session) if one.id != user.id}
 
 
