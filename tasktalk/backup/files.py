@@ -10,6 +10,7 @@ from pathlib import Path
 from alembic import command
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
+from pydantic import ValidationError
 from sqlalchemy import URL, Connection, NullPool, create_engine, inspect, select
 from sqlalchemy.exc import DBAPIError
 
@@ -34,7 +35,7 @@ def write(source: Connection, path: Path, label: Label, *, replace: bool = False
             checksum.stamp(draft)
             _put_in_place(draft, path, replace=replace)
     except (OSError, DBAPIError) as error:
-        raise Unavailable(f"Can't write {path}: {cause_of(error)}.") from None
+        raise Unavailable(f"Can't back up to {path}: {cause_of(error)}.") from None
 
 
 @contextmanager
@@ -52,6 +53,8 @@ def read(path: Path, scratch: Path) -> Iterator[Connection]:
             _check(file, path)
         except OSError as error:
             raise Invalid(f"Can't read {path}: {cause_of(error)}.") from None
+        except ValidationError:
+            raise Invalid(f"{path} is damaged: its label can't be read.") from None
         except (sqlite3.Error, DBAPIError) as error:
             raise Invalid(f"{path} can't be used as a backup: {cause_of(error)}.") from None
         yield file
@@ -112,3 +115,4 @@ def _check(file: Connection, path: Path) -> None:
         raise Invalid(f"{path} is damaged: its tables don't agree with each other.")
     for table in copying.TABLES:  # raises if it lacks a column
         file.execute(select(table).limit(1)).all()
+    Label.read(file)

@@ -15,6 +15,7 @@ from tasktalk.backup.sign_ins import Readmitted, SignIns
 from tasktalk.errors import Invalid
 from tasktalk.settings import Settings
 from tasktalk.storage.database import Database
+from tasktalk.storage.postgresql import lift_time_limits
 from tasktalk.storage.tables import FeedRow, UserRow
 
 FEED_GAP = 1_000_000
@@ -54,6 +55,7 @@ def _hold_off_writers(target: Connection) -> None:
     names = sorted((table.name for table in copying.TABLES), key=UserRow.__tablename__.__ne__)
     quoted = ", ".join(f'"{name}"' for name in names)
     target.exec_driver_sql(f"LOCK TABLE {quoted} IN EXCLUSIVE MODE")
+    lift_time_limits(target)
 
 
 def _keep_safety_copy(settings: Settings, target: Connection) -> Path | None:

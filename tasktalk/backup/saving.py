@@ -12,6 +12,7 @@ from tasktalk.backup.label import Label
 from tasktalk.errors import Invalid
 from tasktalk.settings import Settings
 from tasktalk.storage.database import Database
+from tasktalk.storage.postgresql import lift_time_limits
 from tasktalk.storage.tables import TaskRow, UserRow
 
 
@@ -39,6 +40,8 @@ def back_up(settings: Settings, database: Database, path: Path, *, replace: bool
     elif path.resolve() == Path(str(engine.url.database)).resolve():
         raise Invalid(f"{path} is the database itself.")
     with engine.begin() as source:
+        if not database.is_sqlite:
+            lift_time_limits(source)
         contents = Contents.of(source)
         if not contents.users:
             raise Invalid("The database is empty. Check TASKTALK_DATA_DIR and _DATABASE_URL.")

@@ -12,7 +12,7 @@ from tasktalk.storage.tables import ListRow, MemoryRow, TaskRow
 NOBODY = ""
 
 _ON_A_TASK = {"added_by": NOBODY, "changed_by": None, "rings_for": None}
-_BLANKS = _ON_A_TASK | dict.fromkeys(("id", "user_id", "owner", "owner_id", "asked_about"), NOBODY)
+_BLANKS = _ON_A_TASK | dict.fromkeys(("id", "user_id", "owner", "asked_about"), NOBODY)
 """The keys that hold a user's id, and what takes its place. Under any other it is just a word."""
 
 
@@ -56,6 +56,10 @@ def _without(user_id: str, value: Any, key: str = "") -> Any:
     if isinstance(value, list):
         return [_without(user_id, item, key) for item in value]
     if isinstance(value, dict):
-        unnamed = {"name": NOBODY} if value.get("id") == user_id and "name" in value else {}
-        return {name: _without(user_id, item, name) for name, item in value.items()} | unnamed
+        kept = {name: _without(user_id, item, name) for name, item in value.items()}
+        if value.get("id") == user_id and "name" in value:
+            kept["name"] = NOBODY
+        if value.get("owner_id") == user_id:  # or undo would take the list's heir for a change
+            del kept["owner_id"]
+        return kept
     return _BLANKS.get(key, value) if value == user_id else value
