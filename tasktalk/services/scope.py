@@ -1,7 +1,6 @@
 """One user in one transaction. Every query reaches tasks and lists through here."""
 
 from datetime import datetime
-from functools import cached_property
 from zoneinfo import ZoneInfo
 
 from sqlalchemy import ColumnElement, and_, false
@@ -36,10 +35,17 @@ class Scope:
         self.zone = ZoneInfo(timezone or user.timezone or get_localzone_name() or "UTC")
         self.now = now.astimezone(self.zone) if now else datetime.now(self.zone)
         self.journal = Journal(session, user_id)
+        self._lists: dict[int, ListRow] | None = None
 
-    @cached_property
+    @property
     def lists(self) -> dict[int, ListRow]:
         """The lists that the user is a member of. Writing locks them against other members."""
+        # In Python 3.11, `cached_property` would make every thread wait while one waits for a list.
+        if self._lists is None:
+            self._lists = self._read_lists()
+        return self._lists
+
+    def _read_lists(self) -> dict[int, ListRow]:
         query = (
             select(ListRow)
             .join(MemberRow)
@@ -75,4 +81,4 @@ class Scope:
         return Scope(self.session, user_id)
 
     def lists_changed(self) -> None:
-        self.__dict__.pop("lists", None)
+        self._lists = None
