@@ -56,8 +56,10 @@ Trimmed = StringConstraints(strip_whitespace=True, min_length=1)
 Title = Annotated[str, Trimmed, Field(max_length=MAX_TITLE_CHARS), Storable]
 Notes = Annotated[str, Field(max_length=MAX_NOTES_CHARS), Storable]
 ListName = Annotated[str, Trimmed, Field(max_length=MAX_LIST_NAME_CHARS), Storable]
-ZoneName = Annotated[str, Field(max_length=64), AfterValidator(known_zone)]
-DueText = Annotated[str, Field(max_length=64), AfterValidator(_iso_due)]
+ZoneName = Annotated[
+    str, Field(max_length=64, examples=["Asia/Karachi"]), AfterValidator(known_zone)
+]
+DueText = Annotated[str, Field(max_length=64, examples=["2027-03-05"]), AfterValidator(_iso_due)]
 Rule = Annotated[str, Field(max_length=500), Storable]
 Phrase = Annotated[str, Trimmed, Field(max_length=300), Storable]
 Identifier = Annotated[str, Field(min_length=1, max_length=MAX_ID_CHARS), Storable]

@@ -1,12 +1,14 @@
 """Turns bad requests into JSON errors that name the cause."""
 
 from dataclasses import dataclass
+from http import HTTPMethod
 from typing import Any
 
 from fastapi import FastAPI, HTTPException, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.requests import ClientDisconnect
+from starlette.routing import Match
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from tasktalk.errors import Invalid, Refusal, TooFast, TooLarge, Unauthenticated, name_faults
@@ -61,6 +63,18 @@ def handle_refusals(api: FastAPI) -> None:
     async def unreadable(request: Request, _: Exception) -> JSONResponse:
         """FastAPI's status for a body that is not UTF-8, or is nested too deeply."""
         return await bad_body(request, Invalid("body: can't be read as JSON"))
+
+    @api.exception_handler(405)
+    async def wrong_method(request: Request, _: Exception) -> JSONResponse:
+        """Starlette's `Allow` names only the first of a path's routes."""
+        allowed = ", ".join(
+            method
+            for method in HTTPMethod
+            for scope in [{**request.scope, "method": method}]
+            if any(route.matches(scope)[0] is Match.FULL for route in api.routes)
+        )
+        headers = {"Allow": allowed or "GET, HEAD"}  # a static file is no route's
+        return JSONResponse({"detail": "Method Not Allowed"}, 405, headers)
 
     @api.exception_handler(Exception)
     async def failed(_: Request, __: Exception) -> JSONResponse:
