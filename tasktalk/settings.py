@@ -40,7 +40,7 @@ class Settings(BaseSettings):
     brain_model: str | None = None
     brain_url: str | None = None
     brain_key: SecretStr | None = None
-    brain_api_version: str = "2024-10-21"
+    brain_api_version: str = Field("2024-10-21", pattern=r"^[\w.-]+$")
     brain_timeout_secs: float = Field(10, gt=0, le=25)
 
     speech: bool = True
@@ -51,7 +51,7 @@ class Settings(BaseSettings):
 
     google_key: SecretStr | None = None
     google_credentials: Path | None = None
-    google_language: str | None = None
+    google_language: str | None = Field(None, pattern=r"^[a-zA-Z]{2,3}(-\w+)*$")
     google_voice: str = "en-US-Chirp3-HD-Kore"
     google_urdu_voice: str | None = None
     google_stt_url: str = "https://speech.googleapis.com"

@@ -1,3 +1,4 @@
+import logging
 import os
 
 import pytest
@@ -12,6 +13,7 @@ from tests.support.server import Server
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
+hypothesis_settings.register_profile("thorough", max_examples=3_000)
 
 for name in [name for name in os.environ if name.startswith("TASKTALK_")]:
     del os.environ[name]  # so that no test touches the developer's own data
@@ -23,6 +25,13 @@ def pytest_runtest_makereport():
     if report.skipped and os.environ.get("CI"):
         report.outcome = "failed"
     return report
+
+
+@pytest.fixture(autouse=True)
+def _usual_log_level():
+    """A command that runs in this process sets it."""
+    yield
+    logging.getLogger("tasktalk").setLevel(logging.NOTSET)
 
 
 @pytest.fixture(scope="session")

@@ -31,6 +31,10 @@ class _Probe:
     """Which of the package's extras brings its client."""
 
 
+class _UnfitError(Exception):
+    """It answers, but can't do the job. Takes the fact and its cure."""
+
+
 def check(settings: Settings) -> list[Finding]:
     async def all_at_once() -> list[Finding]:
         return await asyncio.gather(*map(_try, _probes(settings)))
@@ -69,6 +73,10 @@ async def _try(probe: _Probe) -> Finding:
 
 def _diagnosis(probe: _Probe, error: Exception) -> tuple[str, str]:
     """Never the error's message, which may repeat the key."""
+    if isinstance(error, _UnfitError):
+        return error.args[0], error.args[1]
+    if isinstance(error, TimeoutError):
+        return "It did not answer in time.", f"Check the network, and TASKTALK_{probe.address}."
     if isinstance(error, ImportError):
         return "Its client is missing.", f"Start with ./run, or install tasktalk[{probe.extra}]."
     status = getattr(getattr(error, "response", None), "status_code", None)
@@ -90,11 +98,18 @@ async def _greet(endpoint: llm.Endpoint, timeout_secs: float) -> None:
     from google.adk.models.llm_request import LlmRequest
     from google.genai import types
 
+    from tasktalk.router.brains.cloud import ask_model
+
+    words = {"type": "object", "properties": {"words": {"type": "string"}}}
+    tool = types.FunctionDeclaration(name="say", description="Says.", parameters_json_schema=words)
+    config = types.GenerateContentConfig(
+        system_instruction="Call the tool.", tools=[types.Tool(function_declarations=[tool])]
+    )
+    request = LlmRequest(contents=[types.UserContent("Say OK.")], config=config)
     model = llm.connect(endpoint)
-    request = LlmRequest(model=model.model, contents=[types.UserContent("Say OK.")])
     async with asyncio.timeout(timeout_secs):
-        async for _ in model.generate_content_async(request):
-            pass
+        if not await ask_model(model, request):
+            raise _UnfitError("It called no tool.", "Set TASKTALK_BRAIN_MODEL to one that can.")
 
 
 async def _recognise(settings: Settings) -> None:
@@ -121,4 +136,4 @@ async def _ask_bot(bot: telegram.Access) -> None:
 
 async def _keys(url: str) -> None:
     if not await asyncio.to_thread(issuer.download_keys, url):
-        raise LookupError
+        raise _UnfitError("It lists no usable key.", "Check TASKTALK_JWKS_URL.")
