@@ -52,8 +52,9 @@ def reverse(session: Session, kept: Json, list_ids: Collection[int]) -> tuple[li
         rows = _plain(session, select(*_COLUMNS).where(some).order_by(_ID))
         untouched = []
         for row, digest in zip(rows, _digests(rows, kept["fields"]), strict=True):
-            is_same = (digest, row.deleted) == (expected[row.id], kept["deleted"])
-            if is_same and row.list_id in list_ids:
+            if row.list_id not in list_ids:  # even its title is no longer the user's to see
+                continue
+            if (digest, row.deleted) == (expected[row.id], kept["deleted"]):
                 untouched.append(row.id)
                 reversed_titles.append(row.title)
             elif not row.deleted:

@@ -106,9 +106,10 @@ def reverse(
             wanted = _admission(scope.of_member(user.id), row, changing_lists)
         except NoRoom:
             return None
+    was_on_it = row.id in scope.lists  # if not, its present name may not be theirs to see
     members.set_standing(scope, row, user.id, wanted, undoable=undoable)
     return Reversal(
-        list_name=row.name,
+        list_name=row.name if was_on_it or row.id in scope.lists else entry["after"]["name"],
         person=Member(id=user.id, name=user.called),
         was=standing,
         standing=wanted,

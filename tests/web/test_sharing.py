@@ -9,6 +9,7 @@ from tasktalk.services import feed, search, tasks
 from tasktalk.services.models import TaskFields
 from tests.support.api import client_for
 from tests.support.household import housemate, share
+from tests.support.moving import bring_in
 from tests.support.person import Person
 
 
@@ -159,6 +160,26 @@ async def test_leaving_can_be_undone_only_at_once(pair, monkeypatch):
         await bo.api.delete(f"lists/{shopping}/members/bo")
         assert (await undo(bo))["members"][0]["standing"] == standing
         assert await bo.open_titles() == titles
+
+
+async def test_undo_tells_nothing_of_what_became_of_a_list_since_leaving(pair, monkeypatch):
+    ann, bo, shopping = pair
+    await share(ann, "Shopping", bo)
+    await bo.api.delete(f"lists/{shopping}/members/bo")
+    await ann.api.patch(f"lists/{shopping}", json={"name": "Presents for Bo"})
+    monkeypatch.setattr("tasktalk.services.sharing.REJOIN_SECS", -1)
+    assert (await undo(bo))["members"][0]["list_name"] == "Shopping"
+
+
+async def test_undoing_an_import_names_no_task_that_has_gone_out_of_sight(pair):
+    ann, bo, _ = pair
+    await share(ann, "Shopping", bo)
+    await bring_in(bo, "Title,List\ncake,Shopping\njam,Shopping\n")
+    cake = (await ann.tasks())["cake"]
+    await ann.api.patch(f"tasks/{cake.id}", json={"title": "surprise cake", "list": "To-do"})
+    undone = await undo(bo)
+    assert (undone["removed"], undone["left_alone"]) == (["jam"], [])
+    assert await ann.open_titles() == ["milk", "surprise cake"]
 
 
 async def test_members_who_write_at_once_lose_nothing(pair):
