@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from sqlalchemy.exc import OperationalError
 
-from tasktalk.expertise.base import Expert, PlugInResult, Request
+from tasktalk.expertise.base import Expert, PlugInResult, Request, Result
 from tasktalk.protocol import Json
 from tasktalk.services import memories
 from tasktalk.services.meaning import NotEncodedError
@@ -55,9 +55,18 @@ def with_words_in_answer(turn: "Turn", text: str, calls: list[Call]) -> list[Cal
     return calls
 
 
+def confirm_as_worded(turn: "Turn", prompt: Result) -> None:
+    """A plug-in names no tasks and may ask twice, so a yes covers only the prompt that it met."""
+    call, asked = turn.call, prompt.model_dump(mode="json")
+    if not (call.approved and asked in call.prompts):
+        call.prompts = [*call.prompts, asked] if call.approved else [asked]
+        call.approved = False
+    turn.confirm(prompt)
+
+
 def _act(expert: Expert[Any], request: Request, turn: "Turn") -> None:
     if expert.destroys(request) or (turn.call.unsure and not expert.only_reads(request)):
-        turn.confirm(expert.confirmation(request))
+        confirm_as_worded(turn, expert.confirmation(request))
         turn.call.unsure = False
     told = len(turn.results)
     turn.memory = memories.load(turn.scope, expert.name)

@@ -6,6 +6,7 @@ from typing import NoReturn, final
 
 from tasktalk.expertise import base
 from tasktalk.expertise.base import R, Result
+from tasktalk.expertise.guard import confirm_as_worded
 from tasktalk.expertise.task.models import plain
 from tasktalk.expertise.turn import MAX_ITEMS
 from tasktalk.expertise.turn import Turn as WholeTurn
@@ -44,8 +45,8 @@ class Turn:
         self._whole.tell(result)
 
     def confirm(self, prompt: Result) -> None:
-        """Asks, and ends the call. After a yes the call runs again, and this returns."""
-        self._whole.confirm(prompt)
+        """Asks, and ends the call. After a yes it runs again, and the same prompt returns."""
+        confirm_as_worded(self._whole, prompt)
 
     def need(self, field: str, prompt: Result) -> NoReturn:
         """Asks, and ends the call. It runs again with the answer in the request's `field`."""

@@ -22,6 +22,8 @@ class Call(BaseModel):
     """Task ids, by the words that were unclear."""
     named: dict[int, int] | None = None
     """The tasks that a confirmation named: version by id."""
+    prompts: list[Json] = []
+    """A plug-in's confirmations so far. Each but the last has had its yes."""
     approved: bool = False
     said_at: datetime | None = None
     """What the dates in `args` count from, if not from this turn."""

@@ -17,12 +17,21 @@ class JarRequest(Request):
     coin: Words = ""
 
 
+class Counted(Result):
+    count: int
+
+
 class Jar(Expert[JarRequest]):
     name = "jar"
     description = "Keeps coins."
     request_model = JarRequest
     templates: ClassVar = {
-        "en": {"jar.done": "Done.", "jar.which": "Which coin?", "jar.blank": "{nothing}"}
+        "en": {
+            "jar.done": "Done.",
+            "jar.which": "Which coin?",
+            "jar.blank": "{nothing}",
+            "jar.spend": "Spend all {count}?",
+        }
     }
 
     def destroys(self, request):
@@ -37,11 +46,13 @@ class Jar(Expert[JarRequest]):
                 turn.need("coin", Result(outcome="jar.which"))
             except Exception:
                 request.coin = "swallowed"
-        if request.action == "empty":
+        if request.action == "spend":
+            turn.confirm(Counted(outcome="jar.spend", count=len(turn.memory)))
+        if request.action in ("empty", "spend"):
             turn.memory.clear()
         elif request.action != "look":
             turn.memory[request.coin] = 1
-        if request.action in ("put", "look", "empty"):
+        if request.action in ("put", "look", "empty", "spend"):
             turn.tell(Result(outcome="jar.done"))
         else:
             turn.add_task("half done")
@@ -106,6 +117,17 @@ async def test_a_doubted_write_is_asked_about_once_and_a_doubted_read_is_not(ann
     assert await coins(ann) == []
     await ann.means(answer("answer", words=["penny"]))
     assert await coins(ann) == ["penny"]
+
+
+async def test_a_yes_to_one_question_is_no_yes_to_the_next(ann):
+    await ann.means(jar("put", coin="penny"))
+    assert outcomes(await ann.means(jar("spend", unsure=True))) == ["plug_in.confirm"]
+    assert (await ann.means(YES)).reply == "Spend all 1?"
+    await ann.write(lambda scope: memories.save(scope, "jar", {"penny": 1, "dime": 1}))
+    assert (await ann.means(YES)).reply == "Spend all 2?"
+    assert await coins(ann) == ["penny", "dime"]
+    await ann.means(YES)
+    assert await coins(ann) == []
 
 
 async def test_one_undo_takes_back_the_whole_turn_and_no_more(script, tmp_path, database_url):
