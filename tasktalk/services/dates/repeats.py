@@ -9,6 +9,7 @@ from tasktalk.services.dates.grammar.day_rules import WEEKEND_DAYS, WORKING_DAYS
 from tasktalk.services.dates.grammar.parts import Cadence, DayWords, Frame, Phrase, Role, Sense
 from tasktalk.services.dates.recurrence.rule import InvalidRule, Rule
 from tasktalk.services.dates.recurrence.series import occurrences
+from tasktalk.services.dates.recurrence.tasks import check_repeat
 from tasktalk.services.dates.repeat_times import times_of_day
 from tasktalk.services.dates.values import Due, Schedule, UnreadableDate, day_of
 
@@ -62,7 +63,7 @@ class _Repeat:
                 raise UnreadableDate("that repeat ends before it begins, or in two ways")
             rule = replace(rule, until=self._until(last_day, due))
         rule = replace(rule, count=self._said.count)
-        return Schedule(due, str(Rule.parse(str(rule))))
+        return Schedule(due, check_repeat(str(rule), due, self._now))
 
     def _sort_days(self) -> None:
         for role, words in self._said.days:

@@ -1,20 +1,14 @@
 """Encodings, damage and size, in every format."""
 
 import random
-import re
 
 import pytest
 
 from tasktalk.errors import Invalid
 from tasktalk.services import models
+from tests.support.effort import cases
 from tests.support.files import SAMPLES, calendar, only, read, titles
-
-SPLINTERS = [
-    *b'" , ; : \\ { } [ ] null true -1 1e999 99999999 00 03/04 \xff \x00 \\ud800 \\u0000'.split(
-        b" "
-    ),
-    *(b"\n", b"\n ", b" ", b"BEGIN:VALARM\n", b"0001-01-01T00:00:00Z", b"99991231T235959Z"),
-]
+from tests.support.noise import mangled
 
 
 @pytest.mark.parametrize("name", SAMPLES)
@@ -101,13 +95,9 @@ def test_a_deep_outline():
 @pytest.mark.parametrize("name", SAMPLES)
 def test_a_mangled_file_is_refused_or_gives_tasks_that_can_be_stored(name):
     chance = random.Random(name)
-    for _ in range(300):
-        pieces = re.findall(rb"\w+|\W", SAMPLES[name].encode())
-        for _ in range(chance.randint(1, 4)):
-            at = chance.randrange(len(pieces))
-            pieces[at : at + chance.choice((0, 1, 1, 5))] = [chance.choice(SPLINTERS + pieces)]
+    for _ in range(cases(300)):
         try:
-            reading = read(b"".join(pieces))
+            reading = read(mangled(chance, SAMPLES[name]))
         except Invalid:
             continue
         for item in reading.items:
