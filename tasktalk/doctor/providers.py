@@ -100,7 +100,7 @@ async def _greet(endpoint: llm.Endpoint, timeout_secs: float) -> None:
 
     from tasktalk.router.brains.cloud import ask_model
 
-    words = {"type": "object", "properties": {"words": {"type": "string"}}}
+    words = {"type": "object", "properties": {"words": {"type": "string"}}, "required": ["words"]}
     tool = types.FunctionDeclaration(name="say", description="Says.", parameters_json_schema=words)
     config = types.GenerateContentConfig(
         system_instruction="Call the tool.", tools=[types.Tool(function_declarations=[tool])]

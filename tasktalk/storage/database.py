@@ -114,7 +114,9 @@ def _transact(
             return _transact(engine, work, attempts - 1, info)
         if (refusal := refusal_for(error, in_commit=in_commit)) is None:
             raise
-        log.error("The database is unavailable: %s", getattr(error, "orig", error))
+        # PostgreSQL's further lines may quote a row.
+        cause = str(getattr(error, "orig", error)).partition("\n")[0]
+        log.error("The database is unavailable: %s", cause)
         raise refusal from error
 
 

@@ -1,12 +1,13 @@
 import json
-import os
-import signal
+import subprocess
+import sys
 from contextlib import ExitStack
 
 import httpx
 from prometheus_client.parser import text_string_to_metric_families
 from websockets.sync.client import connect
 
+from tasktalk import metrics
 from tasktalk.app import App
 from tasktalk.services.jobs import queue
 from tasktalk.settings import Settings
@@ -79,15 +80,18 @@ async def test_a_job_is_overdue_until_it_is_tried(app):
     assert total(await owner.get(URL), "job_overdue_seconds") == 0
 
 
-async def test_any_worker_answers_for_all_and_a_dead_ones_calls_are_dropped(tmp_path):
+async def test_any_worker_answers_for_all(tmp_path):
     settings = {"SPEECH": "false", "LOG_FORMAT": "json", "METRICS_TOKEN": SCRAPER}
+    settings["TURNS_PER_MINUTE"] = "0"
     environment = {f"TASKTALK_{name}": value for name, value in settings.items()}
     with Server(tmp_path, "--workers=2", **environment) as server, ExitStack() as calls:
         token = server.token()
 
         def ask(method, path, token=SCRAPER, **options):
             url = server.url + path
-            return httpx.request(method, url, headers=bearer(token), trust_env=False, **options)
+            return httpx.request(
+                method, url, headers=bearer(token), trust_env=False, timeout=60, **options
+            )
 
         def turns():
             lines = server.log.read_text().splitlines()
@@ -95,12 +99,12 @@ async def test_any_worker_answers_for_all_and_a_dead_ones_calls_are_dropped(tmp_
             return [line["pid"] for line in told if line["message"] == "turn"]
 
         def both_have_served():
-            ask("POST", "/api/owner/chat", token, json={"message": "hi biopsy"}, timeout=60)
+            ask("POST", "/api/owner/chat", token, json={"message": "hi biopsy"})
             return len(set(turns())) == 2
 
         await until(both_have_served)
         call = calls.enter_context(connect(f"ws://127.0.0.1:{server.port}/api/owner/voice"))
-        call.send(json.dumps({"type": "start", "token": token}))
+        call.send(json.dumps({"type": "start", "token": token, "sample_rate": 16000}))
         assert json.loads(call.recv())["type"] == "ready"
         for _ in range(6):
             scraped = ask("GET", "/metrics")
@@ -108,10 +112,13 @@ async def test_any_worker_answers_for_all_and_a_dead_ones_calls_are_dropped(tmp_
                 len(turns()),
                 1,
             )
-
-        for pid in set(turns()):
-            os.kill(pid, signal.SIGKILL)
-        await until(lambda: total(ask("GET", "/metrics", timeout=120), "open_calls") == 0)
-        assert total(ask("GET", "/metrics", timeout=120), "turns_total") == len(turns())
     for private in ("biopsy", token, SCRAPER):
         assert private not in server.log.read_text()
+
+
+def test_a_dead_workers_turns_stay_and_its_calls_go():
+    worker = "from tasktalk.metrics import *; OPEN_CALLS.inc(); TURNS.labels('text', 'x').inc()"
+    with metrics.shared_by_workers():
+        subprocess.run([sys.executable, "-c", worker], check=True)
+        scraped = httpx.Response(200, content=metrics.exposition({}))
+    assert (total(scraped, "turns_total"), total(scraped, "open_calls")) == (1, 0)
