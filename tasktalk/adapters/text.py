@@ -28,6 +28,7 @@ class ChatMessage(BaseModel):
         None, description="When the person said it; 'tomorrow' counts from this"
     )
     request_id: Identifier | None = Field(None, description="A repeat gets the first answer")
+    question_id: Identifier | None = Field(None, description="409 unless it is the open question's")
     explain: bool = Field(False, description="Adds the turn's stages, as `trace`")
 
 

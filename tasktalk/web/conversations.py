@@ -43,6 +43,7 @@ class ExchangePage(BaseModel):
     exchanges: list[Exchange]
     next: str | None
     awaiting: Awaiting | None
+    question_id: str | None
     results: list[Json]
 
 
@@ -82,6 +83,7 @@ async def read_conversation(
             ],
             next=str(rows[0].id) if found[PAGE_SIZE:] else None,
             awaiting=state.awaiting,
+            question_id=state.question_id,
             results=state.results if state.awaiting else [],
         )
 

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Coroutine
 from contextlib import aclosing, suppress
+from dataclasses import replace
 
 from tasktalk.adapters.voice.adapter import VoiceAdapter
 from tasktalk.adapters.voice.audio import FRAME_SAMPLES, FRAME_SECS, Framer, Samples, silence
@@ -155,8 +156,8 @@ class Call:
     async def _obey(self, frame: str) -> None:
         try:
             match parse(frame):
-                case Text(message=message):
-                    await self._type(message)
+                case Text() as typed:
+                    await self._type(typed)
                 case Played(ms=ms) if self._adapter.speaker.playing:
                     self._adapter.speaker.playback.report(ms / 1000)
                 case Renewal(token=token):
@@ -168,14 +169,15 @@ class Call:
         await self._outbox.drained()
         await self._pace()
 
-    async def _type(self, message: str) -> None:
+    async def _type(self, typed: Text) -> None:
         if self._expired:
             raise Invalid("The token has expired.")
         if self._listener:
             await self._listener.finish_turn()
         await self._dialogue.caught_up()
         self._tell_problem()
-        self._dialogue.answer_typed(await self._adapter.transcribe(message))
+        utterance = await self._adapter.transcribe(typed.message)
+        self._dialogue.answer_typed(replace(utterance, question_id=typed.question_id))
 
     def _tell_problem(self) -> None:
         problem = self._models.problem

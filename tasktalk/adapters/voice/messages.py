@@ -32,6 +32,7 @@ class Text(BaseModel):
             strip_whitespace=True, min_length=1, max_length=MAX_MESSAGE_CHARS, pattern=NO_NUL
         ),
     ]
+    question_id: Name | None = None
 
 
 class Played(BaseModel):

@@ -192,6 +192,14 @@ async def test_someone_who_types_has_read_the_reply(
     assert assistant.log == assistant.turns
 
 
+async def test_a_button_says_which_question_it_answers(
+    caller: Caller, assistant: ScriptedAssistant
+) -> None:
+    caller.tell("text", message="yes", question_id="asked")
+    await caller.next("reply")
+    assert [turn.question_id for turn in assistant.turns] == ["asked"]
+
+
 async def test_a_language_with_no_voice_is_answered_in_text(
     caller: Caller, assistant: ScriptedAssistant
 ) -> None:

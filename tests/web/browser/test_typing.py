@@ -30,6 +30,21 @@ def test_a_delete_waits_for_yes(visitor):
     assert visitor.titles() == []
 
 
+@pytest.mark.parametrize("is_reloaded", [False, True])
+def test_an_old_yes_does_not_answer_a_question_asked_elsewhere(visitor, is_reloaded):
+    visitor.add_task("milk")
+    visitor.add_task("tea")
+    visitor.type("delete milk")
+    if is_reloaded:
+        visitor.page.reload()
+    expect(visitor.button("Yes")).to_be_visible()
+    visitor.say_elsewhere("delete tea")
+    visitor.expected.append("409")
+    visitor.button("Yes").click()
+    expect(visitor.replies.last).to_contain_text("no longer open")
+    assert visitor.titles() == ["milk", "tea"]
+
+
 def test_no_keeps_the_task_in_every_language(visitor):
     visitor.add_task("milk")
     requests = {"No": "delete milk", "Nahi": "milk delete kar do", "نہیں": "milk کو ڈیلیٹ کر دو"}

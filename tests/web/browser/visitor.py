@@ -72,6 +72,11 @@ class Visitor:
             assert time.monotonic() < deadline, "it never happened"
             self.page.wait_for_timeout(50)
 
+    def say_elsewhere(self, message):
+        """In the latest conversation, as from another device."""
+        latest = self._api("GET", "conversations")["conversations"][0]["id"]
+        return self._api("POST", "chat", json={"message": message, "conversation_id": latest})
+
     def add_task(self, title, **fields):
         return self._api("POST", "tasks", json={"title": title, **fields})
 

@@ -30,9 +30,10 @@ export class Chat extends Emitter {
     this.emit("identified", id);
   }
 
-  send(message) {
-    this.#view.addPerson(message);
-    this.#enqueue({ message, timezone: localTimezone(), request_id: newRequestId() });
+  /** `turn` is `{message}`, with its `question_id` if it comes from a button. */
+  send(turn) {
+    this.#view.addPerson(turn.message);
+    this.#enqueue({ ...turn, timezone: localTimezone(), request_id: newRequestId() });
   }
 
   /** Resolves once every turn sent so far has ended. */

@@ -96,7 +96,7 @@ export class Conversation extends Emitter {
   }
 
   /** Puts a stored page above what is shown. `loadEarlier` is given if there is more. */
-  addEarlier({ exchanges, awaiting, results }, loadEarlier) {
+  addEarlier({ exchanges, ...question }, loadEarlier) {
     const log = this.#log;
     const fromEnd = log.scrollHeight - log.scrollTop;
     const messages = exchanges.flatMap(storedMessages);
@@ -104,7 +104,7 @@ export class Conversation extends Emitter {
     log.querySelector(".earlier")?.remove();
     log.prepend(...(loadEarlier ? [earlierButton(loadEarlier)] : []), ...messages);
     log.scrollTop = log.scrollHeight - fromEnd;
-    this.#offerAnswers(messages.at(-1), { ...exchanges.at(-1), awaiting, results });
+    this.#offerAnswers(messages.at(-1), { ...exchanges.at(-1), ...question });
   }
 
   #add(speaker) {
@@ -116,7 +116,7 @@ export class Conversation extends Emitter {
     const listed = Array.from(message?.querySelectorAll("ol li") ?? [], (li) => li.textContent);
     const choices = answersTo(reply, listed).map(({ label, words }) => ({
       label,
-      choose: () => this.emit("say", words),
+      choose: () => this.emit("say", { message: words, question_id: reply.question_id }),
     }));
     const { tag, dir } = languageOf(reply);
     this.#offer(message, choices, { class: `choices ${reply.awaiting}`, lang: tag, dir });

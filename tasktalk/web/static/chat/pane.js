@@ -28,7 +28,7 @@ export class ChatPane extends Emitter {
     this.#current = new Memory("sessionStorage", `conversation.${session.userId}`);
     const parts = [this.#header(), this.#stage, this.#talk.status, this.#composer.root];
     root.replaceChildren(element("div", { class: "chat-pane" }, ...parts));
-    on(this.#composer, "say", (text) => this.#say(text));
+    on(this.#composer, "say", (message) => this.#say({ message }));
     on(this.#talk, "reply", (reply) => this.emit("reply", reply));
     this.#open(this.#current.value);
   }
@@ -103,7 +103,7 @@ export class ChatPane extends Emitter {
     this.#current.value = id;
     this.#talk.join(chat, view);
     this.#stage.replaceChildren(view.root);
-    on(view, "say", (text) => this.#say(text));
+    on(view, "say", (turn) => this.#say(turn));
     on(view, "suggest", (text) => this.#composer.fill(text));
     on(view, "chosen", () => this.focus());
     on(chat, "identified", (newId) => {
@@ -114,7 +114,7 @@ export class ChatPane extends Emitter {
     }
   }
 
-  #say(text) {
-    if (!this.#talk.say(text)) this.#chat.send(text);
+  #say(turn) {
+    if (!this.#talk.say(turn)) this.#chat.send(turn);
   }
 }

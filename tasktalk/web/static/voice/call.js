@@ -79,9 +79,9 @@ export class Call extends Emitter {
     this.#changed();
   }
 
-  say(message) {
+  say(turn) {
     this.#voice.hush();
-    this.#line.tell("text", { message });
+    this.#line.tell("text", turn);
   }
 
   end() {
@@ -102,7 +102,7 @@ export class Call extends Emitter {
     on(this.#ear, "audio", (pcm) => this.#line.send(pcm));
     on(this.#ear, "words", (text) => {
       this.emit("transcript", { text });
-      this.say(text);
+      this.say({ message: text });
     });
     on(this.#player, "played", (ms) => this.#line.tell("played", { ms }));
     on(this.#voice, "change", () => this.#changed());

@@ -54,11 +54,11 @@ export class Talk extends Emitter {
   }
 
   /** Has typed words answered aloud. False if no call can carry them. */
-  say(text) {
+  say(turn) {
     this.#status.showProblem("");
     if (!this.#call?.connected) return false;
-    this.#view.addPerson(text);
-    this.#call.say(text);
+    this.#view.addPerson(turn.message);
+    this.#call.say(turn);
     return true;
   }
 
