@@ -2,6 +2,7 @@ from playwright.sync_api import expect
 
 
 def test_an_open_page_follows_a_restore(server, visitor, tmp_path):
+    visitor.open_view("To-do")
     visitor.add_task("early")
     server.command("backup", tmp_path / "backup.db")
     visitor.add_task("late")
