@@ -85,7 +85,7 @@ def _diagnosis(probe: _Probe, error: Exception) -> tuple[str, str]:
         cure = f"Check the network, that it is running, and TASKTALK_{probe.address}."
         return f"It gave no usable answer ({type(error).__name__}).", cure
     fact = f"It answered with status {status:d}."
-    if status in (401, 403):
+    if status in (401, 403) or "API_KEY_INVALID" in str(error):  # Google says so with a 400
         return fact, f"Check TASKTALK_{probe.key}, and that it may use this service."
     if status == 429:
         return fact, "Raise the account's quota, or wait."
