@@ -109,6 +109,8 @@ async def test_each_failure_ends_with_its_cause_and_a_kind_message(owner, llm, m
     await fails("busy", "too busy", 1, status=429, headers={"Retry-After": "3600"})
     await fails("down", "having trouble", 4, status=503)
     await fails("declined", "declined", 1, stop="safety")
+    await fails("declined", "declined", 1, status=400, code="content_filter")
+    await fails("credit", "no credit", 1, status=429, code="insufficient_quota")
     await fails("unreadable", "couldn't read", 1, body="<html>")
     with FakeOpenAI() as other:
         elsewhere = {"Location": other.agent["endpoint"]}

@@ -3,7 +3,8 @@ import time
 
 import pytest
 
-from tasktalk.services.agents import client, roster
+from tasktalk.llm import Endpoint
+from tasktalk.services.agents import client, roster, wire
 from tasktalk.services.jobs import queue
 from tasktalk.services.jobs.kind import GiveUp, TryAgain
 from tasktalk.services.scope import Scope
@@ -96,3 +97,18 @@ async def test_an_answer_is_cut_at_its_limit(owner, llm):
     llm.will(text="\x00" + "x" * 30_000)
     answer = await client.ask(await target_of(owner), "Hello")
     assert answer == "x" * (client.MAX_ANSWER_CHARS - 1) + "…"
+
+
+@pytest.mark.parametrize(
+    ("url", "name"),
+    [
+        (None, "max_completion_tokens"),
+        ("https://eu.api.openai.com/v1", "max_completion_tokens"),
+        ("https://home.openai.azure.com/openai/v1/", "max_completion_tokens"),
+        ("http://127.0.0.1:11434/v1", "max_tokens"),
+    ],
+)
+def test_the_token_limit_has_the_name_that_its_server_knows(url, name):
+    endpoint = Endpoint(provider="openai", model="any", url=url, key=KEY)
+    body = wire.post_for(roster.Target(endpoint, True, max_tokens=77), "Hello", None).body
+    assert [field for field, value in body.items() if value == 77] == [name]

@@ -23,6 +23,8 @@ class Answer:
     stop: str = "normal"
     """Or "safety" or "length"."""
     status: int = 200
+    code: str | None = None
+    """Of an error, as OpenAI and Azure name it."""
     delay_secs: float = 0
     body: str | None = None
     """Sent as it is, in place of all the rest."""
@@ -107,9 +109,14 @@ class FakeLlm:
             return answer.status, _JSON | answer.headers, [answer.body]
         if answer.status == 200 and (asked.body.get("stream") or "alt=sse" in path):
             return 200, {"Content-Type": "text/event-stream"}, self._stream(answer)
-        error = {"error": {"code": answer.status, "message": f"Refused for the key {KEY}"}}
-        text = json.dumps(self._write(answer) if answer.status == 200 else error)
-        return answer.status, _JSON | answer.headers, [text]
+        if answer.status == 200:
+            return 200, _JSON | answer.headers, [json.dumps(self._write(answer))]
+        status, headers, error = self._refuse(answer)
+        body = {"error": {"code": status, "message": f"Refused for the key {KEY}"} | error}
+        return status, _JSON | headers, [json.dumps(body)]
+
+    def _refuse(self, answer):
+        return answer.status, answer.headers, {"code": answer.code} if answer.code else {}
 
     def _stream(self, answer):
         *words, last = re.findall(r"\s*\S+", answer.text) or [""]
@@ -143,6 +150,14 @@ class FakeGemini(FakeLlm):
             must_call=mode == "ANY",
             body=body,
         )
+
+    def _refuse(self, answer):
+        """A wrong key is a 400, and the time to wait is in the body."""
+        if answer.status == 401:
+            return 400, {}, {"details": [{"reason": "API_KEY_INVALID"}]}
+        if secs := answer.headers.get("Retry-After"):
+            return answer.status, {}, {"details": [{"retryDelay": f"{secs}s"}]}
+        return super()._refuse(answer)
 
     def _piece(self, text):
         return {"candidates": [{"content": {"role": "model", "parts": [{"text": text}]}}]}

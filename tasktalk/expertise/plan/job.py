@@ -35,7 +35,7 @@ _FAILURES = {
     for outcome, causes in {
         "needs_a_model": [NO_MODEL],
         "failed_unusable": [stages.INVALID, "empty", "declined", "unreadable"],
-        "failed_refused": ["key", "address", "redirect", "rejected"],
+        "failed_refused": ["key", "credit", "address", "redirect", "rejected"],
         "failed_slow": [EXPIRED, "timeout"],
     }.items()
     for cause in causes

@@ -1,11 +1,10 @@
 """Sends one prompt to a model."""
 
+import asyncio
 import json
 import re
-import time
 from collections.abc import AsyncGenerator, AsyncIterator, Callable
 from contextlib import aclosing, suppress
-from email.utils import parsedate_to_datetime
 
 import httpx2
 
@@ -14,13 +13,16 @@ from tasktalk.errors import Invalid
 from tasktalk.protocol import Json
 from tasktalk.services import addresses
 from tasktalk.services.agents import wire
+from tasktalk.services.agents.failures import failure_of
 from tasktalk.services.agents.roster import Target
 from tasktalk.services.jobs.kind import GiveUp, TryAgain
 
 MAX_ANSWER_CHARS = 20_000
 MAX_EVENT_BYTES = 2**20
 MAX_STREAM_BYTES = 2**25
+MAX_ERROR_BYTES = 2**14
 CONNECT_SECS = 10
+ERROR_SECS = 5
 SILENCE_SECS = 120
 
 _UNSTORABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -38,8 +40,8 @@ async def ask(
 ) -> str:
     """Gives the answer, and passes `on_text` all that there is of it as it grows.
 
-    Raises `TryAgain` (busy, down, timeout, unreachable) or `GiveUp` (address, declined, empty,
-    key, redirect, rejected, unreadable).
+    Raises `TryAgain` (busy, down, timeout, unreachable) or `GiveUp` (address, credit, declined,
+    empty, key, redirect, rejected, unreadable).
     """
     with metrics.timed(metrics.MODEL_CALL_SECONDS, "agent"):
         return await _send(target, wire.post_for(target, prompt, system), on_text, silence_secs)
@@ -59,7 +61,8 @@ async def _send(
                 timeout=httpx2.Timeout(silence_secs, connect=CONNECT_SECS),
             ) as response,
         ):
-            _check_status(response)
+            if not response.is_success:
+                raise failure_of(response.status_code, response.headers, await _start_of(response))
             answer = await _read(target, response, on_text)
     except (Invalid, httpx2.InvalidURL):
         raise GiveUp("address") from None
@@ -74,24 +77,15 @@ async def _send(
     return answer.strip()
 
 
-def _check_status(response: httpx2.Response) -> None:
-    """An error's body is never read: it may repeat the key."""
-    status = response.status_code
-    if status in (408, 429) or status >= 500:
-        cause = {408: "timeout", 429: "busy"}.get(status, "down")
-        raise TryAgain(cause, after_secs=_secs_until(response.headers.get("Retry-After", "")))
-    if status >= 400:
-        raise GiveUp("key" if status in (401, 403) else "rejected")
-    if status >= 300:
-        raise GiveUp("redirect")
-
-
-def _secs_until(retry_after: str) -> float:
-    with suppress(ValueError):
-        if retry_after.isdecimal():
-            return float(retry_after)
-        return parsedate_to_datetime(retry_after).timestamp() - time.time()
-    return 0
+async def _start_of(response: httpx2.Response) -> bytes:
+    """The status stands even if the body never comes."""
+    body = b""
+    with suppress(httpx2.HTTPError, TimeoutError):
+        async with asyncio.timeout(ERROR_SECS):
+            async for data in response.aiter_raw():
+                if len(body := body + data) >= MAX_ERROR_BYTES:
+                    break
+    return body
 
 
 async def _read(target: Target, response: httpx2.Response, on_text: OnText | None) -> str:

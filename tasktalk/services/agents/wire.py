@@ -5,7 +5,7 @@ environment. Those must never reach an address that a user chose.
 """
 
 from dataclasses import dataclass, field
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
 from tasktalk.llm import DEFAULT_GEMINI_MODEL
 from tasktalk.protocol import Json
@@ -16,6 +16,8 @@ OPENAI_URL = "https://api.openai.com/v1"
 GEMINI_URL = "https://generativelanguage.googleapis.com"
 AZURE_VERSION = "2024-10-21"
 _AZURE_RENAMED_THE_LIMIT = "2024-09"
+_HOSTS_WITH_THE_NEW_NAME = (".openai.com", ".azure.com")
+"""Their reasoning models refuse `max_tokens`, which is all that some other servers know."""
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,7 @@ def _openai_post(target: Target, prompt: str, system: str | None) -> Post:
     else:
         url = f"{base}/chat/completions"
         headers = {"Authorization": f"Bearer {endpoint.key}"} if endpoint.key else {}
-        has_new_name = base == OPENAI_URL
+        has_new_name = (urlsplit(base).hostname or "").endswith(_HOSTS_WITH_THE_NEW_NAME)
     said = [("system", system), ("user", prompt)]
     body = {
         "model": endpoint.model,

@@ -85,7 +85,7 @@ async def test_both_prompts_are_under_500_tokens(llm, person):
 
 
 FAILURES = {
-    "HTTP 401": {"status": 401},
+    "HTTP 403": {"status": 403},
     "HTTP 429": {"status": 429},
     "HTTP 500": {"status": 500},
     "HTTP 503": {"status": 503, "body": "<html>Down</html>"},
