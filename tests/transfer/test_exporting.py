@@ -132,6 +132,21 @@ async def test_another_calendar_program_can_follow_a_repeats_zone(person):
     assert [f"{moment:%z}" for moment in either_side] == ["+0000", "+0100"]
 
 
+@pytest.mark.parametrize(
+    ("due", "until", "written"),
+    [
+        ("2030-07-05T09:00", "20300709", ";UNTIL=20300709T225959Z"),
+        ("2030-07-05T09:00", "20300709T090000", ";UNTIL=20300709T080000Z"),
+        ("2030-07-05", "20300709T230000Z", ";UNTIL=20300710"),
+        ("2030-07-05", "20300709", ";UNTIL=20300709"),
+        ("2030-07-05T09:00", "99991231", ""),
+    ],
+)
+async def test_a_calendars_repeat_ends_in_the_form_of_its_start(person, due, until, written):
+    await person.has("pills", due=due, repeat=f"FREQ=DAILY;UNTIL={until}")
+    assert f"RRULE:FREQ=DAILY{written}" in (await take_out(person, "ical")).decode().splitlines()
+
+
 async def test_json_keeps_the_rule_of_a_series_whose_last_task_is_overdue(app, person):
     await person.has("dose", due="2028-06-08", repeat="FREQ=DAILY;COUNT=2")
     later = await Person.join(app)

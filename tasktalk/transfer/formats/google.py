@@ -6,7 +6,7 @@ from typing import Any
 from tasktalk.services.dates import Due
 from tasktalk.transfer.formats.collector import Collector, Extra, brief
 from tasktalk.transfer.formats.json_records import Record
-from tasktalk.transfer.formats.written_dates import instant
+from tasktalk.transfer.formats.written_dates import day_if_midnight, instant
 from tasktalk.transfer.records import Item
 
 _REPEATS = "Google's repeats are not read, so set them again"
@@ -72,7 +72,7 @@ def _read_list(record: Record, found: Collector) -> None:
 
 
 def _due(task: Record, found: Collector) -> Due | None:
-    """A whole day is written as its midnight in UTC, wherever the person lives."""
+    """A whole day is its midnight: in UTC for `due`, and the person's own for `scheduled_time`."""
     due = task.date("due", UTC)
     for each in task.array("scheduled_time"):
         slot = Record(each, task.place, found)
@@ -80,4 +80,4 @@ def _due(task: Record, found: Collector) -> Due | None:
             due = slot.date("start", UTC)
     if not isinstance(due, datetime):
         return due
-    return due.date() if due.time() == time.min else due.astimezone(found.now.tzinfo)
+    return day_if_midnight(due if due.time() == time.min else due.astimezone(found.now.tzinfo))

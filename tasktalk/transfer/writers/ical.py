@@ -3,10 +3,12 @@
 import hashlib
 import re
 from collections.abc import Iterator, Sequence
-from datetime import UTC, datetime
+from dataclasses import replace
+from datetime import MAXYEAR, UTC, datetime, time
 from zoneinfo import ZoneInfo
 
 from tasktalk.services.dates import Due
+from tasktalk.services.dates.recurrence.rule import Rule
 from tasktalk.transfer.records import Item
 from tasktalk.transfer.writers import ical_zones
 
@@ -52,23 +54,34 @@ def _todo(item: Item, stamp: str) -> Iterator[str]:
 
 
 def _schedule(item: Item, due: Due) -> Iterator[str]:
+    zone = ZoneInfo(item.timezone or "UTC")
     if not isinstance(due, datetime):
         when = f";VALUE=DATE:{due:%Y%m%d}"
     elif item.repeat:  # it keeps its time on the clock when the clocks change
-        zone = ZoneInfo(item.timezone or "UTC")
         when = f";TZID={zone.key}:{due.astimezone(zone):%Y%m%dT%H%M%S}"
     else:
         when = f":{_utc(due)}"
     yield f"DUE{when}"
     if item.repeat:
         yield f"DTSTART{when}"
-        yield f"RRULE:{item.repeat}"
+        yield f"RRULE:{_ending_like(due, Rule.parse(item.repeat), zone)}"
     if item.lead_minutes or isinstance(due, datetime):
         yield "BEGIN:VALARM"
         yield "ACTION:DISPLAY"
         yield f"DESCRIPTION:{_text(item.title)}"
         yield f"TRIGGER;RELATED=END:-PT{item.lead_minutes or 0}M"
         yield "END:VALARM"
+
+
+def _ending_like(start: Due, rule: Rule, zone: ZoneInfo) -> Rule:
+    """UNTIL must be a day if the start is one, and otherwise a time in UTC."""
+    until = rule.until
+    if until is None or until.year == MAXYEAR:  # which would overflow in another zone
+        return replace(rule, until=None)
+    if not isinstance(until, datetime):
+        until = datetime.combine(until, time.max)
+    until = until.astimezone(zone) if until.tzinfo else until.replace(tzinfo=zone)
+    return replace(rule, until=until if isinstance(start, datetime) else until.date())
 
 
 def _uid(item: Item) -> str:

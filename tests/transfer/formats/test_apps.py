@@ -183,6 +183,18 @@ def test_google_tasks():
     assert "Gone" in reading.left_out[0]
 
 
+@pytest.mark.parametrize(
+    ("start", "due"),
+    [
+        ("2027-03-04T19:00:00Z", date(2027, 3, 5)),
+        ("2027-03-05T04:00:00Z", datetime(2027, 3, 5, 9, tzinfo=KARACHI)),
+    ],
+)
+def test_googles_scheduled_time_is_a_day_at_the_persons_midnight(start, due):
+    slots = [{"start": "2027-01-01T04:00:00Z"}, {"current": True, "start": start}]
+    assert only({"kind": "tasks#task", "title": "Tip", "scheduled_time": slots}).due == due
+
+
 @pytest.mark.parametrize("name", WRITERS)
 @pytest.mark.parametrize("title", ["=1+1", "'-x", "x (A) دودھ", "- [ ] a;b", '{"a', "# Title,Done"])
 def test_own_exports(name, title):
