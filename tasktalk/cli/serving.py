@@ -19,6 +19,10 @@ log = logging.getLogger(__name__)
 
 MAX_FRAME_BYTES = 2**20
 SHUTDOWN_SECS = 10
+KEEP_ALIVE_SECS = 130
+"""Longer than a proxy keeps an idle connection, or a request sent as we close it gets a 502."""
+WORKER_SILENCE_SECS = 60
+"""Then uvicorn kills the worker. Loading models on a busy machine can outlast its usual 5."""
 WHITE, BLACK = 231, 16
 """Of a terminal's 256 colours, which its theme leaves alone."""
 
@@ -59,6 +63,8 @@ def serve(
             ssl_certfile=certificate,
             ws_max_size=MAX_FRAME_BYTES,
             ws_per_message_deflate=False,
+            timeout_keep_alive=KEEP_ALIVE_SECS,
+            timeout_worker_healthcheck=WORKER_SILENCE_SECS,
             timeout_graceful_shutdown=SHUTDOWN_SECS,
         )
 

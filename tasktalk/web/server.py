@@ -1,6 +1,7 @@
 """The web application."""
 
 import gc
+import mimetypes
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
@@ -55,6 +56,9 @@ USERS_ROUTES = (
 )
 """Those under /api/{user_id}."""
 
+MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+"""Python asks the system, and Windows may call a script plain text, which no browser will run."""
+
 
 def create_api(app: App) -> FastAPI:
     @asynccontextmanager
@@ -81,6 +85,8 @@ def create_api(app: App) -> FastAPI:
     api.include_router(metrics.routes)
     for routes in USERS_ROUTES:
         api.include_router(routes, prefix="/api/{user_id}")
+    for ending, media_type in MEDIA_TYPES.items():
+        mimetypes.add_type(media_type, ending)
     api.mount("/static", GZipMiddleware(StaticFiles(directory=public.STATIC)))
     for routes in app.station.routes:  # last, so that none can stand in for one of the above
         api.include_router(routes)

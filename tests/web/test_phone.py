@@ -1,5 +1,6 @@
 import hashlib
 import json
+import mimetypes
 import re
 import ssl
 from contextlib import suppress
@@ -131,6 +132,12 @@ async def test_the_manifests_icons_are_pngs_of_the_size_stated(anyone):
     for icon in [*icons, {"src": "/apple-touch-icon.png", "sizes": "180x180"}]:
         png = (await anyone.get(icon["src"])).content
         assert f"{int.from_bytes(png[16:20])}x{int.from_bytes(png[20:24])}" == icon["sizes"]
+
+
+async def test_a_script_is_served_as_one_whatever_the_system_calls_it(app, request):
+    mimetypes.add_type("text/plain", ".js")
+    script = await request.getfixturevalue("anyone").get("/static/main.js")
+    assert script.headers["content-type"].startswith("text/javascript")
 
 
 async def test_the_service_worker_follows_the_pages_files(anyone, tmp_path, monkeypatch):

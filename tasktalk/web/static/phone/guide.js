@@ -5,7 +5,7 @@ import { element } from "../dom.js";
 
 const TITLE = "Trust this TaskTalk";
 const WHY =
-  "Do this once to use TaskTalk offline and as an app. " +
+  "Do this once to use TaskTalk offline and as an app, and to talk to it on an iPhone. " +
   "The certificate covers only home networks, never a public website.";
 const NOT_LAN =
   "There is no certificate to fetch. TaskTalk makes one when it is started with “serve --lan”.";

@@ -5,6 +5,9 @@ import { element } from "../dom.js";
 import { install } from "./install.js";
 
 const DISMISSED = "tasktalk.trust-dismissed";
+const WHY =
+  "To open your lists offline, or to talk on an iPhone, this device must trust TaskTalk’s " +
+  "certificate.";
 
 /** No page can ask whether its certificate is trusted, but a service worker needs it to be. */
 export async function offerTrust(container) {
@@ -16,7 +19,7 @@ export async function offerTrust(container) {
     "section",
     { class: "trust-offer", "aria-label": "Offline use" },
     element("link", { rel: "stylesheet", href: "/static/phone/trust.css" }),
-    element("p", {}, "To open your lists offline, this device must trust TaskTalk’s certificate."),
+    element("p", {}, WHY),
     element("div", { class: "actions" }, later, show),
   );
   show.addEventListener("click", openTrustGuide);
