@@ -21,7 +21,7 @@ from tests.support.server import Server
 
 TARGET = 0.05
 STEPS = 10
-USERS_AT_ONCE, CALLS_AT_ONCE = 8, 2
+USERS_AT_ONCE, CALLS_AT_ONCE = 8, 4
 CLOSING_SILENCE_SAMPLES = 3 * INPUT_HZ
 CALL_LIMIT_SECS = 120
 
@@ -81,7 +81,7 @@ async def watch(server: Server, args: argparse.Namespace) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.memory", description=__doc__)
     parser.add_argument("cases", type=Path, help="a folder of clips with a cases.jsonl")
-    counts = {"--turns": 20_000, "--calls": 200, "--warm-turns": 1_000, "--warm-calls": 32}
+    counts = {"--turns": 20_000, "--calls": 200, "--warm-turns": 1_000, "--warm-calls": 48}
     for option, count in counts.items():
         parser.add_argument(option, type=int, default=count, metavar="N")
     args = parser.parse_args()

@@ -3,6 +3,7 @@
 import argparse
 import asyncio
 import gc
+import logging
 import tempfile
 import time
 import uuid
@@ -67,7 +68,9 @@ async def compare(app: App, usual: Usual, conversations: int) -> tuple[Side, Sid
 
 
 async def main(conversations: int, folder: Path) -> None:
-    async with App(Settings(data_dir=folder, database_url=None, brain="embedded")) as app:
+    settings = Settings(data_dir=folder, database_url=None, brain="embedded")
+    configure_logging(settings, logging.WARNING)
+    async with App(settings) as app:
         await asyncio.to_thread(app.encoder.load)
         usual = Usual(app)
         try:
@@ -90,6 +93,5 @@ async def main(conversations: int, folder: Path) -> None:
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks.text", description=__doc__)
 parser.add_argument("--conversations", type=int, default=50, metavar="N", help="of ten turns")
-configure_logging()
 with tempfile.TemporaryDirectory() as data:
     uvloop.run(main(parser.parse_args().conversations, Path(data)))

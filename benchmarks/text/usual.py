@@ -22,7 +22,7 @@ from google.genai import types
 from tasktalk.app import App
 from tasktalk.protocol import Reply, Utterance
 from tasktalk.router import prompt
-from tasktalk.router.agent import ExpertTool
+from tasktalk.router.agent import RUN_CONFIG, ExpertTool
 from tasktalk.router.brains.embedded.brain import EmbeddedBrain
 from tasktalk.router.brains.understanding import message_of
 from tasktalk.router.pending import Context, PendingTurn
@@ -81,6 +81,7 @@ class Usual:
             user_id=said.user_id,
             session_id=said.conversation_id,
             new_message=types.UserContent(said.text),
+            run_config=RUN_CONFIG,
         ):
             pass
         return (await self._turn.acted()).reply

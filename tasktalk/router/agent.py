@@ -6,9 +6,11 @@ from typing import Any
 from google.adk.agents import LlmAgent
 from google.adk.agents.callback_context import CallbackContext
 from google.adk.agents.readonly_context import ReadonlyContext
+from google.adk.agents.run_config import RunConfig
 from google.adk.models.base_llm import BaseLlm
 from google.adk.models.llm_request import LlmRequest
 from google.adk.models.llm_response import LlmResponse
+from google.adk.telemetry.context import TelemetryConfig
 from google.adk.tools.base_tool import BaseTool
 from google.adk.tools.tool_context import ToolContext
 from google.genai import types
@@ -23,6 +25,9 @@ from tasktalk.router.guardrails import MAX_CALLS
 from tasktalk.router.pending import PendingTurn
 
 TurnOf = Callable[[ReadonlyContext], PendingTurn]
+
+RUN_CONFIG = RunConfig(telemetry=TelemetryConfig(genai_semconv_stability_opt_in="stable"))
+"""Otherwise ADK serialises every tool's schema for a trace on each turn, even with no tracer."""
 
 
 class ExpertTool(BaseTool):

@@ -18,7 +18,7 @@ from sqlmodel import Session
 from tasktalk.errors import Invalid
 from tasktalk.protocol import MAX_MESSAGE_CHARS, Cues, Draft, Reply, Style, Utterance
 from tasktalk.router.acting import Actor, awaited_in, receipt_for
-from tasktalk.router.agent import build_agent
+from tasktalk.router.agent import RUN_CONFIG, build_agent
 from tasktalk.router.announcer import Announcer
 from tasktalk.router.guardrails import TURN_LIMIT_SECS
 from tasktalk.router.pending import AnsweredTurn, Context, PendingTurn, misheard
@@ -181,7 +181,7 @@ class Router:
         message = types.Content(role="user", parts=[types.Part(text=turn.utterance.text)])
         try:
             async for _ in self._runner.run_async(
-                user_id=APP, session_id=session_id, new_message=message
+                user_id=APP, session_id=session_id, new_message=message, run_config=RUN_CONFIG
             ):
                 pass
         except Exception:

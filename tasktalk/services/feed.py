@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Literal
 
-from sqlalchemy import update
+from sqlalchemy import bindparam, update
 from sqlmodel import Session, col, select
 
 from tasktalk.protocol import Json
@@ -15,6 +15,18 @@ Kind = Literal["changed", "reset", "account", "news"]
 """Tasks or lists changed; too many did to name them; something else of the user's did; `News`."""
 
 MAX_NAMED_TASKS = 500
+
+# Built once, as every write runs them.
+_MEMBERS = select(MemberRow.user_id, MemberRow.list_id).where(
+    col(MemberRow.list_id).in_(bindparam("lists"))
+)
+_ADVANCE = (
+    update(FeedRow)
+    .where(col(FeedRow.user_id) == bindparam("user"))
+    .values(latest=col(FeedRow.latest) + bindparam("by"))
+    .returning(col(FeedRow.latest))
+    .execution_options(synchronize_session=False)
+)
 
 
 def append(session: Session, user_ids: Iterable[str], kind: Kind, data: Json | None = None) -> None:
@@ -56,12 +68,7 @@ class _Outbox:
         del self._session.info["outbox"]
         self._tell_members()
         for user_id, events in sorted(self.events.items()):
-            last = self._session.scalar(
-                update(FeedRow)
-                .where(col(FeedRow.user_id) == user_id)
-                .values(latest=FeedRow.latest + len(events))
-                .returning(col(FeedRow.latest))
-            )
+            last = self._session.scalar(_ADVANCE, {"user": user_id, "by": len(events)})
             if last is None:  # the account is gone
                 continue
             self._session.add_all(
@@ -74,9 +81,7 @@ class _Outbox:
         if not (touched := self.list_ids | self.task_ids.keys()):
             return
         lists_of: defaultdict[str, set[int]] = defaultdict(set)
-        members = select(MemberRow.user_id, MemberRow.list_id)
-        members = members.where(col(MemberRow.list_id).in_(touched))
-        for user_id, list_id in self._session.exec(members):
+        for user_id, list_id in self._session.exec(_MEMBERS, params={"lists": list(touched)}):
             lists_of[user_id].add(list_id)
         for user_id, list_ids in lists_of.items():
             task_ids = sorted({key for list_id in list_ids for key in self.task_ids[list_id]})

@@ -4,7 +4,7 @@ import math
 import time
 from dataclasses import dataclass
 
-from sqlalchemy import delete
+from sqlalchemy import bindparam, delete
 from sqlmodel import col, select
 
 from tasktalk.errors import TooFast
@@ -13,6 +13,21 @@ from tasktalk.storage.tables import UsageRow
 
 WINDOW_SECS = 60
 DIRECT_WRITES_PER_MINUTE = 6_000
+
+# Built once: every turn runs these, and building a statement costs more than running it.
+_THEIRS = (col(UsageRow.user_id) == bindparam("user"), col(UsageRow.kind) == bindparam("kind"))
+_NTH_LATEST = (
+    select(UsageRow.at)
+    .where(*_THEIRS)
+    .order_by(col(UsageRow.at).desc())
+    .offset(bindparam("skip"))
+    .limit(1)
+)
+_FORGET = (
+    delete(UsageRow)
+    .where(*_THEIRS, col(UsageRow.at) < bindparam("before"))
+    .execution_options(synchronize_session=False)
+)
 
 
 @dataclass(frozen=True)
@@ -24,13 +39,8 @@ class Rate:
     def check(self, scope: Scope) -> None:
         if not self.per_minute:
             return
-        oldest_that_counts = scope.session.exec(
-            select(UsageRow.at)
-            .where(UsageRow.user_id == scope.user.id, UsageRow.kind == self.kind)
-            .order_by(col(UsageRow.at).desc())
-            .offset(self.per_minute - 1)
-            .limit(1)
-        ).first()
+        which = {"user": scope.user.id, "kind": self.kind, "skip": self.per_minute - 1}
+        oldest_that_counts = scope.session.scalar(_NTH_LATEST, which)
         wait_secs = math.ceil((oldest_that_counts or 0) + WINDOW_SECS - time.time())
         if wait_secs > 0:
             limit = f"{self.per_minute:,} {self.kind} a minute"
@@ -41,6 +51,6 @@ class Rate:
             return
         self.check(scope)
         now = time.time()
-        mine = (col(UsageRow.user_id) == scope.user.id, col(UsageRow.kind) == self.kind)
-        scope.session.exec(delete(UsageRow).where(*mine, col(UsageRow.at) < now - WINDOW_SECS))
+        stale = {"user": scope.user.id, "kind": self.kind, "before": now - WINDOW_SECS}
+        scope.session.exec(_FORGET, params=stale)
         scope.session.add(UsageRow(user_id=scope.user.id, kind=self.kind, at=now))

@@ -4,7 +4,7 @@ import asyncio
 import time
 from contextlib import suppress
 
-from sqlalchemy import and_
+from sqlalchemy import and_, bindparam
 from sqlmodel import Session, col, select
 
 from tasktalk.errors import Forbidden, Unauthenticated, Unavailable
@@ -16,6 +16,16 @@ from tasktalk.storage.database import Database
 from tasktalk.storage.tables import DeviceRow, UserRow
 
 NOTE_USE_EVERY_SECS = 5 * 60
+
+# Built once, as every request runs it.
+_IS_ITS_DEVICE = and_(
+    col(DeviceRow.user_id) == UserRow.id, col(DeviceRow.id) == bindparam("device")
+)
+_USER_AND_LAST_USE = (
+    select(UserRow, DeviceRow.last_used_at)
+    .outerjoin(DeviceRow, _IS_ITS_DEVICE)
+    .where(col(UserRow.id) == bindparam("user"))
+)
 
 
 class Accounts:
@@ -128,8 +138,5 @@ def _create(session: Session, claims: Claims) -> UserRow:
 
 def _look_up(session: Session, claims: Claims) -> tuple[UserRow | None, float | None]:
     """The token's user, and its device's last use."""
-    is_its_device = and_(
-        col(DeviceRow.user_id) == UserRow.id, col(DeviceRow.id) == (claims.device_id or "")
-    )
-    query = select(UserRow, DeviceRow.last_used_at).outerjoin(DeviceRow, is_its_device)
-    return session.exec(query.where(UserRow.id == claims.user_id)).first() or (None, None)
+    claimed = {"user": claims.user_id, "device": claims.device_id or ""}
+    return session.exec(_USER_AND_LAST_USE, params=claimed).first() or (None, None)
