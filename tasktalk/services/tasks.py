@@ -120,7 +120,9 @@ def _reminder_columns(scope: Scope, row: TaskRow, columns: Json, home: ListRow |
     if any(columns[name] != getattr(row, name) for name in timing):
         lead = {"lead_minutes": None} if row.due and not columns.get("due", row.due) else {}
         return {"rings_for": scope.user.id, "snoozed_until": None, **lead}
-    if home and row.rings_for and members.standing(scope, home, row.rings_for) != "member":
+    if home is None or home.id == row.list_id:
+        return {}
+    if row.rings_for and members.standing(scope, home, row.rings_for) != "member":
         return {"rings_for": scope.user.id}
     return {}
 

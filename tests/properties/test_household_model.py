@@ -278,3 +278,13 @@ def test_the_services_agree_with_the_model(app):
     )
     with asyncio.Runner() as runner:
         run_state_machine_as_test(lambda: Household(app, runner.run), settings=effort)
+
+
+def test_naming_the_list_that_a_task_is_on_does_not_take_over_its_reminder(app):
+    with asyncio.Runner() as runner:
+        household = Household(app, runner.run)
+        household.begin_with_a_shared_list_and_an_offer()
+        household.add_task("cy", 0, "bins", FUTURE[0])
+        household.unshare_or_leave("ann", 0, "cy")
+        household.move_task("ann", 0, to=0)
+        household.the_store_is_the_model()
