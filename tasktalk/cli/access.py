@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
+from tasktalk.plugins.finding import Plugins
 from tasktalk.settings import OWNER, load_settings
 
 if TYPE_CHECKING:
@@ -50,6 +51,7 @@ def _with_accounts(work: Callable[["Accounts"], Awaitable[T]]) -> T:
 
     async def run() -> T:
         settings = load_settings()
+        Plugins().check_choices(settings)
         database = Database(settings)
         try:
             migrate(database)
