@@ -1,5 +1,5 @@
 import { Emitter, element } from "../dom.js";
-import { iconButton } from "./icons.js";
+import { iconButton } from "../shell/icons.js";
 
 const MAX_MESSAGE_CHARS = 4000;
 

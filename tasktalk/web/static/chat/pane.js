@@ -1,11 +1,11 @@
 // Joins the conversation, the message box and the microphone.
 
 import { Emitter, element, on } from "../dom.js";
+import { iconButton } from "../shell/icons.js";
 import { Talk } from "../voice/talk.js";
 import { Chat } from "./chat.js";
 import { Composer } from "./composer.js";
 import { Conversation } from "./conversation.js";
-import { iconButton } from "./icons.js";
 import { Memory } from "./memory.js";
 
 const NOT_LOADED = "That could not be loaded. Check your connection, then reload the page.";
@@ -87,7 +87,7 @@ export class ChatPane extends Emitter {
         const { openHistory } = await import("./history.js");
         openHistory(this.#session, this.#current.value, (id) => this.#switchTo(id));
       }),
-      action("new", "New conversation", async () => this.#switchTo(undefined)),
+      action("add", "New conversation", async () => this.#switchTo(undefined)),
     );
   }
 

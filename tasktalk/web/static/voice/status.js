@@ -1,7 +1,7 @@
 // Shows a call: its button, what it is doing, how loud the microphone is, and what went wrong.
 
-import { icon, iconButton } from "../chat/icons.js";
 import { element } from "../dom.js";
+import { icon, iconButton } from "../shell/icons.js";
 
 const METER_BARS = 5;
 const HOW_TO = "Tap to talk hands-free, or hold while you speak";
