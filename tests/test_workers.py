@@ -15,6 +15,7 @@ import psycopg
 import pytest
 from websockets.asyncio.client import connect
 
+from tests.support.api import following
 from tests.support.fake_telegram import TOKEN, FakeTelegram
 from tests.support.server import Server
 from tests.support.waiting import until
@@ -91,18 +92,10 @@ async def titles(api):
 
 
 @asynccontextmanager
-async def following(api):
-    async def events(response):
-        async for line in response.aiter_lines():
-            if line.startswith("event: "):
-                name = line.removeprefix("event: ")
-            if line.startswith("data: "):
-                yield name, json.loads(line.removeprefix("data: "))
-
-    async with api.stream("GET", "events") as response:
-        stream = events(response)
-        assert (await anext(stream))[0] == "reset"
-        yield stream
+async def caught_up(api):
+    async with following(api) as events:
+        assert (await anext(events))[0] == "reset"
+        yield events
 
 
 async def first(name, events):
@@ -140,13 +133,13 @@ async def test_the_rate_limit_is_one_for_both(user):
 
 
 async def test_a_change_on_one_reaches_a_page_on_the_other(user):
-    async with following(user.there) as events:
+    async with caught_up(user.there) as events:
         tea = await post(user.here, "tasks", title="tea")
         assert (await first("changed", events))["tasks"] == [tea]
 
 
 async def test_a_reminder_rings_once_and_is_heard_on_both(user, shared_url):
-    async with following(user.here) as here, following(user.there) as there:
+    async with caught_up(user.here) as here, caught_up(user.there) as there:
         due = (datetime.now(UTC) + timedelta(seconds=3)).isoformat(timespec="seconds")
         await post(user.here, "tasks", title="feed the hens", due=due)
         heard = [await first("news", events) for events in (here, there)]

@@ -1,13 +1,11 @@
 import asyncio
-import json
 import uuid
-from contextlib import asynccontextmanager
 
 import httpx
 import pytest
 
 from tasktalk.services import feed
-from tests.support.api import client_for
+from tests.support.api import client_for, following
 
 
 @pytest.fixture
@@ -20,19 +18,6 @@ async def api(server):
     ) as api:
         api.user = user
         yield api
-
-
-@asynccontextmanager
-async def following(api, **params):
-    async def events(response):
-        async for line in response.aiter_lines():
-            if line.startswith("event: "):
-                name = line.removeprefix("event: ")
-            if line.startswith("data: "):
-                yield name, json.loads(line.removeprefix("data: "))
-
-    async with api.stream("GET", "events", params=params) as response:
-        yield events(response)
 
 
 async def test_changes_arrive_and_a_reader_that_comes_back_catches_up(api):
