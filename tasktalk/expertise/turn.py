@@ -107,7 +107,9 @@ class Turn:
         except KeyError:  # the templates have gone with their plug-in
             self.stop(Result(outcome="plug_in.unrepeatable"))
         if question and self.asked is None:
-            self.asked = question.model_copy(update={"heard": True, "said_at": self.said_at})
+            # The last reply may have been only "I didn't catch that", with the question left open.
+            heard = question.heard or any("asks" in said for said in self.before.results)
+            self.asked = question.model_copy(update={"heard": heard, "said_at": self.said_at})
         self.results += [said for said in self.before.results if question or "asks" not in said]
 
     def stop(self, why: Result | None) -> NoReturn:

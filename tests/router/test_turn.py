@@ -152,6 +152,16 @@ async def test_an_amended_yes_answers_the_same_question(ann):
     assert (await ann.open_titles(), reply.awaiting) == (["milk"], None)
 
 
+async def test_repeating_an_apology_does_not_make_an_unheard_question_heard(ann):
+    await ann.has("milk")
+    await ann.means(delete("milk"))
+    await ann.app.router.cut_short(ann.id, ann.conversation_id, 0)
+    await ann.say("mumble", doubtful=True)
+    assert outcomes(await ann.means(chat("again"))) == ["chat.unclear"]
+    assert outcomes(await ann.means(YES)) == ["task.confirm_delete"]
+    assert await ann.open_titles() == ["milk"]
+
+
 async def test_doubtful_words_reach_no_brain_and_leave_the_question_open(ann, script):
     await ann.has("milk")
     await ann.means(delete("milk"))
