@@ -13,6 +13,7 @@ import {
 } from "./session.js";
 import { notify } from "./shell/notice.js";
 import { Workspace } from "./shell/workspace.js";
+import { forgetCopies } from "./store/copy.js";
 import { Store } from "./store/store.js";
 
 const signedOut = document.getElementById("signed-out");
@@ -46,7 +47,11 @@ function leave(notice) {
 
 async function signIn() {
   try {
-    show(await followLink());
+    const earlier = storedSession();
+    const session = await followLink();
+    show(session);
+    // Their sign-in has ended, so nothing of theirs should be left to read here.
+    if (earlier && earlier.userId !== session.userId) forgetCopies();
   } catch (error) {
     if (workspace) notify(error.message);
     else show(storedSession(), error.message);

@@ -22,6 +22,18 @@ def test_a_link_signs_in_once_and_leaves_no_code_behind(stranger, server):
     expect(stranger.box).to_be_hidden()
 
 
+def test_signing_in_as_someone_else_wipes_the_last_users_copy(stranger):
+    def has_copy():
+        read = "import('/static/store/copy.js').then((copy) => copy.readCopy('lender'))"
+        return bool(stranger.page.evaluate(read))
+
+    stranger.sign_in("lender")
+    stranger.wait_until(has_copy)
+    stranger.sign_in("borrower")
+    stranger.wait_until(lambda: not has_copy())
+    assert not has_copy()
+
+
 def test_a_revoked_token_signs_out(stranger, server):
     stranger.sign_in("leaver")
     stranger.expected.append("401")
