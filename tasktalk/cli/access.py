@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from tasktalk.services.accounts import Accounts
 
 T = TypeVar("T")
-User = Annotated[str, typer.Option(help="Whose tasks to act on.")]
+User = Annotated[str, typer.Option(help="The id of the user to act as.")]
 Url = Annotated[str, typer.Option(help="Where the server is.")]
 LOCAL_URL = "http://127.0.0.1:8000"
 
@@ -24,10 +24,10 @@ def token(
 ) -> None:
     """Print a token for USER, good for a year."""
     if revoke:
-        _with_accounts(lambda accounts: accounts.revoke_tokens(user))
+        _with_accounts(lambda accounts: accounts.revoke_tokens(user), user)
         typer.echo(f"All of {user}'s earlier tokens have ended.")
     else:
-        typer.echo(_with_accounts(lambda accounts: accounts.issue_token(user)))
+        typer.echo(_with_accounts(lambda accounts: accounts.issue_token(user), user))
 
 
 def link(user: User = OWNER, url: Url = LOCAL_URL) -> None:
@@ -41,10 +41,11 @@ def invite(url: Url = LOCAL_URL) -> None:
 
 
 def sign_in_link(url: str, user: str) -> str:
-    return f"{url.rstrip('/')}/#code={_with_accounts(lambda accounts: accounts.issue_code(user))}"
+    code = _with_accounts(lambda accounts: accounts.issue_code(user), user)
+    return f"{url.rstrip('/')}/#code={code}"
 
 
-def _with_accounts(work: Callable[["Accounts"], Awaitable[T]]) -> T:
+def _with_accounts(work: Callable[["Accounts"], Awaitable[T]], user: str = OWNER) -> T:
     from tasktalk.services.accounts import Accounts
     from tasktalk.storage.database import Database
     from tasktalk.storage.migrate import migrate
@@ -55,7 +56,9 @@ def _with_accounts(work: Callable[["Accounts"], Awaitable[T]]) -> T:
         database = Database(settings)
         try:
             migrate(database)
-            return await work(Accounts(settings, database))
+            accounts = Accounts(settings, database)
+            await accounts.check_not_a_name(user)
+            return await work(accounts)
         finally:
             await database.close()
 

@@ -61,12 +61,13 @@ def restore(file: Path, yes: Yes = False) -> None:
 
 def delete_user(user: str, yes: Yes = False) -> None:
     """Delete USER with all their data. Lists that they share pass to another member."""
-    from tasktalk.services.accounts import deletion, users
+    from tasktalk.services.accounts import deletion, household, users
     from tasktalk.services.scope import Scope
     from tasktalk.storage.tables import UserRow
 
     users.check_id(user)
     with _opened(load_settings()) as (database, loop):
+        loop.run(database.read(lambda session: household.check_not_a_name(session, user)))
         found = loop.run(database.read(lambda session: session.get(UserRow, user)))
         if found is None:
             raise NotFound(f"There is no user with the id {user}.")

@@ -24,7 +24,9 @@ async def _new_code(user_id: str) -> str:
     links = Links(database := Database(settings), settings)
     try:
         migrate(database)
-        await Accounts(settings, database).ensure_user(user_id)
+        accounts = Accounts(settings, database)
+        await accounts.check_not_a_name(user_id)
+        await accounts.ensure_user(user_id)
         ticket = await database.write(lambda s: links.offer(Scope(s, user_id, writing=True)))
         return links.code_for(ticket.id)
     finally:

@@ -25,7 +25,9 @@ async def _serve(user: str) -> None:
     database = Database(settings)
     try:
         migrate(database)
-        await Accounts(settings, database).ensure_user(user)
+        accounts = Accounts(settings, database)
+        await accounts.check_not_a_name(user)
+        await accounts.ensure_user(user)
         await serve_stdio(Direct(settings, database, user))
     finally:
         await database.close()

@@ -139,8 +139,10 @@ def _acting_as(user: str, *, may_be_new: bool = True) -> Iterator[Callable[..., 
     with asyncio.Runner() as loop:
         try:
             migrate(database)
+            accounts = Accounts(settings, database)
+            loop.run(accounts.check_not_a_name(user))
             if may_be_new:
-                loop.run(Accounts(settings, database).ensure_user(user))
+                loop.run(accounts.ensure_user(user))
             elif not loop.run(database.read(lambda session: session.get(UserRow, user))):
                 raise Invalid(f"There is no user called {user}.")
             yield act

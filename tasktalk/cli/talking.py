@@ -39,6 +39,7 @@ def _converse(messages: Iterable[str], user: str, explain: bool, *, forgiving: b
     app = App(settings)
     app.encoder.load(download=False)
     with asyncio.Runner() as loop:
+        loop.run(app.accounts.check_not_a_name(user))
         loop.run(app.accounts.ensure_user(user))
         conversation_id = loop.run(standing_conversation(app.database, user, "terminal"))
         for text in messages:

@@ -76,6 +76,29 @@ def test_an_invitation_lets_someone_join(run):
     assert with_app(lambda app: app.accounts.ensure_user(joined.user_id)).in_household
 
 
+def test_a_members_name_is_refused_with_their_id_and_starts_no_second_account(
+    run, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "tasks.txt").write_text("milk")
+    code = run("invite")[1].split("#invite=")[1]
+    sara = with_app(lambda app: app.accounts.join(code, "Sara")).user_id
+    for command in (
+        "say milk --user",
+        "link --user",
+        "link-code --user",
+        "import tasks.txt --user",
+        "export --user",
+        "token",
+        "token --revoke",
+        "delete-user --yes",
+    ):
+        message, _ = run(*command.split(), "sara")
+        assert message == f"tasktalk: Sara is a member's name. Use their id instead: {sara}"
+    assert run("say", "milk", f"--user={sara}")[0] == 0
+    assert titles_of(sara) == ["milk"]
+
+
 @pytest.mark.parametrize(
     "name", ["JWT_SECRET", "BRAIN", "TURNS_PER_MINUTE", "DATABASE_URL", "DATA_DIR"]
 )

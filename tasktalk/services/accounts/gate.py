@@ -67,6 +67,11 @@ class Accounts:
         user = await self._database.read(lambda session: session.get(UserRow, user_id))
         return user or await self._database.write(lambda session: users.ensure(session, user_id))
 
+    async def check_not_a_name(self, user_id: str) -> None:
+        """For commands, where a member's name in place of their id would start a second account."""
+        users.check_id(user_id)
+        await self._database.read(lambda session: household.check_not_a_name(session, user_id))
+
     async def issue_token(self, user_id: str) -> str:
         """For whoever runs the server: it also brings the user into the household."""
         await self._admit(user_id)

@@ -5,7 +5,7 @@ from itertools import count
 
 from sqlmodel import Session, col, select
 
-from tasktalk.errors import Conflict, Forbidden, NotFound
+from tasktalk.errors import Conflict, Forbidden, Invalid, NotFound
 from tasktalk.services import feed, locks
 from tasktalk.services.accounts import users
 from tasktalk.services.scope import Scope
@@ -23,6 +23,15 @@ def member(scope: Scope, user_id: str) -> UserRow:
     if found is None:
         raise NotFound("There is no such member of the household.")
     return found
+
+
+def check_not_a_name(session: Session, user_id: str) -> None:
+    """A name is never taken for its member's id, as members choose their own names."""
+    if user_id == OWNER or session.get(UserRow, user_id):
+        return
+    for one in _everyone(session):
+        if _key(one.called) == _key(user_id):
+            raise Invalid(f"{one.called} is a member's name. Use their id instead: {one.id}")
 
 
 def require_owner(user: UserRow, deed: str) -> None:
