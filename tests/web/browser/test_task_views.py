@@ -86,6 +86,19 @@ def test_an_edit_keeps_what_was_changed_elsewhere_meanwhile(visitor):
     assert saved["due"] == "2031-03-05T16:30:00+05:00"
 
 
+def test_the_editor_shows_changes_and_ends_an_early_reminder(visitor):
+    visitor.add_task("vet", due=f"{day(3)}T16:00+05:00", lead_minutes=45)
+    visitor.open_view("To-do")
+    expect(visitor.tasks).to_contain_text("Reminder 45 minutes before")
+    lead = visitor.page.get_by_label("Remind early")
+    for shown, choice, stored in (("45", "2 days before", 2880), ("2880", "No", None)):
+        visitor.button("Edit vet").click()
+        expect(lead).to_have_value(shown)
+        lead.select_option(label=choice)
+        visitor.button("Save").click()
+        visitor.wait_until(lambda wanted=stored: visitor.stored()["vet"]["lead_minutes"] == wanted)
+
+
 def test_a_deleted_task_comes_back_with_undo(visitor):
     visitor.add_task("tea", due=day(0))
     visitor.button("Edit tea").click()

@@ -3,6 +3,7 @@
 import { element } from "../dom.js";
 import { button, field } from "../shell/parts.js";
 import { dueOf, toDue } from "./dates.js";
+import { leadChoices } from "./leads.js";
 import { describeRepeat } from "./repeats.js";
 import { PRIORITIES } from "./row.js";
 
@@ -18,7 +19,8 @@ export function taskEditor(task, lists, { save, remove, cancel }) {
     field("Time", controls.time),
     field("Priority", controls.priority),
     field("List", controls.list),
-    ...(task.repeat ? [field("Repeat", controls.repeat, "wide")] : []),
+    field("Remind early", controls.lead),
+    ...(task.repeat ? [field("Repeat", controls.repeat)] : []),
     element(
       "div",
       { class: "actions" },
@@ -27,6 +29,9 @@ export function taskEditor(task, lists, { save, remove, cancel }) {
       element("button", { class: "primary" }, "Save"),
     ),
   );
+  const offerLead = () => (controls.lead.disabled = !controls.day.value && !controls.time.value);
+  offerLead();
+  form.addEventListener("input", offerLead);
   const before = read(controls, task);
   form.addEventListener("submit", (event) => {
     event.preventDefault();
@@ -48,18 +53,21 @@ function controlsFor(task, lists) {
     time: control("input", { type: "time" }, due?.time),
     priority: select([["", "None"], ...Object.entries(PRIORITIES)], task.priority),
     list: select(Array.from(lists.values(), (list) => [list.id, list.name]), task.list_id),
+    lead: select([["", "No"], ...leadChoices(task.lead_minutes)], task.lead_minutes),
     repeat: select([...repeats, ["", "Does not repeat"]], task.repeat),
   };
 }
 
-function read({ title, notes, day, time, priority, list, repeat }, task) {
+function read({ title, notes, day, time, priority, list, lead, repeat }, task) {
   const dayWasCleared = task.due && !day.value;
+  const due = dayWasCleared ? null : toDue(day.value, time.value);
   return {
     title: title.value.trim(),
     notes: notes.value.trim() || null,
-    due: dayWasCleared ? null : toDue(day.value, time.value),
+    due,
     priority: priority.value || null,
     list_id: Number(list.value),
+    lead_minutes: (due && Number(lead.value)) || null,
     repeat: repeat.value || null,
   };
 }

@@ -2,6 +2,7 @@ import { element } from "../dom.js";
 import { icon } from "../shell/icons.js";
 import { button, setWords } from "../shell/parts.js";
 import { describeDue, dueOf, isLate } from "./dates.js";
+import { describeLead } from "./leads.js";
 import { describeRepeat } from "./repeats.js";
 
 export const PRIORITIES = { high: "High", medium: "Medium", low: "Low" };
@@ -51,6 +52,7 @@ function detailsOf(task, { day, author }) {
   const priority = PRIORITIES[task.priority];
   return [
     due && (isLate(task) ? detail("late", unseen("Overdue: "), due) : detail("due", due)),
+    task.due && task.lead_minutes && detail("lead", `Reminder ${describeLead(task.lead_minutes)}`),
     task.repeat && detail("repeat", icon("repeat"), describeRepeat(task.repeat)),
     priority && detail("priority", icon("flag"), priority, unseen(" priority")),
     author && detail("author", element("span", {}, "Added by ", element("bdi", {}, author))),
