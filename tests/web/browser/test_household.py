@@ -22,6 +22,7 @@ def test_someone_is_invited_joins_and_signs_out_a_lost_phone(browser, server, st
     owner, name = stranger, f"<b>Sara</b> {uuid.uuid4().hex[:6]}"
     owner.sign_in("owner")
     owner.button("Settings").click()
+    expect(dialog(owner, "Settings")).to_contain_text("They see you as “owner”")
     invitation = take_link(owner, "Invite someone")
     expect(owner.button("Withdraw")).to_be_visible()
 

@@ -46,6 +46,19 @@ def test_axe_finds_nothing_serious(browser, server, options):
         visitor.button("New list").focus()
         assert serious_findings(page) == []
 
+        visitor.button("Settings").click()
+        expect(page.get_by_role("dialog")).to_contain_text("This device")
+        assert serious_findings(page) == []
+        visitor.button("Delete my account").scroll_into_view_if_needed()
+        expect(visitor.button("Close")).to_be_in_viewport()
+        visitor.button("Close").click()
+
+        visitor.add_task("milk", list="Shopping")
+        page.get_by_role("link", name="Shopping").first.click()
+        visitor.button("Share").click()
+        expect(page.get_by_role("dialog")).to_contain_text("(you)")
+        assert serious_findings(page) == []
+
 
 def test_the_signed_in_page_is_light(browser, server):
     with Visitor(browser, server, service_workers="block") as visitor:

@@ -36,3 +36,15 @@ def test_two_members_merge_their_lists_and_see_each_others_changes(browser, serv
         visitor.button(f"Remove {name}").click()
         expect(sam.checkbox("eggs")).to_be_hidden()
         assert (sam.titles(), visitor.stored()["milk"]["done"]) == ([], True)
+
+
+def test_to_do_stays_above_an_older_list_that_is_shared(browser, server, visitor):
+    visitor.add_task("tent", list="Trip")
+    name = f"sam-{uuid.uuid4().hex[:8]}"
+    with Visitor(browser, server) as sam:
+        sam.sign_in(name)
+        visitor.open_view("Trip")
+        visitor.button("Share").click()
+        visitor.button(f"Add {name}").click()
+        views = sam.page.get_by_role("navigation", name="Views")
+        expect(views.get_by_role("link")).to_contain_text(["To-do", "Trip"])

@@ -27,10 +27,15 @@ function build(section) {
       ...invitations.map((invitation) => invitationRow(section, invitation)),
     );
     invite.hidden = !me.is_owner;
-    hint.textContent = me.in_household
-      ? "Each person sees only their own lists and those shared with them."
-      : "You are not in this server’s household, so you can’t share lists.";
+    hint.textContent = explain(me);
   };
+}
+
+function explain({ id, name, is_owner, in_household }) {
+  if (!in_household) return "You are not in this server’s household, so you can’t share lists.";
+  const privacy = "Each person sees only their own lists and those shared with them.";
+  const unnamed = ` They see you as “${name}” until you change your name above.`;
+  return is_owner && name === id ? privacy + unnamed : privacy;
 }
 
 function memberRow(section, { id, name }, me) {

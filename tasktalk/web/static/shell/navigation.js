@@ -66,7 +66,9 @@ export class Sidebar {
 
   render(store, currentKey) {
     const links = new Map();
-    for (const list of store.lists.values()) {
+    // A list that someone shared can be older than the user's own To-do.
+    const toDoFirst = [...store.lists.values()].sort((a, b) => b.is_default - a.is_default);
+    for (const list of toDoFirst) {
       const link = this.#links.get(list.id) ?? new Link("list", "");
       link.pointAtList(list);
       links.set(list.id, link);
