@@ -17,10 +17,10 @@ from tasktalk.expertise.plan.hearing import with_plan_in_mind
 from tasktalk.expertise.registry import Experts
 from tasktalk.expertise.turn import Turn
 from tasktalk.protocol import Json, Reply, Stage, Trace, Utterance
+from tasktalk.router.amending import take_back_last_turn
 from tasktalk.router.brains.understanding import Understanding
 from tasktalk.router.formatting.base import Formatter
 from tasktalk.router.guardrails import MAX_CALLS
-from tasktalk.services import undo
 from tasktalk.services.agents import queries
 from tasktalk.services.meaning import Encoder, Meanings, NotEncodedError
 from tasktalk.services.rates import Rate
@@ -97,7 +97,7 @@ class Actor:
         if said.question_id not in (None, conversation.state.question_id):
             raise Conflict("That question is no longer open.")
         if said.amends and not said.doubtful and not plan.failure:
-            _take_back_last_turn(scope, conversation)
+            take_back_last_turn(scope, conversation)
 
         formatter = self.formatters[said.style]
         language = plan.understanding.language or conversation.state.language
@@ -158,20 +158,6 @@ def _note_agents(scope: Scope, conversation: Conversation, said: Utterance, repl
     if asked and asked not in conversation.previous_state.results:  # which "again" repeats
         queries.hold(scope, asked["token"])
         reply.open_exchange_id = conversation.recent(1)[0].id
-
-
-def _take_back_last_turn(scope: Scope, conversation: Conversation) -> None:
-    last = conversation.state
-    if last.results != conversation.previous_state.results:
-        queries.withdraw(scope, last.results)
-    restored = set(undo.undo(scope, last.change_id).task_ids if last.change_id else ())
-    for change_id in reversed(last.undone_ids):
-        undo.redo(scope, change_id)
-    conversation.forget_last_turn()
-    if question := conversation.state.question:
-        # Writing and taking back moved a version on twice, but that is no change since asking.
-        for named in (call.named or {} for call in question.calls):
-            named |= {key: named[key] + 2 for key in restored & named.keys()}
 
 
 def _run_calls(plan: Plan, turn: Turn) -> list[list[Json]]:

@@ -144,6 +144,13 @@ async def test_an_amended_undo_goes_back_only_once(ann):
     assert await ann.open_titles() == ["milk", "report", "undo the bolts"]
 
 
+async def test_an_amended_message_leaves_the_question_before_deletes_on(ann):
+    await ann.has("milk")
+    await ann.means(answer("dont_ask"))
+    await ann.means(chat("negated"), amends=True)
+    assert outcomes(await ann.means(delete("milk"))) == ["task.confirm_delete"]
+
+
 async def test_an_amended_yes_answers_the_same_question(ann):
     await ann.has("milk", "eggs")
     await ann.means(delete("all"))

@@ -7,6 +7,7 @@ from tasktalk.expertise.plan.models import EXPERT, PlanRequest, said
 from tasktalk.expertise.references import is_placeholder
 from tasktalk.expertise.task.models import plain
 from tasktalk.expertise.turn import Turn
+from tasktalk.protocol import Json
 from tasktalk.services import dates
 from tasktalk.services.agents import roster
 from tasktalk.services.dates.values import day_of
@@ -40,13 +41,19 @@ def start(request: PlanRequest, turn: Turn, *, has_cloud_brain: bool) -> None:
     )
     if turn.call.unsure:
         turn.confirm(said("confirm_start", request.goal))
-    subject = f"plan/{scope.user.id}/{title_hash(request.goal)}"
+    subject = _subject(scope, request.goal)
     queue.cancel(scope.session, [subject])  # asked again, as with a date, it starts afresh
     if queue.count_open(scope, [EXPERT]) >= MAX_DRAFTING:
         turn.stop(said("too_many", count=MAX_DRAFTING))
     payload = brief.model_dump(mode="json")
     queue.add(scope.session, scope.user.id, EXPERT, payload, life_secs=LIFE_SECS, subject=subject)
     turn.tell(said("started", request.goal))
+
+
+def withdraw(scope: Scope, results: list[Json]) -> None:
+    """The plans of a turn that is taken back."""
+    goals = [one["words"][0] for one in results if one["outcome"] == "plan.started"]
+    queue.cancel(scope.session, [_subject(scope, goal) for goal in goals])
 
 
 def is_drafting(scope: Scope) -> bool:
@@ -59,6 +66,10 @@ def cancel(scope: Scope) -> bool:
     subjects = [job.subject for job in jobs if job.subject and job.ended_at is None]
     queue.cancel(scope.session, subjects[:1])
     return bool(subjects)
+
+
+def _subject(scope: Scope, goal: str) -> str:
+    return f"plan/{scope.user.id}/{title_hash(goal)}"
 
 
 def _day(request: PlanRequest, turn: Turn) -> date | None:
