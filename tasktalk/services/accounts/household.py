@@ -27,7 +27,7 @@ def member(scope: Scope, user_id: str) -> UserRow:
 
 def check_not_a_name(session: Session, user_id: str) -> None:
     """A name is never taken for its member's id, as members choose their own names."""
-    if user_id == OWNER or session.get(UserRow, user_id):
+    if session.get(UserRow, user_id) or user_id == OWNER:
         return
     for one in _everyone(session):
         if _key(one.called) == _key(user_id):
