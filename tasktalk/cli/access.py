@@ -1,11 +1,11 @@
 """Commands that let someone in."""
 
-import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable, Coroutine
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
+from tasktalk.cli.opening import opened
 from tasktalk.plugins.finding import Plugins
 from tasktalk.settings import OWNER, load_settings
 
@@ -45,21 +45,14 @@ def sign_in_link(url: str, user: str) -> str:
     return f"{url.rstrip('/')}/#code={code}"
 
 
-def _with_accounts(work: Callable[["Accounts"], Awaitable[T]], user: str = OWNER) -> T:
+def _with_accounts(
+    work: Callable[["Accounts"], Coroutine[object, object, T]], user: str = OWNER
+) -> T:
     from tasktalk.services.accounts import Accounts
-    from tasktalk.storage.database import Database
-    from tasktalk.storage.migrate import migrate
 
-    async def run() -> T:
-        settings = load_settings()
-        Plugins().check_choices(settings)
-        database = Database(settings)
-        try:
-            migrate(database)
-            accounts = Accounts(settings, database)
-            await accounts.check_not_a_name(user)
-            return await work(accounts)
-        finally:
-            await database.close()
-
-    return asyncio.run(run())
+    settings = load_settings()
+    Plugins().check_choices(settings)
+    with opened(settings) as (database, loop):
+        accounts = Accounts(settings, database)
+        loop.run(accounts.check_not_a_name(user))
+        return loop.run(work(accounts))

@@ -1,20 +1,18 @@
 """Commands that back up, restore and delete data. All work while the server runs."""
 
-import asyncio
 from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from tasktalk.cli.opening import opened
 from tasktalk.errors import NotFound
-from tasktalk.settings import Settings, load_settings
+from tasktalk.settings import load_settings
 
 if TYPE_CHECKING:
     from tasktalk.backup.restoring import Restored
-    from tasktalk.storage.database import Database
 
 MAX_NAMED = 10
 Yes = Annotated[bool, typer.Option("--yes", help="Don't ask first.")]
@@ -28,7 +26,7 @@ def backup(
     from tasktalk.backup.saving import back_up
 
     settings = load_settings()
-    with _opened(settings) as (database, _):
+    with opened(settings) as (database, _):
         contents = back_up(settings, database, file, replace=force)
     typer.echo(f"Backed up {contents} to {file}.")
     if not settings.jwt_secret:
@@ -44,7 +42,7 @@ def restore(file: Path, yes: Yes = False) -> None:
     settings = load_settings()
     with (
         files.read(file, settings.make_data_dir()) as source,
-        _opened(settings) as (database, loop),
+        opened(settings) as (database, loop),
     ):
         typer.echo(f"{file} holds {Contents.of(source)}.")
         if label := Label.read(source):
@@ -66,7 +64,7 @@ def delete_user(user: str, yes: Yes = False) -> None:
     from tasktalk.storage.tables import UserRow
 
     users.check_id(user)
-    with _opened(load_settings()) as (database, loop):
+    with opened(load_settings()) as (database, loop):
         loop.run(database.read(lambda session: household.check_not_a_name(session, user)))
         found = loop.run(database.read(lambda session: session.get(UserRow, user)))
         if found is None:
@@ -75,20 +73,6 @@ def delete_user(user: str, yes: Yes = False) -> None:
             typer.confirm(f"Delete {found.called} and all their data, for good?", abort=True)
         loop.run(database.write(lambda s: deletion.delete_account(Scope(s, user, writing=True))))
     typer.echo(f"Deleted {found.called}. Backups made before now still hold their data.")
-
-
-@contextmanager
-def _opened(settings: Settings) -> Iterator[tuple["Database", asyncio.Runner]]:
-    from tasktalk.storage.database import Database
-    from tasktalk.storage.migrate import migrate
-
-    database = Database(settings)
-    with asyncio.Runner() as loop:
-        try:
-            migrate(database)
-            yield database, loop
-        finally:
-            loop.run(database.close())
 
 
 def _report(restored: "Restored") -> Iterator[str]:

@@ -1,6 +1,5 @@
 """Commands that move tasks in and out. They need the database, and no brain."""
 
-import asyncio
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -15,6 +14,7 @@ import typer
 from pydantic import ValidationError
 
 from tasktalk.cli.access import User
+from tasktalk.cli.opening import opened
 from tasktalk.errors import Invalid
 from tasktalk.settings import OWNER, load_settings
 
@@ -121,8 +121,6 @@ def _acting_as(user: str, *, may_be_new: bool = True) -> Iterator[Callable[..., 
 
     from tasktalk.services.accounts import Accounts
     from tasktalk.services.scope import Scope
-    from tasktalk.storage.database import Database
-    from tasktalk.storage.migrate import migrate
     from tasktalk.storage.tables import UserRow
 
     def act(work: Callable[[Scope], object], *, writing: bool = False) -> object:
@@ -135,19 +133,14 @@ def _acting_as(user: str, *, may_be_new: bool = True) -> Iterator[Callable[..., 
         return loop.run((database.write if writing else database.read)(sealed))
 
     settings = load_settings()
-    database = Database(settings)
-    with asyncio.Runner() as loop:
-        try:
-            migrate(database)
-            accounts = Accounts(settings, database)
-            loop.run(accounts.check_not_a_name(user))
-            if may_be_new:
-                loop.run(accounts.ensure_user(user))
-            elif not loop.run(database.read(lambda session: session.get(UserRow, user))):
-                raise Invalid(f"There is no user called {user}.")
-            yield act
-        finally:
-            loop.run(database.close())
+    with opened(settings) as (database, loop):
+        accounts = Accounts(settings, database)
+        loop.run(accounts.check_not_a_name(user))
+        if may_be_new:
+            loop.run(accounts.ensure_user(user))
+        elif not loop.run(database.read(lambda session: session.get(UserRow, user))):
+            raise Invalid(f"There is no user called {user}.")
+        yield act
 
 
 def _progress_bar() -> "Progress":
