@@ -12,6 +12,7 @@ from tasktalk.services.meaning import Encoder
 from tasktalk.settings import Settings
 from tests.support.person import Person
 from tests.support.scripted import YES, delete
+from tests.support.server import free_port
 
 
 @pytest.fixture
@@ -106,7 +107,7 @@ def test_a_bad_setting_is_named_in_one_line_without_its_value(run, monkeypatch, 
     monkeypatch.chdir(tmp_path)
     (tmp_path / "hunter2").touch()
     monkeypatch.setenv(f"TASKTALK_{name}", "hunter2")
-    message, output = run("token", "ann")
+    message, output = run("serve", "--port", str(free_port()))
     assert message.startswith(f"tasktalk: TASKTALK_{name}: ")
     assert ("\n" in message, "hunter2" in message, output) == (False, False, "")
 
