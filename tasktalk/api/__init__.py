@@ -10,7 +10,7 @@ from tasktalk.plugins.channel import Channel
 from tasktalk.plugins.expert import Expert, Turn
 from tasktalk.plugins.host import Host
 from tasktalk.plugins.speech import Recogniser, Synthesiser
-from tasktalk.protocol import Language, Reply, Utterance
+from tasktalk.protocol import Cues, Draft, Language, Reply, Utterance
 from tasktalk.router.formatting.base import Formatter
 from tasktalk.router.formatting.plain import PlainFormatter
 from tasktalk.router.formatting.text import TextFormatter
@@ -22,6 +22,8 @@ __all__ = [
     "Brain",
     "Call",
     "Channel",
+    "Cues",
+    "Draft",
     "Expert",
     "Formatter",
     "Host",

@@ -24,7 +24,7 @@ from tests.support.person import Person
 from tests.support.waiting import until
 
 PUBLIC = """
-    AuthenticatedUser Brain Call Channel Expert Formatter Host Language ModalityAdapter
+    AuthenticatedUser Brain Call Channel Cues Draft Expert Formatter Host Language ModalityAdapter
     PlainFormatter Prompt Recogniser Refusal Reply Request Result Synthesiser Task TextFormatter
     Turn Utterance VoiceFormatter Words embed
 """
