@@ -196,10 +196,11 @@ def test_playback_pauses_resumes_and_is_interrupted(line):
     visitor = line.visitor
 
     def reports_once_quiet():
-        visitor.page.wait_for_timeout(1000)
-        count = len(line.played_ms)
-        visitor.page.wait_for_timeout(600)
-        assert len(line.played_ms) == count
+        count = None
+        while count != len(line.played_ms):
+            count = len(line.played_ms)
+            visitor.page.wait_for_timeout(1000)
+        assert line.played_ms[-1] < 29_000, "it played to the end"
         return count
 
     line.speak(secs=30)
