@@ -1,11 +1,9 @@
 """Who may come in."""
 
-import time
-
 from sqlalchemy import JSON
 from sqlmodel import Field, SQLModel
 
-from tasktalk.storage.tables.columns import belongs_to
+from tasktalk.storage.tables.columns import belongs_to, unix_now
 
 
 class UserRow(SQLModel, table=True):
@@ -29,7 +27,7 @@ class UserRow(SQLModel, table=True):
     """Null once they have spoken since."""
     told_unreachable: bool = False
     tokens_revoked_at: float | None = None
-    created_at: float = Field(default_factory=time.time)
+    created_at: float = Field(default_factory=unix_now)
 
     @property
     def called(self) -> str:
@@ -61,8 +59,8 @@ class DeviceRow(SQLModel, table=True):
     id: str = Field(primary_key=True)
     user_id: str = belongs_to("users.id", index=True)
     name: str
-    signed_in_at: float = Field(default_factory=time.time)
-    last_used_at: float = Field(default_factory=time.time)
+    signed_in_at: float = Field(default_factory=unix_now)
+    last_used_at: float = Field(default_factory=unix_now)
 
 
 class InvitationRow(SQLModel, table=True):

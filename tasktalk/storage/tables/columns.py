@@ -11,13 +11,17 @@ Id: Any = BigInteger().with_variant(Integer(), "sqlite")
 NEVER_REUSE_IDS = {"sqlite_autoincrement": True}
 
 
+def unix_now() -> float:
+    return time.time()
+
+
 def serial() -> Any:
     return Field(default=None, primary_key=True, sa_type=Id)
 
 
 def last_update() -> Any:
     """Set by every UPDATE, so that no way of deleting can forget to say when. Undo ignores it."""
-    return Field(default=None, exclude=True, sa_column_kwargs={"onupdate": time.time})
+    return Field(default=None, exclude=True, sa_column_kwargs={"onupdate": unix_now})
 
 
 def index_of_deleted(table: str) -> Index:

@@ -1,12 +1,11 @@
 """Work that goes on after a turn."""
 
-import time
 from typing import Any
 
 from sqlalchemy import JSON, Index
 from sqlmodel import Field, SQLModel
 
-from tasktalk.storage.tables.columns import belongs_to
+from tasktalk.storage.tables.columns import belongs_to, unix_now
 
 
 class JobRow(SQLModel, table=True):
@@ -30,5 +29,5 @@ class JobRow(SQLModel, table=True):
     attempts: int = 0
     """Only the worker that holds the latest attempt may record an outcome."""
     result: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)
-    created_at: float = Field(default_factory=time.time)
+    created_at: float = Field(default_factory=unix_now)
     ended_at: float | None = Field(default=None, index=True)

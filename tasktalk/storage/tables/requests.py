@@ -1,12 +1,11 @@
 """What is remembered of requests, to limit them and to answer repeats."""
 
-import time
 from typing import Any
 
 from sqlalchemy import JSON, Index
 from sqlmodel import Field, SQLModel
 
-from tasktalk.storage.tables.columns import belongs_to, serial
+from tasktalk.storage.tables.columns import belongs_to, serial, unix_now
 
 
 class ReceiptRow(SQLModel, table=True):
@@ -18,7 +17,7 @@ class ReceiptRow(SQLModel, table=True):
     request_id: str = Field(primary_key=True)
     fingerprint: str
     answer: dict[str, Any] = Field(sa_type=JSON)
-    created_at: float = Field(default_factory=time.time, index=True)
+    created_at: float = Field(default_factory=unix_now, index=True)
 
 
 class UsageRow(SQLModel, table=True):

@@ -1,6 +1,5 @@
 """Lists, their members and tasks, and the journal of changes to them."""
 
-import time
 from typing import Any
 
 from sqlalchemy import JSON, Index
@@ -13,6 +12,7 @@ from tasktalk.storage.tables.columns import (
     index_of_deleted,
     last_update,
     serial,
+    unix_now,
 )
 
 
@@ -97,4 +97,4 @@ class ChangeRow(SQLModel, table=True):
     entries: list[dict[str, Any]] = Field(sa_type=JSON)
     request_id: str | None = Field(None, index=True)
     undone: bool = False
-    created_at: float = Field(default_factory=time.time, index=True)
+    created_at: float = Field(default_factory=unix_now, index=True)

@@ -58,7 +58,5 @@ async def news_of(person):
 def clock(monkeypatch):
     clock = Clock()
     monkeypatch.setattr(time, "time", clock.time)
-    # Rows took the real clock as their default when their classes were made.
-    monkeypatch.setattr("tasktalk.services.news.FRESH_SECS", float("inf"))
-    monkeypatch.setattr("tasktalk.services.undo.UNDO_WINDOW_SECS", float("inf"))
+    monkeypatch.setattr("tasktalk.services.news.FRESH_SECS", float("inf"))  # tests leap by months
     return clock
