@@ -17,6 +17,7 @@ from benchmarks.client import SETTINGS, Client
 from benchmarks.voice import clips
 from benchmarks.voice.clips import Clip
 from tasktalk.adapters.voice.audio import INPUT_HZ, to_pcm
+from tasktalk.adapters.voice.local.piper import REST_AFTER_SECS
 from tests.support.server import Server
 
 TARGET = 0.05
@@ -66,6 +67,8 @@ async def watch(server: Server, args: argparse.Namespace) -> None:
     resident = psutil.Process(server.process.pid).memory_info
     await load(server.port, args.warm_turns, islice(recordings, args.warm_calls))
     warm = resident().rss
+    await asyncio.sleep(REST_AFTER_SECS + 2)
+    rested = resident().rss
     print(f"After a warm-up of {args.warm_turns:,} turns and {args.warm_calls} calls:\n")
     print("| Turns | Calls | Resident | Growth |\n|---|---|---|---|")
     turns, calls = args.turns // STEPS, args.calls // STEPS
@@ -75,7 +78,10 @@ async def watch(server: Server, args: argparse.Namespace) -> None:
         size = resident().rss
         done = f"{step * turns:,} | {step * calls:,}"
         print(f"| {done} | {size / 1e6:.0f} MB | {size / warm - 1:.1%} |", flush=True)
-    print(f"\nThe target is growth under {TARGET:.0%}.")
+    await asyncio.sleep(REST_AFTER_SECS + 2)
+    size = resident().rss
+    print(f"\nAt rest: {rested / 1e6:.0f} MB, then {size / 1e6:.0f} MB: {size / rested - 1:.1%}.")
+    print(f"The target is growth under {TARGET:.0%}.")
 
 
 def main() -> None:

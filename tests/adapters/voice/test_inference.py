@@ -5,16 +5,18 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
+import psutil
 import pytest
 
 from tasktalk.adapters.voice.audio import INPUT_HZ, Samples, silence
-from tasktalk.adapters.voice.local import whisper
+from tasktalk.adapters.voice.local import piper, whisper
 from tasktalk.adapters.voice.local.encoder import Encoder
 from tasktalk.adapters.voice.local.piper import Piper
 from tasktalk.adapters.voice.speech import Speech
 from tasktalk.adapters.voice.words import words_of
 from tasktalk.protocol import Cues
 from tests.adapters.voice.rig import PATIENCE_SECS, Caller, ScriptedAssistant
+from tests.support.waiting import until
 
 Say = Callable[[str], Samples]
 
@@ -59,3 +61,16 @@ async def test_a_typed_turn_is_carried_out_while_a_model_is_stuck(
     finally:
         freed.set()
         await speaking
+
+
+async def test_a_voice_that_has_been_quiet_gives_memory_back_and_still_speaks(
+    speech: Speech, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    voice, resident = speech.voice_for("en"), psutil.Process().memory_info
+    voice.rest()
+    voice.say("milk and eggs and bread, " * 6)
+    busy = resident().rss
+    monkeypatch.setattr(piper, "REST_AFTER_SECS", 0)
+    assert [phrase async for phrase in voice.stream("Added")]
+    await until(lambda: resident().rss < busy - 20e6)
+    assert len(voice.say("Still here."))

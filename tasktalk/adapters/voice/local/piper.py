@@ -12,7 +12,12 @@ import numpy as np
 from piper import PiperConfig, PiperVoice, SynthesisConfig
 
 from tasktalk.adapters.voice.audio import OUTPUT_HZ, Samples, resample, silence
-from tasktalk.adapters.voice.local.runtime import JOBS_AT_ONCE, THREADS_PER_JOB, onnx_session
+from tasktalk.adapters.voice.local.runtime import (
+    JOBS_AT_ONCE,
+    THREADS_PER_JOB,
+    give_back_memory,
+    onnx_session,
+)
 from tasktalk.adapters.voice.speech import Phrase
 from tasktalk.protocol import Language
 
@@ -21,6 +26,7 @@ GROWTH = 4
 """A phrase may be this many times the text before it, and still be made while that plays."""
 MAX_PHRASE_CHARS = 160
 CACHED_OPENINGS = 128
+REST_AFTER_SECS = 30
 COMMON_OPENINGS = (
     *("Added", "Ticked", "Delete", "Deleted", "Moved", "Changed", "Updated", "Renamed", "Made a"),
     *("You have", "Your lists", "On To-do,", "On Shopping,", "Nothing", "I found", "I couldn't"),
@@ -45,6 +51,7 @@ class Piper:
         self._threads = ThreadPoolExecutor(JOBS_AT_ONCE, "piper")
         # Replies come from templates, so a few openings begin nearly all of them.
         self._say_opening = lru_cache(CACHED_OPENINGS)(self.say)
+        self._rest_timer: asyncio.TimerHandle | None = None
 
     def warm_up(self) -> None:
         for opening in COMMON_OPENINGS:
@@ -55,12 +62,24 @@ class Piper:
 
     async def stream(self, text: str) -> AsyncGenerator[Phrase, None]:
         loop, start = asyncio.get_running_loop(), 0
+        if self._rest_timer:
+            self._rest_timer.cancel()
+        self._rest_timer = loop.call_later(REST_AFTER_SECS, self._threads.submit, self.rest)
         for end in phrase_ends(text):
             say = self.say if start else self._say_opening
             samples = await loop.run_in_executor(self._threads, say, text[start:end].strip())
             pause_secs = PAUSE_SECS.get(text[end - 1], 0) if end < len(text) else 0
             yield Phrase(np.pad(samples, (0, round(pause_secs * OUTPUT_HZ))), end)
             start = end
+
+    def rest(self) -> None:
+        one_sound = {
+            "input": np.zeros((1, 1), np.int64),
+            "input_lengths": np.ones(1, np.int64),
+            "scales": np.ones(3, np.float32),
+        }
+        speaker = {"sid": np.zeros(1, np.int64)} if self._voice.config.num_speakers > 1 else {}
+        give_back_memory(self._voice.session, {**one_sound, **speaker})
 
     def say(self, phrase: str) -> Samples:
         """From its first sound to its last."""

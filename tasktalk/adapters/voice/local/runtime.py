@@ -1,7 +1,10 @@
-"""How the local models share the processor."""
+"""How the local models share the processor and memory."""
 
+import ctypes
 import os
+import sys
 from pathlib import Path
+from typing import Any
 
 import onnxruntime
 
@@ -15,6 +18,17 @@ def onnx_session(model: Path, threads: int) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.inter_op_num_threads = 1
+    # Or it would keep a plan, and a block of memory, for every length of input that it meets.
+    options.enable_mem_pattern = False
     # Threads that spin while idle take the cores from whichever model runs next.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     return onnxruntime.InferenceSession(str(model), options, providers=["CPUExecutionProvider"])
+
+
+def give_back_memory(session: onnxruntime.InferenceSession, small_input: dict[str, Any]) -> None:
+    """onnxruntime, which shrinks only after a run, and glibc both keep the most they ever used."""
+    options = onnxruntime.RunOptions()
+    options.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
+    session.run(None, small_input, options)
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
