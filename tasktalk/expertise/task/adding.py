@@ -20,6 +20,11 @@ def add(request: TaskRequest, turn: Turn) -> None:
     if not titles:
         turn.need("titles", plain("ask_reminder" if request.when else "ask_title"))
     turn.call.args["titles"] = titles
+    if request.lead and not request.when and all(_is_dated(turn, title) for title in titles):
+        # "Remind me an hour before the dentist" has no time of its own to count back from.
+        args = {"action": "update", "targets": titles, "lead": request.lead}
+        turn.run(Call(expert="task", args=args, unsure=turn.call.unsure))
+        return
     schedule = timing.schedule(request, turn)
     lead_minutes = timing.lead_minutes(request, turn, schedule.due)
     if request.action == "offer" or turn.call.unsure:
@@ -54,6 +59,11 @@ def add(request: TaskRequest, turn: Turn) -> None:
     ):
         args = {"action": "update", **details}
         turn.run(Call(expert="task", args=args, chosen={"": [row.id for row in twins]}))
+
+
+def _is_dated(turn: Turn, words: str) -> bool:
+    found = matching.match(turn.scope, words, Filter())
+    return not found.weak and any(row.due for row in found.rows)
 
 
 def _check_limits(turn: Turn, count: int) -> None:

@@ -37,7 +37,7 @@ def lead_minutes(request: TaskRequest, turn: Turn, due: Due | None) -> int | Non
     except UnreadableDate:
         turn.need("lead", plain("unreadable_date", request.lead))
     if due is None or (lead.seconds and not isinstance(due, datetime)):
-        turn.need("when", plain("unreadable_date", request.lead))  # an hour before what time?
+        turn.need("when", plain("ask_time_for_lead", request.lead))
     return lead // timedelta(minutes=1)
 
 

@@ -115,3 +115,18 @@ async def test_a_job_leaves_a_question_open_but_replaces_none(ann):
     assert [await offer("tent"), await offer("stove")] == ["confirmation", None]
     await ann.means(YES)
     assert await ann.open_titles() == ["milk", "tent"]
+
+
+@pytest.mark.parametrize(("lead", "alarm"), [("half an hour", "07:30"), ("20 minutes", "07:40")])
+async def test_a_lead_that_names_a_dated_task_is_set_on_it(person, clock, lead, alarm):
+    await person.has("pay nursery fees", due="2028-06-09T08:00")
+    await person.say(f"remind me {lead} before the nursery fees")
+    assert await person.open_titles() == ["pay nursery fees"]
+    assert await clock.alarms(person) == [f"06-09 {alarm}"]
+
+
+async def test_a_lead_for_something_new_asks_for_its_time(person, clock):
+    reply = await person.say("remind me half an hour before the nursery fees")
+    assert (outcomes(reply), reply.awaiting) == (["task.ask_time_for_lead"], "detail")
+    await person.say("Friday at 8am")
+    assert await clock.alarms(person) == ["06-09 07:30"]
