@@ -69,12 +69,11 @@ async def watch(server: Server, args: argparse.Namespace) -> None:
     warm = resident().rss
     await asyncio.sleep(REST_AFTER_SECS + 2)
     rested = resident().rss
-    print(f"After a warm-up of {args.warm_turns:,} turns and {args.warm_calls} calls:\n")
+    print(f"After {args.warm_turns:,} turns and {args.warm_calls} calls: {warm / 1e6:.0f} MB.\n")
     print("| Turns | Calls | Resident | Growth |\n|---|---|---|---|")
     turns, calls = args.turns // STEPS, args.calls // STEPS
-    for step in range(STEPS + 1):
-        if step:
-            await load(server.port, turns, islice(recordings, calls))
+    for step in range(1, STEPS + 1):
+        await load(server.port, turns, islice(recordings, calls))
         size = resident().rss
         done = f"{step * turns:,} | {step * calls:,}"
         print(f"| {done} | {size / 1e6:.0f} MB | {size / warm - 1:.1%} |", flush=True)
