@@ -106,7 +106,7 @@ def cases(room: Room) -> Iterator[tuple[dict[str, Any], Samples]]:
         for _ in range(8):
             yield {"tag": word.lower().strip(".")}, room.record(word)
     for script in PAUSED * 2:
-        yield {"tag": "whole", "words": script[-1]}, room.record(*script)
+        yield {"tag": "whole", "words": script[-1].lower()}, room.record(*script)
     dump = [f"On {day} I need to {chore.strip()}." for day in DAYS for chore in CHORES.split(",")]
     script = [part for sentence in dump for part in (sentence, 0.9)]
     yield {"tag": "whole", "words": "umbrella"}, room.record(*script, "And buy an umbrella.")
