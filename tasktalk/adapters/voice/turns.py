@@ -77,6 +77,8 @@ class TurnTaker:
         self._now = 0.0
         self._voiced_secs = 0.0
         self._voiced_at = self._began_at = 0.0
+        self._run_began_at = 0.0
+        """Turns that each begin before the last has settled are one run of speech."""
         self._verdict: Verdict | None = None
         self._words = 0
         self._new_words_at = 0.0
@@ -144,7 +146,7 @@ class TurnTaker:
 
     @property
     def _is_long(self) -> bool:
-        return self._voiced_at - self._began_at >= self._timing.long_turn_secs
+        return self._voiced_at - self._run_began_at >= self._timing.long_turn_secs
 
     def _while_idle(self, over_reply: bool) -> list[Step]:
         timing = self._timing
@@ -152,6 +154,8 @@ class TurnTaker:
             return self._settle_if_due()
         self.state = State.TALKING
         self._began_at = self._new_words_at = self._now
+        if self._settle_at is None:
+            self._run_began_at = self._now
         self._words = 0
         first_peek_secs = timing.peek_over_reply_secs if over_reply else timing.peek_secs
         self._peek_due_at = self._now + first_peek_secs

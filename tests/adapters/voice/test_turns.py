@@ -107,3 +107,14 @@ def test_dictation_outlasts_its_pauses_but_not_two_minutes(room: Room) -> None:
         assert room.judge(Verdict.WHOLE, words) + room.quiet(1) == []
     room.voice(15)
     assert room.state is State.CLOSING
+
+
+def test_short_sentences_one_after_another_become_dictation(room: Room) -> None:
+    ended_early = []
+    for words in range(1, 9):
+        room.voice(2)
+        room.quiet(0.5)
+        ended_early.append(Step.ANSWER in room.judge(Verdict.WHOLE, words) + room.quiet(0.4))
+    assert ended_early == [True] * 3 + [False] * 5
+    assert Step.ANSWER in room.quiet(3)
+    assert room.said(Verdict.WHOLE) == [Step.ANSWER]
