@@ -12,6 +12,8 @@ from tasktalk.storage.tables import TaskRow, UserRow
 
 KIND = "reminder"
 LIFE_SECS = 366 * 24 * 3600
+IN_TRANSIT_SECS = 30
+"""A new task's time may pass while its request is on the way, and must still ring."""
 
 _SCHEDULE = {"due", "repeat", "repeat_anchor", "timezone", "lead_minutes", "snoozed_until"}
 _WATCHED = _SCHEDULE | {"rings_for", "done", "deleted", "list_id"}
@@ -63,7 +65,13 @@ class _Changes:
         existing = set(self._session.exec(select(UserRow.id).where(col(UserRow.id).in_(setters))))
         now = time.time()
         rows = (row for row in self.rows.values() if row.rings_for in existing)
-        arm(self._session, ((row, first_ring(row, now)) for row in rows))
+        arm(self._session, ((row, self._first_ring(row, now)) for row in rows))
+
+    def _first_ring(self, row: TaskRow, now: float) -> Ring | None:
+        is_new_one_off = subject(row.id) not in self.outdated and not row.repeat
+        return first_ring(row, now) or (
+            first_ring(row, now - IN_TRANSIT_SECS) if is_new_one_off else None
+        )
 
 
 def _changes(session: Session) -> _Changes:

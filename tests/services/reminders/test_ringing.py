@@ -128,3 +128,10 @@ async def test_the_digest_names_what_is_due_and_overdue_each_day_until_turned_of
     assert await clock.alarms(person) == ["06-09 07:30"]
     await person.write(lambda scope: digest.set_time(scope, None))
     assert await clock.alarms(person) == []
+
+
+async def test_a_time_that_passed_on_the_way_in_still_rings(person, clock):
+    clock.set("2028-06-07T12:00:05", person)
+    await person.has("kettle", due="2028-06-07T12:00")
+    await person.has("toast", due="2028-06-07T11:59")
+    assert await clock.alarms(person) == ["06-07 12:00"]
