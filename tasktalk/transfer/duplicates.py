@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from sqlalchemy import select
@@ -9,35 +10,78 @@ from sqlmodel import col
 
 from tasktalk.services.scope import Scope
 from tasktalk.storage.tables import TaskRow
+from tasktalk.transfer.origins import Origin
 
 Columns = Mapping[Any, Any]
 
 _READ = ("origin", "list_id", "title", "due", "due_epoch", "repeat", "priority", "done", "notes")
 
 
-def already_held(scope: Scope, new: Sequence[Columns]) -> set[int]:
-    """Their places in `new`."""
+@dataclass
+class Matches:
+    """Places in the file's tasks."""
+
+    held: set[int] = field(default_factory=set)
+    revised: list[int] = field(default_factory=list)
+    """Held, but changed in the other app since."""
+    namesakes: list[int] = field(default_factory=list)
+    """Not held, though a task with that id and title was imported."""
+
+
+def match(scope: Scope, new: Sequence[Columns]) -> Matches:
     query = select(*(col(getattr(TaskRow, name)) for name in _READ)).where(scope.sees_task())
     unclaimed: list[Columns] = list(scope.session.connection().execute(query).mappings())
-    held: set[int] = set()
-    # Some formats drop notes, so a task that comes without them may be one that has them here.
-    for key, key_of_stored in ((_origin, _origin), (_content, _content), (_content, _but_notes)):
-        if not unclaimed:
+    names = {_name(row) for row in unclaimed}
+    found = Matches()
+    for key, key_of_stored in (
+        (_as_it_came, _as_it_came),
+        (_in_its_file, _in_its_file),
+        (_name, _whole_origin),  # a stored origin may be a name alone
+        (_content, _content),
+        (_proven, _proven),
+        # Some formats drop notes, so a task that comes without them may be one that has them here.
+        (_content, _but_notes),
+    ):
+        if not unclaimed or len(found.held) == len(new):
             break
         stored: defaultdict[Hashable, list[Columns]] = defaultdict(list)
         for row in unclaimed:
             stored[key_of_stored(row)].append(row)
         for place, columns in enumerate(new):
-            if place not in held and (twins := stored.get(key(columns))):
-                twins.pop()
-                held.add(place)
+            if place not in found.held and (sought := key(columns)) and stored.get(sought):
+                stored[sought].pop()
+                found.held.add(place)
+                if key is _proven:
+                    found.revised.append(place)
         unclaimed = [row for twins in stored.values() for row in twins]
-    return held
+    rest = (place for place in range(len(new)) if place not in found.held)
+    found.namesakes = [place for place in rest if names and _name(new[place]) in names]
+    return found
 
 
-def _origin(task: Columns) -> Hashable:
+def _whole_origin(task: Columns) -> Hashable:
     origin: str | None = task["origin"]
     return origin
+
+
+def _name(task: Columns) -> Hashable:
+    return Origin.parse(task["origin"]).name
+
+
+def _as_it_came(task: Columns) -> Hashable:
+    origin = Origin.parse(task["origin"])
+    return origin.name, origin.content
+
+
+def _in_its_file(task: Columns) -> Hashable:
+    """One file can be read two ways, as in another time zone."""
+    origin = Origin.parse(task["origin"])
+    return origin.name, origin.file
+
+
+def _proven(task: Columns) -> Hashable:
+    origin = Origin.parse(task["origin"])
+    return (origin.name, origin.proof) if origin.proof else None
 
 
 def _content(task: Columns) -> Hashable:

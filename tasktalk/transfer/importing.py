@@ -1,12 +1,18 @@
 """The quick half of an import, which runs in one transaction."""
 
+from collections.abc import Iterator
+
 from tasktalk.protocol import Json
 from tasktalk.services import list_names, lists, tasks
 from tasktalk.services.models import MAX_LISTS
 from tasktalk.services.scope import Scope
-from tasktalk.transfer.duplicates import already_held
+from tasktalk.transfer.duplicates import Matches, match
 from tasktalk.transfer.preparing import Prepared
-from tasktalk.transfer.report import MAX_REMARK_CHARS, Report, Some
+from tasktalk.transfer.report import MAX_REMARK_CHARS, Report, Some, brief
+
+_TITLES_NAMED = 5
+_REVISED = "Changed in the other app since it was imported, and left as it is here"
+_NAMESAKE = "Added, since it differs from the task imported before with its id and title"
 
 
 def apply(scope: Scope, prepared: Prepared) -> Report:
@@ -14,7 +20,8 @@ def apply(scope: Scope, prepared: Prepared) -> Report:
     arrivals = prepared.arrivals
     list_ids = {name: _list_id(scope, name) for name in [None, *prepared.lists]}
     rows: list[Json] = [columns | {"list_id": list_ids[name]} for name, columns in arrivals]
-    held = already_held(scope, rows)
+    matches = match(scope, rows)
+    held = matches.held
     new = [(arrivals[place].list_name, row) for place, row in enumerate(rows) if place not in held]
 
     # If all of a list's tasks are here already, it has been renamed or they have been moved.
@@ -37,8 +44,15 @@ def apply(scope: Scope, prepared: Prepared) -> Report:
         added=Some.of([row["title"] for _, row in new]),
         skipped=Some.of([rows[place]["title"] for place in sorted(held)]),
         new_lists=Some.of(new_lists),
-        left_out=Some.of(prepared.left_out, MAX_REMARK_CHARS),
+        left_out=Some.of([*_remarks(matches, rows), *prepared.left_out], MAX_REMARK_CHARS),
     )
+
+
+def _remarks(matches: Matches, rows: list[Json]) -> Iterator[str]:
+    for what, places in ((_REVISED, matches.revised), (_NAMESAKE, matches.namesakes)):
+        if titles := [f"“{brief(rows[place]['title'], 60)}”" for place in places[:_TITLES_NAMED]]:
+            more = len(places) - len(titles)
+            yield f"{what}: {', '.join(titles)}{f' and {more:,} more' if more else ''}."
 
 
 def _list_id(scope: Scope, name: str | None) -> int | None:

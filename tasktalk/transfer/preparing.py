@@ -14,6 +14,7 @@ from tasktalk.protocol import Json
 from tasktalk.services import dates, lists, tasks
 from tasktalk.services.models import MAX_LISTS, MAX_NOTES_CHARS, MAX_TASKS, ListName, Storable
 from tasktalk.transfer import formats
+from tasktalk.transfer.origins import Origin
 from tasktalk.transfer.records import DateOrder, Item
 from tasktalk.transfer.report import brief
 from tasktalk.transfer.writers import archive
@@ -66,12 +67,10 @@ def prepare(data: bytes, options: Options, now: datetime, track: Tracker = iter)
     prepared = Prepared(reading.format, hashlib.sha256(data).hexdigest(), reading.left_out, names)
     is_ours = reading.format == archive.NAME  # a series' last task comes back as it was
     for place, item in enumerate(track(reading.items)):
-        source = (item.source_id, item.title) if item.source_id else (prepared.digest, place)
-        origin = hashlib.blake2b(ascii((options.list, source)).encode(), digest_size=12)
         local_now = now.astimezone(ZoneInfo(item.timezone)) if item.timezone else now
         checked = item if is_ours else _with_usable_repeat(item, local_now, prepared.left_out)
         columns = _columns(checked, ZoneInfo(str(local_now.tzinfo)))
-        columns["origin"] = origin.hexdigest()
+        columns["origin"] = str(Origin.of(item, place, prepared.digest, options.list))
         prepared.arrivals.append(Arrival(options.list or item.list_name, columns))
     return prepared
 

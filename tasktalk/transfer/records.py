@@ -35,6 +35,8 @@ class Item:
     lead_minutes: int | None = None
     source_id: str | None = None
     """The task's id where it came from. Two files may use one id for different tasks."""
+    source_created: str | None = None
+    """When it was made there, as the file writes it."""
 
 
 @dataclass

@@ -1,15 +1,15 @@
 """Tasks.json, from Google Takeout."""
 
-from datetime import UTC, datetime, time
+from datetime import UTC, datetime, time, tzinfo
 from typing import Any
 
 from tasktalk.services.dates import Due
 from tasktalk.transfer.formats.collector import Collector, Extra, brief
+from tasktalk.transfer.formats.google_repeats import Entry, Series
 from tasktalk.transfer.formats.json_records import Record
 from tasktalk.transfer.formats.written_dates import day_if_midnight, instant
 from tasktalk.transfer.records import Item
 
-_REPEATS = "Google's repeats are not read, so set them again"
 _BOOKKEEPING = (
     "kind",
     "etag",
@@ -42,36 +42,50 @@ def read(values: list[Any], found: Collector) -> None:
 
 def _read_list(record: Record, found: Collector) -> None:
     name = found.add_list(record.text("title"))
-    if record.array("recurrences"):
-        found.remark(_REPEATS, name or "")
+    series: dict[str, Series] = {}
+    for number, each in enumerate(record.array("recurrences"), 1):
+        one = Series(Record(each, f"{record.place}, repeat {number}", found), name, found)
+        series[one.id if one.id and one.id not in series else one.place] = one
     tasks = [
         Record(each, f"{record.place}, task {number}", found)
         for number, each in enumerate(record.array("items"), 1)
     ]
     items = [Item(task.text("title"), name, source_id=task.text("id") or None) for task in tasks]
     titles = {item.source_id: brief(item.title) for item in items}
+    entries: list[Entry] = []
     for task, item in zip(tasks, items, strict=True):
+        series_id = task.text("task_recurrence_id")
+        own = series.get(series_id)
         if task.flag("deleted"):
+            if own:
+                own.deleted.append(_due(task, own.zone, found))
             found.remark("Left out for being deleted", item.title)
             continue
         status = task.text("status").strip()
         item.done = status.lower() == "completed"
         item.done_at = instant(task.date("completed", UTC), UTC)
-        item.notes, item.due = task.text("notes"), _due(task, found)
+        item.notes, item.due = task.text("notes"), _due(task, own.zone if own else None, found)
         item.priority = "high" if task.flag("starred") else None
-        if task.text("task_recurrence_id") and not item.done:
-            found.remark(_REPEATS, item.title)
         parent = task.text("parent")
         extras: list[Extra] = [("Parent task", titles.get(parent, parent))]
+        if series_id and not own and not item.done:
+            found.remark("The file has no rule for a repeat, so set it again", item.title)
+            extras.append(("Repeat", "it repeated in Google Tasks"))
         if status.lower() not in ("", "completed", "needsaction"):
             extras.append(found.unread("Status", status))
         for each in task.array("links"):
             link = Record(each, task.place, found)
             extras.append(("Link", f"{link.text('description')} {link.text('link')}".strip()))
-        found.add(item, extras + task.rest(*_BOOKKEEPING))
+        entries.append(Entry(task.place, item, extras + task.rest(*_BOOKKEEPING)))
+        if own:
+            own.entries.append(entries[-1])
+    entries += [added for one in series.values() if (added := one.settle())]
+    for entry in entries:
+        found.place = entry.place
+        found.add(entry.item, entry.extras)
 
 
-def _due(task: Record, found: Collector) -> Due | None:
+def _due(task: Record, zone: tzinfo | None, found: Collector) -> Due | None:
     """A whole day is its midnight: in UTC for `due`, and the person's own for `scheduled_time`."""
     due = task.date("due", UTC)
     for each in task.array("scheduled_time"):
@@ -80,4 +94,5 @@ def _due(task: Record, found: Collector) -> Due | None:
             due = slot.date("start", UTC)
     if not isinstance(due, datetime):
         return due
-    return day_if_midnight(due if due.time() == time.min else due.astimezone(found.now.tzinfo))
+    local = due.astimezone(zone or found.now.tzinfo)
+    return day_if_midnight(due if due.time() == time.min else local)

@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 
 from tasktalk.services.dates import Due
 from tasktalk.services.models import MAX_TASKS, Priority
+from tasktalk.transfer.formats import exclusions
 from tasktalk.transfer.formats.collector import Collector, Extra, brief
 from tasktalk.transfer.formats.components import Component, Property, entries
 from tasktalk.transfer.formats.written_dates import instant, iso
@@ -19,6 +20,8 @@ _PRIORITIES: dict[str, Priority | None] = {
 }
 _BOOKKEEPING = ("DTSTAMP", "CREATED", "LAST-MODIFIED", "SEQUENCE", "CLASS", "TRANSP")
 _LABELS = {"CATEGORIES": "Labels", "EXDATE": "Except", "RDATE": "Also on", "RRULE": "Repeat"}
+_NOT_FOLLOWED = "A repeat's extra dates and rules are only kept in the notes"
+_STILL_DUE = "Exceptions to a repeat are only kept in the notes, so it still falls due on them"
 _DURATION = re.compile(
     r"([+-]?)P(?:(\d{1,4})W)?(?:(\d{1,4})D)?(?:T(?:(\d{1,6})H)?(?:(\d{1,8})M)?(?:(\d{1,9})S)?)?"
 )
@@ -57,6 +60,7 @@ class _Todo:
             self._found.remark("Left out for being cancelled", item.title)
             return
         item.source_id = todo.text("UID") + todo.text("RECURRENCE-ID") or None
+        item.source_created = todo.text("CREATED").strip() or None
         self._found.is_own = "X-TASKTALK-LIST" in todo.properties
         item.list_name = todo.text("X-TASKTALK-LIST") or calendar_name
         if todo.peek("CATEGORIES") == item.list_name:
@@ -69,6 +73,7 @@ class _Todo:
         start = self._read_schedule()
         for child in todo.children:
             self._read_alarm(child, start)
+        self._read_exclusions(start)
         for link in todo.properties.pop("RELATED-TO", []):
             is_parent = link.parameters.get("RELTYPE", "PARENT").upper() == "PARENT"
             label = "Parent task" if is_parent else "Related task"
@@ -129,12 +134,20 @@ class _Todo:
         rings = iso((base.astimezone(UTC) + offset).isoformat(), self._zone) if base else None
         return instant(rings, self._zone)
 
+    def _read_exclusions(self, start: Due | None) -> None:
+        excluded: list[Due | None] = []
+        for given in self._todo.properties.get("EXDATE", []):
+            zone = self._found.zone(given.parameters.get("TZID", "")) or self._zone
+            excluded += [iso(each.strip(), zone) for each in given.value.split(",")]
+        if excluded and not exclusions.honour(self._item, start, excluded, self._found.now):
+            self._found.remark(_STILL_DUE, self._item.title)
+
     def _keep_the_rest(self) -> None:
         for name, values in self._todo.properties.items():
             if name.startswith("X-") or name in _BOOKKEEPING or not values:
                 continue
-            if name in ("EXDATE", "RDATE", "RRULE"):
-                self._found.remark("Exceptions to a repeat are only kept in the notes")
+            if name in ("RDATE", "RRULE", "EXRULE"):
+                self._found.remark(_NOT_FOLLOWED, self._item.title)
             if name == "ATTACH" and any("ENCODING" in each.parameters for each in values):
                 self._found.remark("An attached file was left out", self._item.title)
                 values = [each for each in values if "ENCODING" not in each.parameters]

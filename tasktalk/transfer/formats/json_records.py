@@ -66,6 +66,9 @@ class Record:
     def array(self, key: str) -> list[Any]:
         return list(self._take(key, (list,), "an array", []))
 
+    def mapping(self, key: str) -> dict[str, Any]:
+        return dict(self._take(key, (dict,), "an object", {}))
+
     def words(self, key: str) -> list[str]:
         """An array of names, or the names with commas between."""
         value = self._take(key, (list, str), "an array", [])
