@@ -25,7 +25,7 @@ class Door:
         self._transport = httpx.ASGITransport(create_api(app))
         self.post = httpx.AsyncClient(transport=self._transport, base_url=f"{ORIGIN}/api").post
 
-    def client(self, user_id, token, device_id=None):
+    def client(self, user_id, token, device_id=None, account=None):
         client = httpx.AsyncClient(
             transport=self._transport,
             base_url=f"{ORIGIN}/api/{user_id}",

@@ -116,7 +116,8 @@ class Accounts:
 
     def _sign_in(self, session: Session, user_id: str, device_name: str) -> SignedIn:
         device_id = devices.add(session, user_id, device_name)
-        return SignedIn(user_id, self.tokens.sign(user_id, device_id), device_id)
+        account = f"{session.get_one(UserRow, user_id).created_at:.3f}"
+        return SignedIn(user_id, self.tokens.sign(user_id, device_id), device_id, account)
 
     async def _admit(self, user_id: str) -> None:
         if not (await self.ensure_user(user_id)).in_household:

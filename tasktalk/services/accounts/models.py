@@ -31,6 +31,8 @@ class SignedIn:
     user_id: str
     token: str
     device_id: str
+    account: str
+    """Tells this account from a deleted one that had its `user_id`."""
 
 
 class Profile(BaseModel):

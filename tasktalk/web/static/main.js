@@ -12,17 +12,20 @@ import {
   storedSession,
 } from "./session.js";
 import { notify } from "./shell/notice.js";
+import { showUnsent } from "./shell/unsent.js";
 import { Workspace } from "./shell/workspace.js";
 import { forgetCopies } from "./store/copy.js";
 import { Store } from "./store/store.js";
 
 const signedOut = document.getElementById("signed-out");
+const updateUnsent = showUnsent(signedOut);
 let workspace = null;
 
 function show(session, notice) {
   workspace?.close();
   workspace = session && open(session);
   signedOut.hidden = Boolean(session);
+  updateUnsent();
   notify(notice);
 }
 
@@ -31,6 +34,8 @@ function open(session) {
   on(opened, "sign-out", () => {
     signOut(session);
     leave();
+    Store.forget(session);
+    updateUnsent();
   });
   on(opened, "unauthorised", () => {
     if (opened === workspace) leave("Your sign-in has ended. Open a new link to carry on.");
@@ -38,11 +43,12 @@ function open(session) {
   return opened;
 }
 
+/** Unsent writes stay, for when their user is back. */
 function leave(notice) {
   show(null, notice);
   document.title = "TaskTalk";
   forgetSession();
-  Store.forget();
+  forgetCopies();
 }
 
 async function signIn() {

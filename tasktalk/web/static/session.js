@@ -1,4 +1,4 @@
-// Who is signed in on this browser. A session is `{userId, token, deviceId}`.
+// Who is signed in on this browser. A session is `{userId, token, deviceId, account}`.
 
 import { call, postJson } from "./api.js";
 
@@ -15,7 +15,8 @@ export async function followLink() {
   const link = readLink();
   history.replaceState(null, "", location.pathname + location.search);
   const answer = await (link.has("code") ? signIn(link.get("code")) : join(link.get("invite")));
-  const session = { userId: answer.user_id, token: answer.token, deviceId: answer.device_id };
+  const { user_id: userId, token, device_id: deviceId, account } = answer;
+  const session = { userId, token, deviceId, account };
   const replaced = storedSession();
   withStorage((storage) => storage.setItem(KEY, JSON.stringify(session)));
   // Not waited for, so that the page has let go of that session before the server refuses it.

@@ -142,6 +142,7 @@ def test_a_silent_stream_is_replaced_from_its_cursor(tab, stranger):
 
 def test_forgetting_leaves_nothing_on_the_device(tab):
     tab.leave_with("rice")
-    tab.run("store.add({title: 'tea'}), store.close(), store.constructor.forget()")
+    tab.run("store.add({title: 'tea'}), store.close()")
+    tab.run("store.constructor.forget(JSON.parse(localStorage['tasktalk.session']))")
     tab.run(OPEN_STORE)
     assert tab.run("[store.loaded, store.tasks.size, store.waiting]") == [False, 0, 0]

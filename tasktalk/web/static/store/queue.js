@@ -5,15 +5,19 @@ import { Emitter } from "../dom.js";
 
 const PREFIX = "tasktalk.write/";
 
+/** The writes that the browser would not store, by key. They last as long as the page. */
+const unkept = new Map();
+
 /** Emits `change`. A write is replaced, never mutated. */
 export class Queue extends Emitter {
   #prefix;
+  #account;
   #writes = new Map();
-  #unkept = new Set();
 
-  constructor(userId, signal) {
+  constructor(session, signal) {
     super();
-    this.#prefix = `${PREFIX}${userId}/`;
+    this.#prefix = prefixOf(session);
+    this.#account = session.account;
     this.refresh();
     const notice = ({ key }) => {
       if (key === null || key.startsWith(this.#prefix)) this.refresh();
@@ -21,8 +25,19 @@ export class Queue extends Emitter {
     addEventListener("storage", notice, { signal });
   }
 
-  static forget() {
-    for (const key of storedKeys(PREFIX)) localStorage.removeItem(key);
+  /** How many wait on this device, whoever made them. */
+  static get total() {
+    return entries(PREFIX).length;
+  }
+
+  static forget(session) {
+    for (const [key, write] of entries(prefixOf(session))) {
+      if (isOf(session.account, write)) remove(key);
+    }
+  }
+
+  static forgetAll() {
+    for (const [key] of entries(PREFIX)) remove(key);
   }
 
   /** Oldest first. */
@@ -45,17 +60,17 @@ export class Queue extends Emitter {
   /** Returns whether the write will outlive the page. */
   push(write) {
     const order = Math.max(Date.now(), (this.writes.at(-1)?.order ?? 0) + 1);
-    this.put({ ...write, order });
-    return !this.#unkept.has(write.id);
+    this.put({ ...write, order, account: this.#account });
+    return !unkept.has(this.#prefix + write.id);
   }
 
   put(write) {
     this.#writes.set(write.id, write);
     try {
       localStorage.setItem(this.#prefix + write.id, JSON.stringify(write));
-      this.#unkept.delete(write.id);
+      unkept.delete(this.#prefix + write.id);
     } catch {
-      this.#unkept.add(write.id);
+      unkept.set(this.#prefix + write.id, write);
     }
     this.emit("change");
     return write;
@@ -63,18 +78,36 @@ export class Queue extends Emitter {
 
   drop(id) {
     this.#writes.delete(id);
-    this.#unkept.delete(id);
-    for (const key of storedKeys(this.#prefix + id)) localStorage.removeItem(key);
+    remove(this.#prefix + id);
     this.emit("change");
   }
 
   /** Takes in what other tabs have queued and sent. */
   refresh() {
-    const writes = storedKeys(this.#prefix).map(readWrite).filter(Boolean);
-    for (const id of this.#unkept) writes.push(this.#writes.get(id));
-    this.#writes = new Map(writes.map((write) => [write.id, write]));
+    const own = entries(this.#prefix).filter(([, write]) => isOf(this.#account, write));
+    this.#writes = new Map(own.map(([, write]) => [write.id, write]));
     this.emit("change");
   }
+}
+
+function prefixOf({ userId }) {
+  return `${PREFIX}${userId}/`;
+}
+
+/** A deleted user's id can be given to someone else, who must not inherit their writes. */
+function isOf(account, write) {
+  return !account || !write.account || write.account === account;
+}
+
+function entries(prefix) {
+  const stored = storedKeys(prefix).map((key) => [key, readWrite(key)]);
+  const all = new Map([...stored, ...unkept]);
+  return [...all].filter(([key, write]) => write && key.startsWith(prefix));
+}
+
+function remove(key) {
+  unkept.delete(key);
+  for (const stored of storedKeys(key)) localStorage.removeItem(stored);
 }
 
 function storedKeys(prefix) {

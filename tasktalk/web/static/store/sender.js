@@ -58,11 +58,14 @@ export class Sender extends Emitter {
     }
   }
 
+  /** If the sign-in ends meanwhile, the write stays, and its repeat is given the same answer. */
   async #settle(write) {
     try {
       const task = await this.#deliver(write);
-      if (!this.#closed) this.#accept(write, task);
+      if (this.#closed) return;
+      this.#accept(write, task);
     } catch (error) {
+      if (this.#closed) return;
       if (!(error instanceof ApiError) || error.temporary || error.status === 401) throw error;
       this.#refuse(write, error);
     }
@@ -91,7 +94,7 @@ export class Sender extends Emitter {
     const base = known && !clashes(write, known) ? known : write.seen;
     // A repeat must equal the first try, to be given its answer.
     let version = write.sent?.version ?? base.version;
-    for (;;) {
+    while (!this.#closed) {
       this.#queue.put({ ...write, sent: { version } });
       try {
         return await ask(this.#session, "PATCH", route, { ...bodyOf(write), version });

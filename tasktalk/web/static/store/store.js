@@ -8,7 +8,7 @@ import { Feed } from "./feed.js";
 import { Queue } from "./queue.js";
 import { Replica } from "./replica.js";
 import { Sender } from "./sender.js";
-import { foresee } from "./writes.js";
+import { editOf, foresee } from "./writes.js";
 
 const KEEP_MS_A_TASK = 0.5;
 const UNKEPT = "This browser can’t store your change. Keep the page open until it has been sent.";
@@ -37,7 +37,7 @@ export class Store extends Emitter {
   constructor(session) {
     super();
     this.#session = session;
-    this.#queue = new Queue(session.userId, this.#closed.signal);
+    this.#queue = new Queue(session, this.#closed.signal);
     this.#feed = new Feed(session, (name, data) => this.#follow(name, data));
     this.#sender = new Sender(session, this.#queue, this.#replica, this.#feed);
     on(this.#queue, "change", () => {
@@ -64,9 +64,9 @@ export class Store extends Emitter {
     on(this.#feed, "unauthorised", () => this.emit("unauthorised"));
   }
 
-  /** Wipes every offline copy and unsent write. Close the store first. */
-  static async forget() {
-    Queue.forget();
+  /** Wipes every offline copy, and this user's unsent writes. Close the store first. */
+  static async forget(session) {
+    Queue.forget(session);
     await forgetCopies();
   }
 
@@ -123,7 +123,7 @@ export class Store extends Emitter {
     if (seen.repeat && fields.done === false && last?.fields.done && !last.sent) {
       this.#queue.drop(last.id);
     }
-    return this.#write({ kind: "edit", taskId: seen.id, title: seen.title, fields, seen });
+    return this.#write(editOf(seen, fields));
   }
 
   remove(id) {

@@ -1,7 +1,14 @@
 // What a queued write means. It is `{id, kind, taskId, title, fields, timezone}`; an edit also has
-// `seen`, the task as the person saw it; and once it may have reached the server, it has `sent`.
+// `seen`, what the person saw of the task; and once it may have reached the server, it has `sent`.
 
 const BLANK = { version: 0, done: false, notes: null, priority: null, repeat: null, due: null };
+
+/** A write can outlast its sign-in, so it holds no more of the task than `clashes` needs. */
+export function editOf(task, fields) {
+  const needed = ["version", "due", "repeat", ...Object.keys(fields)];
+  const seen = Object.fromEntries(needed.map((name) => [name, task[name]]));
+  return { kind: "edit", taskId: task.id, title: task.title, fields, seen };
+}
 
 /** The server's tasks, as they will be once the writes have arrived. */
 export function foresee(replica, writes, userId) {
