@@ -96,6 +96,8 @@ class Actor:
         conversation = Conversation(scope, said.conversation_id)
         if said.question_id not in (None, conversation.state.question_id):
             raise Conflict("That question is no longer open.")
+        if said.question_id and conversation.state.question:  # a button shows what it answers
+            conversation.state.question.heard = True
         if said.amends and not said.doubtful and not plan.failure:
             take_back_last_turn(scope, conversation)
 

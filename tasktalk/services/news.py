@@ -51,6 +51,15 @@ def between(scope: Scope, after: int, up_to: int) -> list[EventRow]:
     return list(scope.session.exec(newest))[::-1]
 
 
+def since(scope: Scope, moment: float) -> list[News]:
+    """The latest that were made after a Unix time."""
+    query = select(EventRow.data).where(
+        EventRow.user_id == scope.user.id, EventRow.kind == "news", EventRow.created_at > moment
+    )
+    newest = query.order_by(col(EventRow.created_at).desc()).limit(MAX_CAUGHT_UP)
+    return [News(**data) for data in scope.session.exec(newest)]
+
+
 def mark_told(session: Session, user_id: str, number: int) -> None:
     behind = (col(FeedRow.user_id) == user_id, col(FeedRow.told) < number)
     session.exec(update(FeedRow).where(*behind).values(told=number))

@@ -7,7 +7,7 @@ from sqlmodel import Session, col, select
 
 from tasktalk.errors import NotFound
 from tasktalk.protocol import Awaiting, Json, Style
-from tasktalk.services import search
+from tasktalk.services import news, search
 from tasktalk.services.reminders import announced
 from tasktalk.services.scope import Scope
 from tasktalk.services.words import words_of
@@ -40,6 +40,10 @@ class Conversation:
             self.state.focus = Focus()
         if announced.is_unanswered(scope):
             self._turn_to_news()
+        if (question := self.state.open_question) and question.kind == "confirmation":
+            # A yes that follows news may be meant for the news.
+            later = news.since(scope, row.updated_at)
+            question.heard &= all(item.question_id == question.id for item in later)
 
     @property
     def previous_state(self) -> State:
@@ -107,7 +111,7 @@ class Conversation:
         focus.task_ids = [key for key in focus.task_ids if key not in unheard]
         if question and question.kind == "confirmation" and heard != whole:
             names = self._names([key for call in question.calls for key in call.named or {}])
-            question.heard = bool(names) and all(name in heard for name in names.values())
+            question.heard &= bool(names) and all(name in heard for name in names.values())
         self.save()
 
     def _turn_to_news(self) -> None:

@@ -45,6 +45,7 @@ class Question(BaseModel):
     """Calls of the same turn that have questions of their own, asked after this one."""
     said_at: datetime
     heard: bool = True
+    """False if it was cut short or news came after it. A yes then only has it asked again."""
     expires_at: float = Field(default_factory=lambda: time.time() + QUESTION_LIFE_SECS)
 
 

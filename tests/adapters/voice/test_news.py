@@ -72,5 +72,7 @@ async def test_a_question_can_still_be_answered_after_news(person, call, loaded)
     await person.write(lambda scope: news.tell(scope, TEST))
     assert (await hear())["news_id"]
     caller.tell("text", message="yes")
+    assert (await hear())["awaiting"] == "confirmation"  # that yes may have been for the news
+    caller.tell("text", message="yes")
     assert (await hear())["wrote"]
     await caller.hang_up()

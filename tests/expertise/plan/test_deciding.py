@@ -105,6 +105,7 @@ async def test_its_arrival_leaves_a_yes_to_the_open_question(camper, llm, elsewh
     await camper.say("delete old task")
     arrival = await camper.next_news()
     assert (outcomes(arrival), arrival.awaiting) == (["plan.ready"], None)
+    assert outcomes(await camper.say("yes")) == ["task.confirm_delete"]
     await camper.say("yes")
     assert await camper.tasks() == {}
     assert titles(await camper.say("mera plan dikhao")) == ITEMS

@@ -130,3 +130,26 @@ async def test_a_lead_for_something_new_asks_for_its_time(person, clock):
     assert (outcomes(reply), reply.awaiting) == (["task.ask_time_for_lead"], "detail")
     await person.say("Friday at 8am")
     assert await clock.alarms(person) == ["06-09 07:30"]
+
+
+@pytest.mark.parametrize("words", ["yes", "okay"])
+async def test_a_yes_after_a_reminder_has_the_question_asked_again(person, clock, words):
+    await person.has("bank", due=NOON)
+    await person.has("milk")
+    clock.set("2028-06-07T11:59", person)
+    asked = await person.say("delete milk")
+    await clock.ring(NOON, person)
+    again = await person.say(words)
+    assert (again.reply, again.awaiting, again.wrote) == (asked.reply, "confirmation", False)
+    await person.say(words)
+    assert await person.open_titles() == ["bank"]
+
+
+async def test_the_questions_button_answers_it_after_a_reminder(person, clock):
+    await person.has("bank", due=NOON)
+    await person.has("milk")
+    clock.set("2028-06-07T11:59", person)
+    asked = await person.say("delete milk")
+    await clock.ring(NOON, person)
+    await person.say("yes", question_id=asked.question_id)
+    assert await person.open_titles() == ["bank"]
