@@ -79,6 +79,7 @@ class Turn:
 
     def run(self, call: Call) -> None:
         call = self._with_what_was_given(call).model_copy(deep=True)
+        call.unsure |= self._passes_on_a_doubt(call)
         expert = self.experts.get(call.expert)
         self._calls.append(call)
         try:
@@ -192,6 +193,12 @@ class Turn:
         self.results.append({"outcome": "confirmation.later"})
         self.note("checked", "waits for the open question to be answered")
 
+    def _passes_on_a_doubt(self, call: Call) -> bool:
+        """An answer or a correction hands its priority to another call, which has to ask."""
+        if not self._calls or not self.call.unsure or self.call.approved:
+            return False
+        return bool(self.call.args.get("priority") and call.args.get("priority"))
+
     def _with_what_was_given(self, call: Call) -> Call:
         """A request said again in full, in answer to "what's missing?", keeps its other parts."""
         question = self._question
@@ -204,4 +211,6 @@ class Turn:
         if any(call.args[key] != waiting.args.get(key) for key in subjects):
             return call
         self._question = None
-        return call.model_copy(update={"args": waiting.args | call.args})
+        kept_choices = {"priority", "unset", "another"} & waiting.args.keys() - call.args.keys()
+        unsure = call.unsure or (waiting.unsure and bool(kept_choices))
+        return call.model_copy(update={"args": waiting.args | call.args, "unsure": unsure})

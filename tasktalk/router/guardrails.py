@@ -8,7 +8,8 @@ title can sway it.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, get_args
+from enum import EnumType
+from typing import Any, Literal, get_args, get_origin
 
 from pydantic import ValidationError
 
@@ -35,6 +36,8 @@ _SAME_KIND = {
     "confirmation.also": _FRAGMENT,
     "confirmation.correct": _FRAGMENT,
 }
+_UNCHECKED_CHOICES = ("task.lacking", "query_text_agent.mode")
+"""They decide what is asked and how long is waited, and not what is written."""
 _DIGITS_MEET_LETTERS = re.compile(r"(?<=\d)(?=[^\W\d])")
 
 
@@ -53,6 +56,7 @@ def vet(calls: list[Call], message: str, local: Understanding, experts: Experts)
             call.unsure = witness.doubts_words(call) | witness.doubts_action(call)
         if call.unsure and _kind(call) == _FRAGMENT:  # it is acted on with no further question
             raise UntrustworthyError("it gave an answer that the person may not have")
+        call.unsure |= witness.doubts_choices(call)
     return calls
 
 
@@ -109,6 +113,22 @@ class _Witness:
             return self.local.sure
         return False
 
+    def doubts_choices(self, call: Call) -> bool:
+        """Such as a priority. It has many wordings, so one that was not heard is only asked."""
+        expert = self.experts[call.expert]
+        fields = expert.request_model.model_fields
+        request = expert.request_model.model_validate(call.args)
+        given = request.model_dump(mode="json", exclude_defaults=True, exclude={"action"})
+        readings = self._alike(call) or self.local.calls
+        return not all(
+            any(one.args.get(name) == value for one in readings)
+            # The embedded brain was not trained on a plug-in's choices.
+            or (not expert.is_built_in and self._share_said(str(value)) == 1)
+            for name, value in given.items()
+            if name in fields and _is_choice(fields[name].annotation)
+            if f"{call.expert}.{name}" not in _UNCHECKED_CHOICES
+        )
+
     @property
     def _is_sure_of_a_request(self) -> bool:
         """Off-topic is also what the embedded brain calls a wording that it does not know."""
@@ -145,6 +165,12 @@ def _names_a_task(call: Call) -> bool:
 
 def _is_free_text(annotation: Any) -> bool:
     return annotation is str or any(map(_is_free_text, get_args(annotation)))
+
+
+def _is_choice(annotation: Any) -> bool:
+    if annotation is bool or isinstance(annotation, EnumType) or get_origin(annotation) is Literal:
+        return True
+    return any(map(_is_choice, get_args(annotation)))
 
 
 def _may_be_implied(name: str, phrase: str) -> bool:

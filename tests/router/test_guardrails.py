@@ -28,6 +28,7 @@ OFF_TOPIC = Call(expert="chat", args={"action": "off_topic"})
 NEGATED = Call(expert="chat", args={"action": "negated"})
 RENT_DONE = task("complete", targets=["rent"])
 ADD_TEA = task("add", titles=["tea"])
+URGENT_TEA = task("add", titles=["tea"], priority="high")
 
 GOES_AHEAD = [
     ("rent's sorted", guess(OFF_TOPIC), RENT_DONE),
@@ -40,6 +41,9 @@ GOES_AHEAD = [
     ("کل چائے", guess(OFF_TOPIC), task("add", titles=["چائے"], when="کل")),
     ("anything pressing?", sure(OFF_TOPIC), task("read", priority="high")),
     ("yes", sure(answer("yes")), answer("yes")),
+    ("add tea, urgent", sure(URGENT_TEA), URGENT_TEA),
+    ("add tea", sure(ADD_TEA), task("add", titles=["tea"], another=False, priority=None)),
+    ("tea too, urgent", sure(URGENT_TEA), answer("also", words=["tea"], priority="high")),
 ]
 ASKS = [
     ("is the rent done?", sure(task("read")), RENT_DONE),
@@ -48,6 +52,13 @@ ASKS = [
     ("rent is done", sure(RENT_DONE), task("complete", targets=["it"])),
     ("we need tea", sure(ADD_TEA), task("add", titles=["buy tea"])),
     ("make it so", sure(OFF_TOPIC), answer("yes")),
+    ("add tea", sure(ADD_TEA), URGENT_TEA),
+    ("add tea, urgent", sure(URGENT_TEA), task("add", titles=["tea"], priority="low")),
+    ("add tea", sure(ADD_TEA), task("add", titles=["tea"], another=True)),
+    ("done", sure(task("complete")), task("complete", priority="high")),
+    ("delete it", sure(task("delete")), task("delete", state="done")),
+    ("note: cash", sure(task("update")), task("update", notes="cash", unset="notes")),
+    ("no, pears", sure(answer("correct")), answer("correct", words=["pears"], priority="low")),
     ("hmm", guess(answer("yes")), answer("yes")),
 ]
 IS_DROPPED = [

@@ -28,7 +28,7 @@ def add(request: TaskRequest, turn: Turn) -> None:
     schedule = timing.schedule(request, turn)
     lead_minutes = timing.lead_minutes(request, turn, schedule.due)
     if request.action == "offer" or turn.call.unsure:
-        turn.confirm(plain("offer", *titles))
+        _offer(request, turn, titles, schedule)
     _check_limits(turn, len(titles))
 
     new: dict[str, tuple[ListRow | str, str]] = {}
@@ -59,6 +59,15 @@ def add(request: TaskRequest, turn: Turn) -> None:
     ):
         args = {"action": "update", **details}
         turn.run(Call(expert="task", args=args, chosen={"": [row.id for row in twins]}))
+
+
+def _offer(request: TaskRequest, turn: Turn, titles: list[str], schedule: Schedule) -> None:
+    """The question shows what a yes would add besides the titles: a priority, or a second copy."""
+    if request.another and not turn.call.approved:
+        for title in titles:
+            if twin := _twin(turn, _home(request, turn, title), title, schedule):
+                turn.tell(about(turn.scope, "already_there", [twin]))
+    turn.confirm(plain(f"offer_{request.priority}" if request.priority else "offer", *titles))
 
 
 def _is_dated(turn: Turn, words: str) -> bool:

@@ -69,7 +69,8 @@ def update(request: TaskRequest, turn: Turn) -> None:
     home = which_list.destination(turn, request.to_list) if request.to_list else None
     said = {name: words for name in _OUTCOMES if (words := getattr(request, name))}
     if selection.ask_first or selection.off_period:
-        outcome = "confirm_change" if said else f"confirm_unset_{request.unset}"
+        outcome = "confirm_change" if said else "confirm"
+        outcome += f"_unset_{request.unset}" if request.unset else ""
         turn.confirm(about(turn.scope, outcome, rows, words=list(said.values())), rows)
 
     old_titles = [row.title for row in rows]

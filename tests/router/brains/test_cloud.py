@@ -224,3 +224,43 @@ def test_a_missing_setting_stops_the_server_with_one_line(tmp_path):
 
     assert (ended.returncode, ended.stdout) == (1, "")
     assert ended.stderr == "tasktalk: TASKTALK_BRAIN_MODEL: azure needs a model.\n"
+
+
+@pytest.mark.parametrize(
+    ("message", "args", "shown"),
+    [
+        ("add jam", {"action": "add", "titles": ["jam"], "priority": "high"}, "high priority"),
+        ("add rent", {"action": "add", "titles": ["rent"], "priority": "low"}, "low priority"),
+        ("add rent", {"action": "add", "titles": ["rent"], "another": True}, "already on"),
+        (
+            "move rent to Friday",
+            {"action": "update", "targets": ["rent"], "when": "Friday", "unset": "notes"},
+            "remove the earlier notes",
+        ),
+    ],
+)
+async def test_a_choice_that_was_not_said_is_shown_in_a_question(llm, person, message, args, shown):
+    await person.has("rent", notes="in cash")
+    before = await person.tasks()
+    llm.will(calling("task", **args))
+    reply = await person.say(message)
+    assert (reply.awaiting, shown in reply.reply) == ("confirmation", True)
+    assert await person.tasks() == before
+    llm.will(YES)
+    assert (await person.say("yes")).wrote
+
+
+async def test_a_priority_slipped_into_an_answer_is_asked_about(llm, person):
+    llm.will(calling("task", "add"))
+    await person.say("add a task")
+    llm.will(calling("confirmation", "answer", words=["jam"], priority="high"))
+    assert "high priority" in (await person.say("jam")).reply
+    assert await person.tasks() == {}
+
+
+async def test_a_doubted_priority_outlasts_a_request_said_again(llm, person):
+    llm.will(calling("task", "add", priority="high"))
+    await person.say("add a task")
+    llm.will(ADD_TEA)
+    assert "high priority" in (await person.say("add tea")).reply
+    assert await person.tasks() == {}
