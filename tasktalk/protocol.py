@@ -7,6 +7,8 @@ from typing import Any, Literal, Protocol
 
 from pydantic import BaseModel, Field
 
+from tasktalk.errors import Refusal
+
 Json = dict[str, Any]
 Language = Literal["en", "ur", "roman_ur"]
 Awaiting = Literal["confirmation", "choice", "detail"]
@@ -118,6 +120,11 @@ class Assistant(Protocol):
 
     async def admit(self, utterance: Utterance) -> None:
         """Raises the refusal that `respond` would begin with, such as for the rate limit."""
+
+    async def word_refusal(
+        self, refusal: Refusal, said: Utterance, otherwise: Language = "en"
+    ) -> str:
+        """In the language of what was said, else of its conversation, else in `otherwise`."""
 
     async def understand(self, utterance: Utterance) -> Draft:
         """Only reads, so it may be begun early and cancelled."""

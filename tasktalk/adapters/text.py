@@ -82,7 +82,8 @@ class TextAdapter(ModalityAdapter[ChatMessage, Event]):
                     for event in self._deltas(reply):
                         yield event
         except Refusal as refusal:
-            yield Event("error", {"message": str(refusal), "status": refusal.status})
+            message = await self._assistant.word_refusal(refusal, utterance)
+            yield Event("error", {"message": message, "status": refusal.status})
             return
         async for event in self.synthesize(reply):
             yield event

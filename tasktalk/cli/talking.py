@@ -4,8 +4,10 @@ import asyncio
 import json
 import logging
 import sys
-from collections.abc import Iterable, Iterator
-from typing import Annotated
+from collections.abc import Awaitable, Iterable, Iterator
+from contextlib import aclosing
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
@@ -15,6 +17,10 @@ from tasktalk.logs import configure_logging
 from tasktalk.protocol import Reply, Trace, Utterance
 from tasktalk.settings import OWNER, load_settings
 
+if TYPE_CHECKING:
+    from tasktalk.app import App
+
+T = TypeVar("T")
 Explain = Annotated[bool, typer.Option("--explain", help="Show each stage of the turn.")]
 
 
@@ -22,37 +28,65 @@ def say(text: list[str], user: User = OWNER, explain: Explain = False) -> None:
     """Say one thing. It carries on the terminal's conversation, so "yes" can answer a question."""
     if not (message := " ".join(text).strip()):
         raise Invalid("There is nothing to say.")
-    _converse([message], user, explain, forgiving=False)
+    _converse([message], Utterance(user_id=user, text=message, explain=explain), forgiving=False)
 
 
 def chat(user: User = OWNER, explain: Explain = False) -> None:
     """Hold a conversation. Ctrl-D ends it."""
-    _converse(_typed_lines(), user, explain, forgiving=True)
+    _converse(_typed_lines(), Utterance(user_id=user, explain=explain), forgiving=True)
 
 
-def _converse(messages: Iterable[str], user: str, explain: bool, *, forgiving: bool) -> None:
+def _converse(messages: Iterable[str], blank: Utterance, *, forgiving: bool) -> None:
     from tasktalk.app import App
-    from tasktalk.sessions.conversations import standing_conversation
 
     settings = load_settings()
     configure_logging(settings, logging.WARNING)
     app = App(settings)
     app.encoder.load(download=False)
     with asyncio.Runner() as loop:
-        loop.run(app.accounts.check_not_a_name(user))
-        loop.run(app.accounts.ensure_user(user))
-        conversation_id = loop.run(standing_conversation(app.database, user, "terminal"))
+        blank = loop.run(_worded(app, blank, _open(app, blank)))
         for text in messages:
-            said = Utterance(
-                user_id=user, text=text, conversation_id=conversation_id, explain=explain
-            )
+            said = replace(blank, text=text)
             try:
-                _show(loop.run(app.router.respond(said)))
+                _show(loop.run(_worded(app, said, _answer(app, said))))
             except Refusal as refusal:
                 if not forgiving:
                     raise
                 typer.echo(refusal, err=True)
         loop.run(app.database.close())
+
+
+async def _open(app: "App", blank: Utterance) -> Utterance:
+    from tasktalk.sessions.conversations import standing_conversation
+
+    await app.accounts.check_not_a_name(blank.user_id)
+    await app.accounts.ensure_user(blank.user_id)
+    conversation_id = await standing_conversation(app.database, blank.user_id, "terminal")
+    return replace(blank, conversation_id=conversation_id, waits=True)
+
+
+async def _answer(app: "App", said: Utterance) -> Reply:
+    """No server need be running, so a question to an agent may have to be sent from here."""
+    from tasktalk.router.acting import awaited_in
+    from tasktalk.services.agents import queries
+
+    reply = await app.router.respond(said)
+    if asked := awaited_in(reply):
+        app.jobs.start_one(asked["token"], queries.KIND)
+        try:
+            async with aclosing(app.router.see_through(said, reply)) as replies:
+                async for grown in replies:
+                    reply = grown
+        finally:
+            await app.jobs.close()
+    return reply
+
+
+async def _worded(app: "App", said: Utterance, work: Awaitable[T]) -> T:
+    try:
+        return await work
+    except Refusal as refusal:
+        raise Refusal(await app.router.word_refusal(refusal, said)) from None
 
 
 def _typed_lines() -> Iterator[str]:

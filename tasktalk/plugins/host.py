@@ -9,7 +9,8 @@ from typing import Literal
 from sqlmodel import Session
 
 from tasktalk.adapters.voice import Switchboard
-from tasktalk.protocol import Assistant, Cues, Draft, Reply, Style, Utterance
+from tasktalk.errors import Refusal
+from tasktalk.protocol import Assistant, Cues, Draft, Language, Reply, Style, Utterance
 from tasktalk.router.announcer import worded
 from tasktalk.router.formatting.base import Formatter
 from tasktalk.services.accounts import Accounts
@@ -144,6 +145,11 @@ class Host(Assistant):
 
     async def admit(self, utterance: Utterance) -> None:
         await self._assistant.admit(utterance)
+
+    async def word_refusal(
+        self, refusal: Refusal, said: Utterance, otherwise: Language = "en"
+    ) -> str:
+        return await self._assistant.word_refusal(refusal, said, otherwise)
 
     async def understand(self, utterance: Utterance) -> Draft:
         return await self._assistant.understand(utterance)

@@ -15,8 +15,9 @@ from google.adk.sessions import InMemorySessionService
 from google.genai import types
 from sqlmodel import Session
 
-from tasktalk.errors import Invalid
-from tasktalk.protocol import MAX_MESSAGE_CHARS, Cues, Draft, Reply, Style, Utterance
+from tasktalk.errors import Invalid, Refusal
+from tasktalk.protocol import MAX_MESSAGE_CHARS, Cues, Draft, Language, Reply, Style, Utterance
+from tasktalk.router import refusals
 from tasktalk.router.acting import Actor, awaited_in, receipt_for
 from tasktalk.router.agent import RUN_CONFIG, build_agent
 from tasktalk.router.announcer import Announcer
@@ -65,6 +66,11 @@ class Router:
 
     async def admit(self, utterance: Utterance) -> None:
         await self._admitted(utterance)
+
+    async def word_refusal(
+        self, refusal: Refusal, said: Utterance, otherwise: Language = "en"
+    ) -> str:
+        return await refusals.word(self._database, refusal, said, otherwise)
 
     async def understand(self, utterance: Utterance) -> Draft:
         context = await self._admitted(utterance)

@@ -8,8 +8,12 @@ import pytest
 from tasktalk.app import App
 from tasktalk.cli import main, talking
 from tasktalk.errors import Unauthenticated
+from tasktalk.services.jobs import runner
 from tasktalk.services.meaning import Encoder
+from tasktalk.sessions.state import Call
 from tasktalk.settings import Settings
+from tests.support.api import client_for
+from tests.support.fake_llms import FakeOpenAI
 from tests.support.person import Person
 from tests.support.scripted import YES, delete
 from tests.support.server import free_port
@@ -117,3 +121,29 @@ def test_bad_arguments_and_a_port_in_use_are_told_in_one_line(run):
     assert "no slash" in run("token", "a/b")[0]
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "Can't listen" in run("serve", "--port", str(taken.getsockname()[1]))[0]
+
+
+@pytest.mark.parametrize("command", ["say", "chat"])
+def test_an_agents_answer_is_waited_for_with_no_server(run, script, monkeypatch, command):
+    monkeypatch.setattr(runner, "HEAD_START_SECS", 0.01)
+    ask, in_no_hurry = (
+        script.teach(Call(expert="query_text_agent", args={"prompt": mode, "mode": mode}))
+        for mode in ("instant", "long")
+    )
+
+    async def add_agent(app):
+        await app.accounts.ensure_user("owner")
+        async with await client_for(app, "owner") as api:
+            (await api.post("agents", json={"name": "Chef", **llm.agent})).raise_for_status()
+
+    with FakeOpenAI() as llm:
+        with_app(add_agent)
+        llm.will(text="Use lentils.")
+        run("say", in_no_hurry)
+        _, output = run("say", ask) if command == "say" else run("chat", typed=ask)
+    assert output == "**Chef** says:\n\nUse lentils."
+    assert [one.messages for one in llm.asked] == [[("user", "instant")]]
+
+
+def test_a_refusal_is_in_the_language_of_the_message(run):
+    assert "4,000 حروف" in run("say", "دودھ لکھ دو " * 400)[0]

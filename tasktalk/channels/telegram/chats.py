@@ -9,10 +9,10 @@ from functools import partial
 from http import HTTPStatus
 from typing import Literal, TypeVar
 
-from telegram import CallbackQuery, Chat, Message, Update
+from telegram import CallbackQuery, Chat, Message, Update, User
 from telegram.error import Forbidden, TelegramError
 
-from tasktalk.api import Host, Language, Refusal, Reply
+from tasktalk.api import Host, Language, Refusal, Reply, Utterance
 from tasktalk.channels.telegram.adapter import TelegramAdapter
 from tasktalk.channels.telegram.buttons import REMINDER, without_row_of
 from tasktalk.channels.telegram.phrases import phrase
@@ -48,7 +48,7 @@ class Chats:
             try:
                 await self._on_message(update.message, user_id)
             except Refusal as refusal:
-                await self._notify(chat.id, str(refusal))
+                await self._notify(chat.id, await self._worded(refusal, update.message, user_id))
 
     async def deliver(self, chat_id: int, reply: Reply) -> None:
         if not (user_id := await self.host.user_at(str(chat_id))):
@@ -98,7 +98,9 @@ class Chats:
             adapter = await self._adapter(chat_id, user_id)
             reply = await _despite_outages(partial(self._act_on, press, adapter, user_id))
         except Refusal as refusal:
-            await _acknowledge(press, str(refusal), is_spent=refusal.status in _FOR_GOOD)
+            language = self._language(chat_id, press.from_user)
+            toast = await self.host.word_refusal(refusal, Utterance(user_id=""), language)
+            await _acknowledge(press, toast, is_spent=refusal.status in _FOR_GOOD)
         else:
             await _acknowledge(press, None, is_spent=True)
             await self._reply(chat_id, adapter, reply)
@@ -122,9 +124,18 @@ class Chats:
             await self.wire.send(chat_id, part)
 
     async def _say(self, to: Message, *keys: str) -> None:
-        is_urdu = to.from_user and to.from_user.language_code == "ur"
-        language = self._languages.get(to.chat_id, "ur" if is_urdu else "en")
+        language = self._language(to.chat_id, to.from_user)
         await self._notify(to.chat_id, " ".join(phrase(key, language) for key in keys))
+
+    async def _worded(self, refusal: Refusal, to: Message, user_id: str | None) -> str:
+        text = to.text or ""
+        is_talk = user_id and not _COMMAND.fullmatch(text.strip())
+        said = Utterance(user_id=user_id or "", text=text if is_talk else "")
+        return await self.host.word_refusal(refusal, said, self._language(to.chat_id, to.from_user))
+
+    def _language(self, chat_id: int, sender: User | None) -> Language:
+        is_urdu = sender and sender.language_code == "ur"
+        return self._languages.get(chat_id, "ur" if is_urdu else "en")
 
     async def _notify(self, chat_id: int, text: str) -> None:
         """Never waits out a 429, by which a stranger's flood would hold up everyone."""

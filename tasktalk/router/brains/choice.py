@@ -13,13 +13,13 @@ from tasktalk.router.brains.embedded.tagger import Tagger
 from tasktalk.services.meaning import Encoder
 from tasktalk.settings import Settings
 
-_packaged_tagger = cache(Tagger)
+packaged_tagger = cache(Tagger)
 
 
 def make_brain(
     settings: Settings, experts: Experts, encoder: Encoder, plugin: Ask | None = None
 ) -> BaseLlm:
-    embedded = EmbeddedBrain(tagger=_packaged_tagger(), examples=Examples(experts, encoder))
+    embedded = EmbeddedBrain(tagger=packaged_tagger(), examples=Examples(experts, encoder))
     name, ask = settings.brain, plugin
     if endpoint := llm.brain_endpoint(settings):
         model = llm.connect(endpoint)

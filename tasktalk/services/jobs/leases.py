@@ -20,11 +20,14 @@ def next_due(session: Session, kinds: Collection[str]) -> dict[str, float]:
     return {kind: at for kind, at in zip(kinds, times, strict=True) if at is not None}
 
 
-def claim(session: Session, room: Mapping[str, int], lease_secs: float) -> list[JobRow]:
+def claim(
+    session: Session, room: Mapping[str, int], lease_secs: float, only: str | None = None
+) -> list[JobRow]:
     now = time.time()
     claimed: list[JobRow] = []
     for kind, places in room.items():
         due = select(JobRow).where(JobRow.kind == kind, col(JobRow.run_at) <= now)
+        due = due.where(JobRow.token == only) if only else due
         first = due.order_by(col(JobRow.priority).desc(), col(JobRow.run_at)).limit(places)
         claimed += session.exec(first.with_for_update(skip_locked=True))
     for job in claimed:

@@ -25,6 +25,7 @@ log = logging.getLogger(__name__)
 LEASE_SECS = 15
 POLL_SECS = 0.5
 """How soon another process's job, or a change of the system's clock, is noticed."""
+HEAD_START_SECS = 2 * POLL_SECS
 SHORTEST_NAP_SECS = 0.01
 RECORD_FOR_SECS = 600
 CLEAN_EVERY_SECS = 3600
@@ -49,6 +50,18 @@ class Runner:
     def start(self) -> None:
         duties = (self._take_jobs(), _repeat(self._renew), _repeat(self._clean))
         self._duties = [asyncio.create_task(duty) for duty in duties]
+
+    def start_one(self, token: str, kind: str) -> None:
+        """For a process that is no worker: it runs this job if no worker takes it, and no other."""
+
+        async def take_it() -> float:
+            await asyncio.sleep(HEAD_START_SECS)
+            claim = partial(leases.claim, room={kind: 1}, lease_secs=self._lease_secs, only=token)
+            if not self._running:
+                self._begin(await self._database.write(claim))
+            return 0
+
+        self._duties = [asyncio.create_task(_repeat(step)) for step in (take_it, self._renew)]
 
     async def close(self) -> None:
         held = list(self._running.values())
@@ -76,11 +89,14 @@ class Runner:
         due_at = await self._database.read(partial(leases.next_due, kinds=free))
         if due := {name: room[name] for name, at in due_at.items() if at <= time.time()}:
             claim = partial(self._claim, due, list(self._running.values()))
-            for job in await self._database.write(claim):
-                self._running[task := asyncio.create_task(self._carry_out(job))] = job
-                task.add_done_callback(self._free_place)
+            self._begin(await self._database.write(claim))
         waits = [max(at - time.time(), SHORTEST_NAP_SECS) for at in due_at.values()]
         return min([POLL_SECS, *waits])
+
+    def _begin(self, jobs: list[JobRow]) -> None:
+        for job in jobs:
+            self._running[task := asyncio.create_task(self._carry_out(job))] = job
+            task.add_done_callback(self._free_place)
 
     def _claim(self, room: dict[str, int], held: list[JobRow], session: Session) -> list[JobRow]:
         if held:  # an outage may have let their leases lapse

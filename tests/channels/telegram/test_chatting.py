@@ -115,3 +115,9 @@ async def test_what_cannot_be_taken_is_refused_with_its_cause(fake, chat):
     replies = await chat.send(fake.message(chat.id, photo=[photo]), chat.typed("a" * 4096))
     assert "only text and voice" in replies[0]["text"]
     assert "4,000" in replies[1]["text"]
+
+
+async def test_a_refusal_is_in_the_language_of_the_message_or_else_of_the_chat(chat):
+    assert "4,000 حروف" in (await chat.say("دودھ لکھ دو " * 340))["text"]
+    await chat.say("shopping list mein doodh daal do")
+    assert "code ghalat hai" in (await chat.say("/link AAAA-BBBB-CCCC"))["text"]
