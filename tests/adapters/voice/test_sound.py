@@ -102,3 +102,20 @@ async def test_a_long_turn_is_cut_at_its_pauses_and_nothing_is_lost() -> None:
     assert (await recognition.so_far()).text.count("Piece") == len(pieces) > 7
     assert sum(map(len, pieces)) == len(frames) * FRAME_SAMPLES
     assert not any(piece[-100:].any() for piece in pieces)
+
+
+async def test_speech_on_which_the_recogniser_loops_is_heard_in_halves() -> None:
+    heard_samples = []
+
+    async def recognise(samples: Samples) -> Transcript:
+        if len(samples) > 8 * INPUT_HZ:
+            return Transcript("and then and then and then", 0)
+        heard_samples.append(len(samples))
+        return Transcript("Half.", 0.9)
+
+    frames = frames_of(np.tile(np.concatenate([noise(2.6, 0.1), silence(6_400)]), 9))
+    recognition = PiecewiseRecognition(recognise)
+    for frame in frames:
+        recognition.feed(frame)
+    assert (await recognition.so_far()).text.split() == ["Half."] * len(heard_samples)
+    assert sum(heard_samples) == len(frames) * FRAME_SAMPLES
