@@ -1,18 +1,22 @@
 """Refusals come in the language of the message."""
 
 import ast
+import asyncio
 import re
 import sqlite3
+import time
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 import tasktalk
+from tasktalk.adapters.voice import Switchboard
 from tasktalk.app import App
 from tasktalk.router.formatting.catalogue import built_in
 from tasktalk.settings import Settings
 from tasktalk.storage import database
+from tests.adapters.voice.rig import Caller
 from tests.support.api import client_for
 
 URDU, ROMAN = "شاپنگ لسٹ میں دودھ لکھ دو", "shopping list mein doodh daal do"
@@ -56,6 +60,21 @@ async def test_a_busy_database_as_json_and_in_a_stream(api, tmp_path):
         stream = await api.post("/chat", json={"message": ROMAN}, headers=headers)
     assert "event: error" in stream.text
     assert built_in("roman_ur")["refusal.away"] in stream.text
+
+
+async def test_a_call_is_refused_in_the_language_of_what_was_said(tmp_path):
+    settings = Settings(data_dir=tmp_path, turns_per_minute=1, speech=False)
+    async with App(settings) as app:
+        await app.accounts.ensure_user("ann")
+        board = Switchboard(settings, app.router, lambda *_: asyncio.sleep(0, time.time() + 600))
+        caller = Caller(board, "ann")
+        caller.tell("start", token="any", sample_rate=16_000)
+        caller.tell("text", message=URDU)
+        await caller.next("reply")
+        caller.tell("text", message=URDU)
+        assert "1 پیغامات" in (await caller.next("error"))["message"]
+        caller.put(None)
+        await caller.served
 
 
 def test_every_template_is_a_sentence_of_the_code():

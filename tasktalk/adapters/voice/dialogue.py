@@ -135,6 +135,9 @@ class Dialogue:
                 draft.discard()
             else:
                 reply = await draft.commit()
+        except Refusal as refusal:
+            worded = await self._assistant.word_refusal(refusal, proposal.utterance)
+            self._outbox.post("error", message=worded)
         finally:
             # Amending a turn that failed would take back the one before it.
             self._amendable = reply is not None

@@ -12,7 +12,7 @@ import numpy as np
 
 from tasktalk.adapters.voice import CloseCode, Hangup, Switchboard
 from tasktalk.adapters.voice.audio import INPUT_HZ, Samples, silence, to_pcm
-from tasktalk.errors import Unauthenticated
+from tasktalk.errors import Refusal, Unauthenticated
 from tasktalk.protocol import Awaiting, Cues, Language, Reply, Style, Utterance
 
 PATIENCE_SECS = 120
@@ -79,6 +79,11 @@ class ScriptedAssistant:
 
     async def understand(self, utterance: Utterance) -> ScriptedDraft:
         return ScriptedDraft(self, utterance)
+
+    async def word_refusal(
+        self, refusal: Refusal, said: Utterance, otherwise: Language = "en"
+    ) -> str:
+        return str(refusal)
 
     async def open_conversation(
         self, user_id: str, conversation_id: str | None, timezone: str | None
