@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 Provider = Literal["gemini", "openai", "azure"]
 
 DEFAULT_GEMINI_MODEL = "gemini-3.5-flash-lite"
+MAX_OUTPUT_TOKENS = 4_096
 
 _WEB_ADDRESS = re.compile(r"https?://([\w.-]+|\[[\da-fA-F:]+\])(:\d{1,5})?(/\S*)?")
 
@@ -44,6 +45,16 @@ class Endpoint:
         if self.url and not _WEB_ADDRESS.fullmatch(self.url):
             raise BadDetail("url", "must be an http:// or https:// address.")
 
+    @property
+    def azure_resource(self) -> str:
+        """Its address, which Azure's examples give with the v1 path too."""
+        return re.sub(r"(/openai(/v1)?)?/*$", "", self.url or "")
+
+    @property
+    def azure_date(self) -> str | None:
+        """None means the v1 API, which needs no new version for each new model."""
+        return self.api_version if (self.api_version or "")[:1].isdigit() else None
+
 
 def brain_endpoint(settings: Settings) -> Endpoint | None:
     """None for the embedded brain or a plug-in. It loads no client, so a start can check first."""
@@ -58,7 +69,7 @@ def brain_endpoint(settings: Settings) -> Endpoint | None:
             model=settings.brain_model,
             url=settings.brain_url,
             key=key,
-            api_version=settings.brain_api_version,
+            api_version=settings.brain_api_version if settings.brain == "azure" else None,
         )
     except BadDetail as error:
         raise Invalid(f"TASKTALK_BRAIN_{error.detail.upper()}: {error}") from None
@@ -81,17 +92,25 @@ def _gemini(endpoint: Endpoint) -> "BaseLlm":
 
 
 def _openai(endpoint: Endpoint) -> "BaseLlm":
-    from google.adk.integrations.openai import OpenAILlm
+    from google.adk.integrations.openai import OpenAILlm, OpenAIResponsesLlm
     from openai import AsyncAzureOpenAI, AsyncOpenAI
 
-    client: AsyncOpenAI
-    if endpoint.provider == "azure":
-        client = AsyncAzureOpenAI(
-            azure_endpoint=endpoint.url or "",
+    model, is_azure = endpoint.model or "", endpoint.provider == "azure"
+    if is_azure and endpoint.azure_date:
+        dated = AsyncAzureOpenAI(
+            azure_endpoint=endpoint.azure_resource,
             api_key=endpoint.key,
-            api_version=endpoint.api_version,
+            api_version=endpoint.azure_date,
             max_retries=0,
         )
-    else:  # local servers take any key, but the client wants one
-        client = AsyncOpenAI(base_url=endpoint.url, api_key=endpoint.key or "none", max_retries=0)
-    return OpenAILlm(model=endpoint.model or "", client=client)
+        return OpenAILlm(model=model, client=dated, max_tokens=MAX_OUTPUT_TOKENS)
+    client = AsyncOpenAI(
+        base_url=f"{endpoint.azure_resource}/openai/v1" if is_azure else endpoint.url,
+        api_key=endpoint.key or "none",  # local servers take any key, but the client wants one
+        max_retries=0,
+    )
+    if is_azure or client.base_url.host.endswith(".openai.com"):
+        # From GPT-5.6 on, Chat Completions refuses tools to a model that reasons.
+        limit = {"max_output_tokens": MAX_OUTPUT_TOKENS}
+        return OpenAIResponsesLlm(model=model, client=client, store=False, extra_request_args=limit)
+    return OpenAILlm(model=model, client=client, max_tokens=MAX_OUTPUT_TOKENS)

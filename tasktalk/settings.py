@@ -40,7 +40,7 @@ class Settings(BaseSettings):
     brain_model: str | None = None
     brain_url: str | None = None
     brain_key: SecretStr | None = None
-    brain_api_version: str = Field("2024-10-21", pattern=r"^[\w.-]+$")
+    brain_api_version: str | None = Field(None, pattern=r"^[\w.-]+$")
     brain_timeout_secs: float = Field(10, gt=0, le=25)
 
     speech: bool = True

@@ -21,7 +21,7 @@ class Answer:
     """Pairs of a tool's name and its arguments. A string stands for broken arguments."""
     text: str = ""
     stop: str = "normal"
-    """Or "safety" or "length"."""
+    """Or "safety" or "length"; or a finish reason of Gemini's."""
     status: int = 200
     code: str | None = None
     """Of an error, as OpenAI and Azure name it."""
@@ -167,7 +167,8 @@ class FakeGemini(FakeLlm):
             return {"candidates": [{"finishReason": "MALFORMED_FUNCTION_CALL"}]}
         parts = [{"text": answer.text}] if answer.text else []
         parts += [{"functionCall": {"name": name, "args": args}} for name, args in answer.calls]
-        reason = {"normal": "STOP", "safety": "SAFETY", "length": "MAX_TOKENS"}[answer.stop]
+        usual = {"normal": "STOP", "safety": "SAFETY", "length": "MAX_TOKENS"}
+        reason = usual.get(answer.stop, answer.stop)
         content = {"role": "model", "parts": parts}
         return {"candidates": [{"content": content, "finishReason": reason}]}
 
@@ -218,8 +219,54 @@ class FakeOpenAI(FakeLlm):
 
 
 class FakeAzure(FakeOpenAI):
+    """The v1 API with a current reasoning model, which takes tools only through Responses."""
+
     provider = "azure"
     base_path = ""
+
+    def _check_address(self, path, headers):
+        assert path in ("/openai/v1/chat/completions", "/openai/v1/responses"), path
+        assert (headers["api-key"] or headers["Authorization"]) in (KEY, f"Bearer {KEY}"), "bad key"
+
+    def _read(self, path, headers, body):
+        assert "max_tokens" not in body, "a reasoning model refuses it"
+        if not path.endswith("/responses"):
+            assert "tools" not in body, "a reasoning model refuses them here"
+            return super()._read(path, headers, body)
+        assert body["store"] is False, "the provider would keep the conversation"
+        messages = [
+            {"role": one["role"].replace("developer", "system"), "content": _text(one["content"])}
+            for one in body["input"]
+        ]
+        tools = [{"type": one["type"], "function": one} for one in body["tools"]]
+        return super()._read(path, headers, body | {"messages": messages, "tools": tools})
+
+    def _write(self, answer):
+        chat = super()._write(answer)
+        if "input" not in self.asked[-1].body:
+            return chat
+        output = [{"type": "reasoning", "id": "rs_1", "summary": []}]
+        if answer.text:
+            text = {"type": "output_text", "text": answer.text, "annotations": []}
+            output.append({"type": "message", "id": "m", "role": "assistant", "content": [text]})
+        for call in chat["choices"][0]["message"]["tool_calls"] or []:
+            output.append({"type": "function_call", "call_id": call["id"], **call["function"]})
+        why = {"safety": "content_filter", "length": "max_output_tokens"}.get(answer.stop)
+        end = {"status": "incomplete", "incomplete_details": {"reason": why}} if why else {}
+        return {"id": "1", "model": MODEL, "status": "completed", "output": output} | end
+
+
+class FakeDatedAzure(FakeOpenAI):
+    provider = "azure"
+    base_path = ""
+
+    @property
+    def settings(self):
+        return super().settings | {"brain_api_version": "2024-10-21"}
+
+    @property
+    def agent(self):
+        return super().agent | {"api_version": "2024-10-21"}
 
     def _check_address(self, path, headers):
         assert path == f"/openai/deployments/{MODEL}/chat/completions?api-version=2024-10-21", path
@@ -227,6 +274,10 @@ class FakeAzure(FakeOpenAI):
 
 
 FAKES = (FakeGemini, FakeOpenAI, FakeAzure)
+
+
+def _text(content):
+    return content if isinstance(content, str) else content[0]["text"]
 
 
 def _text_or_sound(parts):

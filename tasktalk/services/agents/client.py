@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import AsyncGenerator, AsyncIterator, Callable
 from contextlib import aclosing, suppress
+from dataclasses import replace
 
 import httpx2
 
@@ -13,7 +14,7 @@ from tasktalk.errors import Invalid
 from tasktalk.protocol import Json
 from tasktalk.services import addresses
 from tasktalk.services.agents import wire
-from tasktalk.services.agents.failures import failure_of
+from tasktalk.services.agents.failures import TemperatureRefused, failure_of
 from tasktalk.services.agents.roster import Target
 from tasktalk.services.jobs.kind import GiveUp, TryAgain
 
@@ -44,6 +45,11 @@ async def ask(
     empty, key, redirect, rejected, unreadable).
     """
     with metrics.timed(metrics.MODEL_CALL_SECONDS, "agent"):
+        if target.temperature is not None:
+            with suppress(TemperatureRefused):
+                post = wire.post_for(target, prompt, system)
+                return await _send(target, post, on_text, silence_secs)
+            target = replace(target, temperature=None)
         return await _send(target, wire.post_for(target, prompt, system), on_text, silence_secs)
 
 

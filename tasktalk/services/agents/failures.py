@@ -13,13 +13,20 @@ _CAUSES = {
     b'"content_filter"': "declined",  # Azure's for a prompt, with a 400
     b'"insufficient_quota"': "credit",  # OpenAI's, with a 429 that no wait cures
 }
+_BLAMES_TEMPERATURE = re.compile(rb'"param":\s*"temperature"')
 _GEMINI_DELAY = re.compile(rb'"retryDelay":\s*"(\d{1,6}(?:\.\d{1,9})?)s"')
+
+
+class TemperatureRefused(GiveUp):
+    """As it is by OpenAI's reasoning models, which a deployment's name need not give away."""
 
 
 def failure_of(status: int, headers: Mapping[str, str], body: bytes) -> GiveUp | TryAgain:
     for code, cause in _CAUSES.items():
         if status in (400, 429) and code in body:
             return GiveUp(cause)
+    if status == 400 and _BLAMES_TEMPERATURE.search(body):
+        return TemperatureRefused("rejected")
     if status in (408, 429) or status >= 500:
         cause = {408: "timeout", 429: "busy"}.get(status, "down")
         delay = _GEMINI_DELAY.search(body)

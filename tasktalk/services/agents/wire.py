@@ -14,7 +14,6 @@ from tasktalk.services.jobs.kind import GiveUp, TryAgain
 
 OPENAI_URL = "https://api.openai.com/v1"
 GEMINI_URL = "https://generativelanguage.googleapis.com"
-AZURE_VERSION = "2024-10-21"
 _AZURE_RENAMED_THE_LIMIT = "2024-09"
 _HOSTS_WITH_THE_NEW_NAME = (".openai.com", ".azure.com")
 """Their reasoning models refuse `max_tokens`, which is all that some other servers know."""
@@ -47,14 +46,16 @@ def read_piece(target: Target, chunk: Json) -> Piece:
 
 def _openai_post(target: Target, prompt: str, system: str | None) -> Post:
     endpoint = target.endpoint
-    base = (endpoint.url or OPENAI_URL).rstrip("/")
     if endpoint.provider == "azure":
-        version = endpoint.api_version or AZURE_VERSION
-        deployment = f"{base}/openai/deployments/{quote(endpoint.model or '', safe='')}"
-        url = f"{deployment}/chat/completions?api-version={quote(version, safe='')}"
+        url = f"{endpoint.azure_resource}/openai/v1/chat/completions"
+        if date := endpoint.azure_date:
+            deployment = quote(endpoint.model or "", safe="")
+            path = f"deployments/{deployment}/chat/completions?api-version={quote(date, safe='')}"
+            url = f"{endpoint.azure_resource}/openai/{path}"
         headers = {"api-key": endpoint.key or ""}
-        has_new_name = version >= _AZURE_RENAMED_THE_LIMIT
+        has_new_name = not date or date >= _AZURE_RENAMED_THE_LIMIT
     else:
+        base = (endpoint.url or OPENAI_URL).rstrip("/")
         url = f"{base}/chat/completions"
         headers = {"Authorization": f"Bearer {endpoint.key}"} if endpoint.key else {}
         has_new_name = (urlsplit(base).hostname or "").endswith(_HOSTS_WITH_THE_NEW_NAME)
@@ -96,7 +97,7 @@ def _gemini_piece(chunk: Json) -> Piece:
     [candidate, *_] = chunk.get("candidates") or [{}]
     reason = candidate.get("finishReason")
     is_blocked = chunk.get("promptFeedback", {}).get("blockReason")
-    if is_blocked or reason not in (None, "STOP", "MAX_TOKENS"):
+    if is_blocked or reason not in (None, "STOP", "MAX_TOKENS", "CONTINUATION"):
         raise GiveUp("declined")
     parts = candidate.get("content", {}).get("parts", [])
     text = "".join(part.get("text", "") for part in parts if not part.get("thought"))
