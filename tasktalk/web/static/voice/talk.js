@@ -36,6 +36,7 @@ export class Talk extends Emitter {
     on(press, "down", () => this.#pressed());
     on(press, "hold", () => this.#setMode("held"));
     on(press, "up", (wasHeld) => this.#released(wasHeld));
+    document.addEventListener("visibilitychange", () => this.#recover());
   }
 
   /** Calls from now on continue this chat. */
@@ -81,6 +82,11 @@ export class Talk extends Emitter {
     if (!this.#context) return;
     this.#context.resume().catch(() => {}); // It fails only when the call has ended.
     if (this.#pressBeganCall) window.speechSynthesis?.speak(new SpeechSynthesisUtterance(""));
+  }
+
+  /** iOS interrupts the sound when the page is left or the screen locks, until it is resumed. */
+  #recover() {
+    if (!document.hidden) this.#context?.resume().catch(() => {});
   }
 
   async #start() {
