@@ -54,7 +54,7 @@ def destination(turn: Turn, words: str) -> ListRow | str:
     """The list to put something on, or the name to make it under."""
     if found := lists.named(turn.scope, words):
         return found
-    return my_list(turn) if points_at_a_list(words) else new_name(turn, words)
+    return my_list(turn) if points_at_a_list(words) else new_name(turn, list_names.respelt(words))
 
 
 def new_name(turn: Turn, words: str) -> str:

@@ -63,13 +63,20 @@ def family(name: str) -> str | None:
     return translation(name) or _look_up(name, _SYNONYMS)
 
 
+def respelt(name: str) -> str:
+    """Mends a slip in a usual name. Only for words in passing, as "Shipping" is a name too."""
+    if family(name):
+        return name
+    return _look_near(name, _TRANSLATIONS) or _look_near(name, _SYNONYMS) or name
+
+
 def loose_family(name: str) -> str | None:
     """For a name that no list has: good enough to read by, not to add by."""
-    if found := _look_up(name, _LOOSE_SYNONYMS):
+    if found := _look_up(name, _LOOSE_SYNONYMS) or _look_near(name, _LOOSE_SYNONYMS):
         return found
     generic = vocabulary("things stuff items current daily today todays whole entire i to need")
     rest = " ".join(word for word in words_of(name) if word not in generic)
-    return family(rest) if rest else TO_DO
+    return family(respelt(rest)) if rest else TO_DO
 
 
 def is_misspelt(name: str, known: str) -> bool:
@@ -86,7 +93,10 @@ def is_part_of(name: str, fuller_name: str) -> bool:
 
 def _look_up(name: str, table: dict[str, frozenset[str]]) -> str | None:
     said = key(name)
-    for standard, keys in table.items():
-        if said in keys or any(is_typo(said, known) for known in keys):
-            return standard
-    return None
+    return next((standard for standard, keys in table.items() if said in keys), None)
+
+
+def _look_near(name: str, table: dict[str, frozenset[str]]) -> str | None:
+    said = key(name)
+    near = (one for one, keys in table.items() if any(is_typo(said, known) for known in keys))
+    return next(near, None)

@@ -78,7 +78,10 @@ def named(scope: Scope, name: str) -> ListRow | None:
     rows = scope.lists.values()
     if family := list_names.family(name):
         return next((row for row in rows if list_names.family(row.name) == family), None)
-    return next((row for row in rows if list_names.is_misspelt(name, row.name)), None)
+    if found := next((row for row in rows if list_names.is_misspelt(name, row.name)), None):
+        return found
+    respelt = list_names.respelt(name)
+    return named(scope, respelt) if respelt != name else None
 
 
 def named_loosely(scope: Scope, name: str) -> ListRow | None:

@@ -1,5 +1,15 @@
 from tasktalk.services import tasks
-from tests.support.scripted import NO, YES, add, answer, complete, outcomes, task, update
+from tests.support.scripted import (
+    NO,
+    YES,
+    add,
+    answer,
+    complete,
+    outcomes,
+    task,
+    update,
+    whole_list,
+)
 
 
 async def homes(ann):
@@ -109,3 +119,17 @@ async def test_corrections_and_afterthoughts_lean_on_the_last_request(ann):
     await ann.means(complete("milk"))
     await ann.means(answer("correct", words=["butter"]))
     assert await ann.open_titles() == ["milk"]
+
+
+async def test_a_list_may_have_a_name_that_is_one_slip_from_a_usual_one(ann):
+    await ann.means(add("figs", list_name="shoping"))
+    await ann.means(whole_list("create", list_name="Shipping"))
+    await ann.means(add("tape", list_name="shipping"))
+    await ann.means(add("plums", list_name="grocries"))
+    assert await homes(ann) == {"figs": "Shopping", "tape": "Shipping", "plums": "Shopping"}
+
+
+async def test_shopping_is_not_put_on_a_list_that_is_spelt_like_it(ann):
+    await ann.has("tape", on="Shipping")
+    await ann.means(add("figs", list_name="shopping"))
+    assert await ann.lists() == ["To-do", "Shipping", "Shopping"]
