@@ -118,7 +118,9 @@ class Conversation:
         task_ids = [row.id for row in announced.still_waiting(self._scope)]
         is_choosing = self.state.awaiting == "choice"
         shown_ids = self.state.focus.shown_ids if is_choosing else task_ids
-        self.state.focus = Focus(task_ids=task_ids, shown_ids=shown_ids)
+        before, self.state.focus = self.state.focus, Focus(task_ids=task_ids, shown_ids=shown_ids)
+        if len(task_ids) <= 1:  # with several, "all" has to mean those and not a list
+            self.state.focus.list_id, self.state.focus.next_page = before.list_id, before.next_page
 
     def _names(self, task_ids: list[int]) -> dict[int, str]:
         rows = search.by_ids(self._scope, task_ids)

@@ -43,6 +43,15 @@ async def test_a_snooze_in_a_new_conversation(person, clock, words, until):
     assert await clock.alarms(person) == [until]
 
 
+async def test_a_reminder_does_not_change_which_list_is_being_added_to(person, clock):
+    await person.has("bank", due=NOON)
+    clock.set("2028-06-07T11:59", person)
+    await person.say("add a tent to my camping list")
+    await clock.ring(NOON, person)
+    await person.say("add stove")
+    assert (await person.tasks())["stove"].list == "Camping"
+
+
 async def test_a_snooze_leaves_a_series_alone_and_done_skips_nothing(person, clock):
     await person.has("pills", due=NOON, repeat="FREQ=DAILY")
     await clock.ring(NOON, person)
