@@ -19,7 +19,7 @@ from tasktalk.web.caller import Caller, Deletion, Write
 
 TEST_PROMPT = "Say hello in five words or fewer."
 TEST_SECS = 30
-TESTS = Rate("agent tests", 10)
+TESTS_PER_MINUTE = 10
 
 routes = APIRouter(tags=["agents"])
 
@@ -79,11 +79,12 @@ async def delete_agent(agent_id: str, deletion: Deletion, caller: Caller) -> Jso
 @routes.post("/agents/{agent_id}/test")
 async def try_agent(agent_id: str, caller: Caller) -> Trial:
     """Sends it a short prompt, once."""
+    rate = Rate("agent tests", TESTS_PER_MINUTE if caller.app.settings.turns_per_minute else 0)
 
     def begin(session: Session) -> tuple[str, roster.Target]:
         scope = Scope(session, caller.user_id, writing=True)
         row = roster.get(scope, agent_id)
-        TESTS.spend(scope)
+        rate.spend(scope)
         return row.name, roster.target(row, caller.app.vault)
 
     name, target = await caller.app.database.write(begin)
