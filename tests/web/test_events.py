@@ -74,3 +74,18 @@ async def test_one_write_is_undone_by_its_request_id(app):
 async def test_only_our_own_page_may_use_the_api(app, headers, status):
     api = await client_for(app)
     assert (await api.get("tasks", headers=headers)).status_code == status
+
+
+async def test_the_page_may_load_and_run_only_its_own_files(app):
+    api = await client_for(app)
+    page = await api.get(api.base_url.copy_with(path="/"))
+    policy = dict(
+        rule.split(maxsplit=1) for rule in page.headers["Content-Security-Policy"].split(";")
+    )
+    assert policy["default-src"] in ("'none'", "'self'")
+    assert policy["frame-ancestors"] == "'none'"
+    assert {source for rule in policy.values() for source in rule.split()} <= {
+        "'none'",
+        "'self'",
+        "data:",
+    }
