@@ -71,7 +71,8 @@ class Calendar:
         calendar = self
         if words.said & {"month", "is_easter"} and not words.said & {"frame", "steps"}:
             # On Thanksgiving's morrow, "the day after Thanksgiving" is today and not a year off.
-            calendar = replace(self, today=self.today - offset.calendar_part)
+            back = replace(offset, sign=-offset.sign)
+            calendar = replace(self, today=self.today + back.calendar_part)
         if words.weekdays and words.days_ahead is not None:
             return self._weekday_after(offset, self.today + words.days_ahead * ONE_DAY, words).due
         return shifted(calendar._named(words).due, offset)

@@ -5,7 +5,7 @@ from datetime import date, datetime, timedelta
 
 from tasktalk.services.dates import times
 from tasktalk.services.dates.days import ONE_DAY, Calendar
-from tasktalk.services.dates.grammar.parts import DayWords, Offset, Phrase, Role, Sense
+from tasktalk.services.dates.grammar.parts import Clock, DayWords, Offset, Phrase, Role, Sense
 from tasktalk.services.dates.grammar.phrase import read
 from tasktalk.services.dates.repeats import repeating_schedule
 from tasktalk.services.dates.values import (
@@ -51,7 +51,7 @@ def lead_time(phrase: str) -> timedelta:
 
 
 def _schedule(said: Phrase, now: datetime, current: Due | None) -> Schedule:
-    if said.cadence or _is_weekday_range(said):
+    if said.cadence or _is_weekly_round(said):
         return repeating_schedule(said, now, current)
     if said.count not in (None, 1) or any(role is Role.EXCEPT for role, _ in said.days):
         raise UnreadableDate("no repeat is named")
@@ -61,8 +61,10 @@ def _schedule(said: Phrase, now: datetime, current: Due | None) -> Schedule:
     return Schedule(due.astimezone(now.tzinfo) if isinstance(due, datetime) else due)
 
 
-def _is_weekday_range(said: Phrase) -> bool:
-    """A task for "Monday to Friday" can only be one that repeats."""
+def _is_weekly_round(said: Phrase) -> bool:
+    """A task for "Monday to Friday" or "Mon, Wed and Fri" can only be one that repeats."""
+    if len(said.days) == 1 and said.days[0][0] is Role.AT and said.days[0][1].said == {"weekdays"}:
+        return len(said.days[0][1].weekdays or ()) > 2
     roles = [role for role, words in said.days if words.said == {"weekdays"}]
     return len(roles) == 2 and roles[0] is Role.FROM
 
@@ -82,6 +84,8 @@ class _Once:
             names_a_start = words.said != {"offset"} or (offset.seconds and self.said.names_a_time)
             if not names_a_start and self.current is None:
                 raise UnreadableDate("earlier than what?")
+        if offset and offset.sense is Sense.STRETCH and self.said.clocks:
+            raise UnreadableDate("on one of those days, or on each?")
         if offset and offset.seconds:
             return self._by_stopwatch(words, offset)
         if words.said == {"days_ahead", "is_now"} and not self.said.names_a_time:
@@ -167,6 +171,10 @@ class _Once:
         if not clocks:
             return [parts[0].usual_hour * times.HOUR]
         clock = clocks[0][1]
+        if clock.hour is None and clock.half:  # "No, pm" corrects the task's own time.
+            if not isinstance(self.current, datetime):
+                raise UnreadableDate("no hour is named")
+            return times.readings(Clock(self.current.hour, self.current.minute, clock.half))
         if clock.hour is None and not self.said.days:
             return [self._within_the_hour(clock.minutes % 60)]
         return times.readings(clock, parts[0] if parts else None)

@@ -60,6 +60,11 @@ def _amount(pattern: str, sense: Sense, sign: int = 1) -> Rule[DayWords]:
     return pattern, meaning
 
 
+def _nearest_weekday(match: Match) -> DayWords:
+    sign, weekday = (1 if match[2] == "after" else -1), WEEKDAY_NUMBERS[match[1]]
+    return DayWords(offset=Offset(days=1, sense=Sense.SHIFT, sign=sign, on_to_weekday=weekday))
+
+
 def _numbers(text: str) -> tuple[int, ...]:
     return tuple(dict.fromkeys(map(int, re.findall(r"-?\d+", text))))
 
@@ -100,6 +105,7 @@ def _in_figures(text: str, month_first: bool) -> DayWords:
 
 
 _AMOUNT_RULES: list[Rule[DayWords]] = [
+    (f"nearest ({WEEKDAY}) (after|before)", _nearest_weekday),
     _amount(f"within next {_AMOUNT}", Sense.STRETCH),
     _amount(f"(?:within|next|upcoming) {_COUNTED}(?: mein)?", Sense.STRETCH),
     _amount("next (?P<amount>hour|fortnight)", Sense.STRETCH),
@@ -147,7 +153,7 @@ _CALENDAR_RULES: list[Rule[DayWords]] = [
     ),
     (
         # "March ka pehla peer" is the first Monday, and not the 1st.
-        rf"({MONTH}) (?!-?[1-5]th {WEEKDAY} )"
+        rf"({MONTH}) (?!-?[1-5]th (?:{WEEKDAY}|week) )"
         rf"({list_of(ORDINAL)}|{_DAY_NUMBER}(?: and {_DAY_NUMBER})*)",
         lambda m: _in_month(m[2], m[1]),
     ),

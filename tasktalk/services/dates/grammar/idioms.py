@@ -23,6 +23,8 @@ def _scaled(factor: int) -> Callable[[Match], str]:
 _NUMBERS: list[Rewrite] = [
     (r"the (\d\d?)(?= $| at | on )", r"\1th"),
     (r"the (day|week) (?!after next )(after|before)", r"1 \1 \2"),
+    (rf"the ({WEEKDAY} (?:after|before))(?= $| at )", r"nearest \1 that-day"),
+    (rf"the ({WEEKDAY} (?:after|before))(?= (?:the )?(?:easter|{MONTH}|#?\d+th) )", r"nearest \1"),
     (r"the", ""),
     # Alone, this is the unit of time and not the 2nd of each month.
     (r"every #2th(?= $)", "every seconds"),
@@ -36,10 +38,16 @@ _NUMBERS: list[Rewrite] = [
     (r"#(\S+)", r"\1"),
     (r"(\d\d?) tareekh|tareekh (\d\d?)", r"\1\2th"),
     (r"tareekh", ""),
+    (r"(?<=^ )(\d\d?) ko", r"\1th on"),
+    (r"ko", "on"),
+    (r"(?<=^ )(1[3-9]|2\d|3[01]) \*until(?= $)", r"\1th *until"),
+    (rf"(?<=^ )(2[5-9]|3[01]) ({DAY_PART})", r"\1th \2"),
     (r"(\d\d?) and (1[3-9]|[2-5]\d) (am|pm)", r"\1:\2 \3"),
 ]
 
 _WEEK_OR_SATURDAY: list[Rewrite] = [
+    # After a month, "pehle" is "first" and not "earlier".
+    (rf"((?:every|this|next) month|{MONTH}) (?:earlier|\*before) ({WEEKDAY}|hafta)", r"\1 1th \2"),
     (r"(\d+|past|to|half|this|next|last|upcoming|every|other|rest|-?\d+th) hafta", r"\1 week"),
     (r"hafta (mein|end|start|hence|earlier|later)", r"week \1"),
     (r"hafta", "saturday"),
@@ -63,6 +71,11 @@ _AMOUNTS: list[Rewrite] = [
     (rf"quarter past (\d+) ({UNIT})", r"\1.25 \2"),
     (rf"quarter to (\d+) ({UNIT})", lambda match: f"{int(match[1]) - 0.25} {match[2]}"),
     (rf"(\d+) later ({UNIT})", r"\1 \2 later"),
+    (rf"({UNIT}) and (later|earlier)(?= $)", r"\1 \2"),
+    (rf"(every (?:\d+ |other )?{UNIT}) (?:hence|\*after)", r"\1"),
+    # "In ten" and "another 15" leave out the minutes.
+    (r"(?<=^ )(in|later) (5|[1-5][05]|60|90)(?= $)", r"\1 \2 minute"),
+    (r"(?<=^ )for (15|[2-5][05])(?= $)", r"for \1 minute"),
     # Only these count working days: in "at 6 weekdays" the 6 is an hour.
     (r"(in|within|next|later) (\d+) weekdays?", r"\1 \2 workday"),
     (r"(?<!at )(\d+) weekdays? (later|earlier|hence|from|after|before)", r"\1 workday \2"),
@@ -92,8 +105,15 @@ _DAYS: list[Rewrite] = [
     (rf"(\d\d?(?:[:.]\d\d)?) - (\d\d?(?:[:.]\d\d)? {CLOCK_MARK}|\d\d?:\d\d)", r"\1 until \2"),
     (rf"(am|pm|{WEEKDAY}) -", r"\1 to"),
     (r"all (weekdays|weekends|every)", r"\1"),
+    (r"all (this|next)", r"\1"),
     (r"all week(?= $)", "this week"),
     (r"all day", ""),
+    (rf"(tomorrow|{WEEKDAY}) am(?= $)", r"\1 morning"),
+    (rf"(tomorrow|{WEEKDAY}) pm(?= $)", r"\1 afternoon"),
+    (rf"(?<=^ )hour ({WEEKDAY})", r"every \1"),  # "Hr" is also how "har" is texted.
+    (r"(\*from(?: \S+){1,4}) between", r"\1 *until"),
+    (r"month between", "month middle"),
+    (r"middle week ((?:this|next) week)", r"middle \1"),
     (r"this upcoming", "upcoming"),
     (r"for day(?= $)", "today"),
     (r"this day", "today"),
@@ -101,7 +121,7 @@ _DAYS: list[Rewrite] = [
     (rf"month ({MONTH})(?= $| at | on )|({MONTH}) month", r"\1\2"),
     (rf"this \*from (\S+ {UNIT})", r"\1"),
     (r"(?<=^ )day (\d\d?(?:[:.]\d\d)? oclock)", r"afternoon \1"),
-    (rf"(today|tomorrow|{WEEKDAY}) day(?: mein)? (\d\S* oclock)", r"\1 afternoon \2"),
+    (rf"(today|tomorrow|on|{WEEKDAY}) day(?: mein)? (\d\S* oclock)", r"\1 afternoon \2"),
     (r"(?<=^ )(?:by )?close(?= $)", "today close"),
     (r"start (tomorrow|today)", r"from \1"),
     (r"rest (?:this )?day|rest today", "today"),

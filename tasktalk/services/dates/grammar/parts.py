@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import Literal, Self
 from zoneinfo import ZoneInfo
 
-from dateutil.relativedelta import relativedelta
+from dateutil.relativedelta import relativedelta, weekday
 
 from tasktalk.services.dates.values import UnreadableDate
 from tasktalk.services.dates.vocabulary.day_parts import DayPart
@@ -42,10 +42,14 @@ class Offset:
     seconds: int = 0
     sense: Sense = Sense.BARE
     sign: int = 1
+    on_to_weekday: int | None = None
+    """It carries on in the same direction to this weekday: "the Monday after"."""
 
     @property
     def calendar_part(self) -> relativedelta:
-        return relativedelta(months=self.sign * self.months, days=self.sign * self.days)
+        stop = None if self.on_to_weekday is None else weekday(self.on_to_weekday, self.sign)
+        months, days = self.sign * self.months, self.sign * self.days
+        return relativedelta(months=months, days=days, weekday=stop)
 
 
 @dataclass(frozen=True)
@@ -99,7 +103,7 @@ _DAY_FIELDS = [each.name for each in fields(DayWords)]
 @dataclass(frozen=True)
 class Clock:
     hour: int | None
-    """None in a lone "quarter past"."""
+    """None in a lone "quarter past" or "pm"."""
     minutes: int = 0
     """Negative in "ten to five"."""
     half: Literal["am", "pm", "midnight", "24h"] | None = None

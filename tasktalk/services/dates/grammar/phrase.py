@@ -191,7 +191,10 @@ class _Reader:
             self._phrase.flags.add(_FLAGS.get(word, word))
         else:
             # "Back" and "up" add nothing where the new date is named: "back to Friday".
-            match = take("at|on|in|mein|for|and|within|(?:later|earlier)(?= to | until )")
+            # "In 3" lacks its unit, and is no hour.
+            match = take(
+                r"at|on|in(?! \d\d? $)|mein|for|and|within|(?:later|earlier)(?= to | until )"
+            )
         return match is not None
 
 

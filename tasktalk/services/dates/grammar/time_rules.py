@@ -55,6 +55,7 @@ SPOKEN_CLOCK_RULES: list[Rule[Clock]] = [
     (rf"{_HOUR} (?:oclock|struck) mein (?P<minutes>\d\d?) minute", _clock_before),
     (rf"{_HOUR} struck (?P<minutes>\d\d?)(?: minute)?{_ENDING}", _clock),
     (r"(quarter|half) (past|to)(?! \d)", _in_this_hour),
+    (r"^(am|pm)(?= $)", lambda match: Clock(None, half=_HALVES[match[1]])),
     (r"(?P<hour>[01]\d|2[0-3]):?(?P<minutes>[0-5]\d) hour", _clock),
     (r"(?<=at )(?P<hour>19|20|21)(?P<minutes>[0-5]\d)", _clock),
 ]

@@ -17,7 +17,8 @@ _LOOKALIKES = str.maketrans("يىكهةۃۂھ’‘`–—٫", "ییکہہہہہ
 _NON_JOINING = "اآدڈذرڑزژوے"
 _GAP_IN_A_TIME = re.compile(r"(?<=\d) ?([:.]) ?(?=\d\d(?!\d|th|st|nd|rd))")
 _ISO_TIME_MARK = re.compile(r"(?<=\d\d-\d\d)t(?=\d\d:)")
-_APOSTROPHE = re.compile(r"'s\b|'")
+_APOSTROPHE = re.compile(r"' ?s\b|'")
+_GAP_IN_A_DATE = re.compile(r"(?<=\d) / (?=\d)")
 _WORD = re.compile(
     r"""\d+(?:/\d+){1,2} | \d+-\d+-\d+ | \d+\.\d+\.\d+    # 3/4, 2027-03-05, 5.3.2027
       | \d+[:.]\d+(?::\d\d)?                              # 5:30, 1.5
@@ -48,8 +49,9 @@ def meanings(phrase: str, country: str | None) -> str:
     if len(phrase) > MAX_PHRASE_CHARS:
         raise UnreadableDate("that is too long to be a date")
     words = _split(phrase)
-    if len(words) == 1 and words[0] in _NOT_DATES_ALONE:
-        raise UnreadableDate(f"{words[0]!r} alone is not a date")
+    telling = [word for word in words if word not in ("due", "date", "time")]  # "No date".
+    if len(telling) == 1 and telling[0] in _NOT_DATES_ALONE:
+        raise UnreadableDate(f"{telling[0]!r} alone is not a date")
     lexicon = _lexicon(country)
     words = [piece for word in words for piece in _respell(word, country)]
     found: list[str] = []
@@ -66,6 +68,7 @@ def _split(text: str) -> list[str]:
     if not text.isascii():
         text = "".join(map(_plain_character, text))
     text = _GAP_IN_A_TIME.sub(r"\1", _ISO_TIME_MARK.sub(" ", text))
+    text = _GAP_IN_A_DATE.sub("/", text)
     words: list[str] = _WORD.findall(_APOSTROPHE.sub("", text))
     return [word for i, word in enumerate(words) if not _is_hyphen(words, i)]
 

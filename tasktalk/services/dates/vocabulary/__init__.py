@@ -8,6 +8,7 @@ grammar's words, which are English where English has one. The others are:
     hence      counted from now ("do din baad")
     *from      a marker that follows its date, as Urdu's do; also *until, *before and *after
     plural     the next weekday ended in "s"
+    ko         Urdu's "on", which makes a day of the number before it
     hafta      Urdu's one word for "week" and "Saturday"
 """
 

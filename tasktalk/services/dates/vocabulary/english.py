@@ -33,6 +33,8 @@ NUMBERS = {
     "2nd last, penultimate, next to last",
 }
 
+ROUGH_HOURS = {f"{n} oclock": f"{NUMBERS[f'#{n}'].strip()}ish" for n in range(1, 13)}
+
 WEEKDAYS = {
     "monday": "monday, mon",
     "tuesday": "tuesday, tue, tues, tusday, teusday",
@@ -79,10 +81,14 @@ DAYS = {
     "next": "nxt, following",
     "last": "previous, prev",
     "past": "this past",
-    "upcoming": "coming, coming up, future, in the future, soon, up next, up coming",
-    "overdue": "over due, past due, behind, behind on, missed, expired",
+    "upcoming": "coming, coming up, future, in the future, soon, up next, up coming, soonest",
+    "overdue": "over due, past due, behind, behind on, missed, miss, expired, out of date, "
+    "past deadline, past its deadline, past their deadline, past the deadline",
     "start": "beginning, begin",
     "middle": "middle, mid",
+    "middle week": "midweek",
+    "next week": "one day next week",
+    "this week": "one day this week",
     "rest": "remainder, remaining",
     "end month": "eom",
     "end week": "eow",
@@ -173,9 +179,10 @@ REPEATS = {
 LINKS = {
     "": "of, due, about, around, approximately, roughly, circa, ish, sharp, exactly, time, "
     "timezone, standard, sometime, some time, anytime, any time, please, during, over, just, "
-    "like, um, uh, er, maybe, probably, or so, then, "
+    "like, um, uh, er, maybe, probably, or so, then, itself, some day, any day, "
     "only, whole, entire, basis, date, instead, onwards, onward, on the dot, at the latest, s",
     "a": "an",
+    "end": "towards the end, toward the end",
     "in month": "of the month, of month",
     "from today": "from now on",
     "and": "plus",
@@ -185,15 +192,15 @@ LINKS = {
     "through": "thru, through to",
     "by": "no later than, not later than, on or before",
     "for": "for up to",
-    "before": "prior to, ahead of, earlier than",
+    "before": "b4, prior to, ahead of, earlier than",
     "after": "later than",
-    "except": "except for, except on, but not, but not on, excluding, apart from, other than",
+    "except": "except for, except on, but, but not, but not on, excluding, apart from, other than",
     "within next": "in the next, over the next, for the next, within the next, in the coming, "
     "over the coming",
     "within last": "in the last, in the past, over the last, over the past, the past",
     "later": "back, forward, forwards, ahead, out, more, extra, another, further",
     "earlier": "sooner, up, prior, beforehand, in advance, advance, ahead of time, before that, "
-    "before it, bring forward, brought forward, bring it forward",
+    "before it, bring forward, brought forward, bring it forward, notice, warning",
     "hence": "from now, hence, away",
 }
 
@@ -208,6 +215,7 @@ NOT_DATES_ALONE = "do teen tin char bees tees bara tera sola das no second"
 TABLES = (
     {word: word for word in OWN_MEANING.split()},
     NUMBERS,
+    ROUGH_HOURS,
     WEEKDAYS,
     MONTHS,
     DAYS,

@@ -46,16 +46,20 @@ DAYS = {
     "now *from": "abse, abhise",
     "that-day": "usi din, us din, ussi din",
     "same-time": "usi waqt, isi waqt, ussi waqt, usi time, isi time, usi samay",
-    "monday": "peer, pir, somvar, somwar, somvaar, somwaar",
-    "tuesday": "mangal, mangalvar, mangalwar, mangalvaar, mangalwaar",
-    "wednesday": "budh, budhvar, budhwar, budhvaar, budhwaar, buddh",
+    "monday": "peer, pir, somvar, somwar, somvaar, somwaar, sombar, somavar",
+    "tuesday": "mangal, mangalvar, mangalwar, mangalvaar, mangalwaar, mangalbar, mngl",
+    "wednesday": "budh, budhvar, budhwar, budhvaar, budhwaar, buddh, budhbar, budvar, budwar",
     "thursday": "jumerat, jumeraat, jumairat, jumarat, jummerat, jummeraat, jumeraath, guruvar, "
-    "guruwar, guruvaar, veervar, brihaspativar",
+    "guruwar, guruvaar, guruwaar, gurvar, gurwar, veervar, veerwar, virvar, virwar, brihaspativar, "
+    "brihaspatiwar",
     "friday": "juma, jumma, jummah, jumah, jume, jumme, jumay, jummay, jummey, shukravar, "
-    "shukrawar, shukravaar, shukarwar",
+    "shukrawar, shukravaar, shukrawaar, shukarwar, shukarvar, shukrvar, shukrwar, sukravar, "
+    "sukrawar",
     "saturday": "sanichar, saneechar, shanivar, shaniwar, shanivaar, hafte ko, haftay ko, "
-    "haftey ko, hafta ko, hafte ke din, haftay ke din, hafte wale din",
-    "sunday": "itwar, itwaar, itvar, itvaar, etwar, atwar, ravivar, raviwar, ravivaar",
+    "haftey ko, hafta ko, hafte ke din, haftay ke din, hafte wale din, haftay wale din, "
+    "hafty ko, shaniwaar, sanivar, saniwar, shanichar",
+    "sunday": "itwar, itwaar, itvar, itvaar, etwar, atwar, ravivar, raviwar, ravivaar, raviwaar, "
+    "aitwar, aitwaar",
     "january": "janwari, janvari",
     "february": "farwari, farvari",
     "august": "agast",
@@ -67,6 +71,8 @@ DAYS = {
     "next": "agle, agli, agla, aglay, agley, agale, aglee, ainda, aainda, aindah",
     "last": "pichle, pichli, pichla, pichlay, pichhle, guzishta",
     "upcoming": "aane wale, aane wala, aane wali, ane wale, anay wale, aanay walay",
+    "overdue": "date guzar gayi, tareekh guzar gayi, guzre hue, beete hue, chhoote hue, "
+    "chhute hue, nikal chuke",
     "start": "shuru, shuruat, shuruaat, aghaz, aaghaz",
     "end": "aakhir, akhir, aakhr, ant, anth, ikhtitam",
     "rest": "baaki, baqi, baki, baaqi",
@@ -76,23 +82,23 @@ DAYS = {
 UNITS = {
     "minute": "minat, mint, minit, minto, minton, minuton",
     "hour": "ghanta, ghante, ghantay, ghantey, ghanton, ghanto, ghnte, ghnta, gante, ganta, "
-    "ghenta, ghentay",
+    "ghenta, ghentay, ghanty, ghnty",
     "day": "din, dino, dinon",
-    "hafta": "hafta, hafte, haftay, haftey, haftah, hfte",
-    "week": "hafton, hafto",
+    "hafta": "hafta, hafte, haftay, haftey, haftah, hfte, hafty, hfty",
+    "week": "hafton, hafto, saptah, saptaah",
     "month": "mahina, mahine, mahinay, mahiney, maheena, maheene, maheenay, mahino, mahinon, "
-    "mah, maah",
+    "mah, maah, mahiny, maheeny",
     "year": "saal, sal, saalon, baras",
 }
 
 TIMES = {
     "oclock": "baje, bje, bajay, bajey, bajhe, bhaje, bjay, bjy, bajy, baja, baj, bj, bajae, "
-    "bajeke, bajeka",
+    "bajeke, bajeka, wajay, waje, wajey, vaje",
     "7 oclock": "sat baje, sat bje, sat bajay",
     "struck": "baj kar, bajkar, baj ke, bajke, baj k",
     "morning": "subah, subha, subh, suba, subah sawere, subha sawere, sawere, savere, sawera, "
     "suabh, sbh, subeh",
-    "early-morning": "subah subah, subha subha, subah jaldi",
+    "early-morning": "subah subah, subha subha, subah jaldi, tadke, tarke, bhor",
     "afternoon": "dopahar, dopehar, dopeher, dopaher, dophar, dupahar, dupehar, dopehr, dopahr, "
     "dopher, duphar, seh pehar, sepehar",
     "evening": "shaam, sham, shyam",
@@ -114,29 +120,32 @@ REPEATS = {
     "every 4": "har chauthe, har chothe",
     "every day": "roz, rozana, rozanah, rozaana, roj, rojana, har roz, har roj, harroz",
     "every other day": "ek din chor kar, ek din chhod kar, ek din chor ke",
-    "every week": "haftawar, hafta war, haftewar, haftawaar",
-    "every month": "mahana, mahaana, mahwar",
-    "every year": "salana, saalana",
+    "every week": "haftawar, hafta war, haftewar, haftawaar, saptahik",
+    "every month": "mahana, mahaana, mahwar, masik, maasik",
+    "every year": "salana, saalana, varshik",
     "times": "baar, bar, dafa, dafah, martaba",
 }
 
 LINKS = {
     "": "ka, ke, ki, k, kay, liye, liay, lie, liya, wala, wale, wali, walay, waqt, samay, hi, hee, "
     "theek, taqreeban, takriban, qareeb, kareeb, aas paas, aas pass, aas pas, poore, pure, sirf, "
-    "ke din, ke roz, bhar",
-    "on": "ko, par, pe, pr",
+    "ke din, ke roz, bhar, kabhi bhi, kisi din, kisi bhi din, kisi waqt, kisi bhi waqt",
+    "ko": "ko",
+    "on": "par, pe, pr, wale din, walay din",
     "mein": "mein, me, mei, main, mai, men, andar",
     "and": "aur, or",
     "between": "darmiyan, darmiyaan, darmyan, beech",
     "*from": "se, sy, sey, say, se shuru, se shuru hokar, se shuru ho kar, se lekar, se le kar",
     "*until": "tak, tk, talak",
-    "*before": "se pehle, se pehlay, se pahle, se phle, ke pehle, se qabl",
-    "*after": "ke baad, k baad, ke bad, k bad, kay baad",
+    "*before": "se pehle, se pehlay, se pahle, se phle, ke pehle, se qabl, "
+    "se pehly, se phly, se phele, se qabal",
+    "*after": "ke baad, k baad, ke bad, k bad, kay baad, k bd, ke bd",
     "*except": "ke ilawa, ke alawa, ke siwa, chor kar, chhod kar",
     "except": "siwaye, siwae",
-    "hence": "baad, bad",
-    "later": "aage, agay, aagay, aagey, agey, der, mazeed, zyada",
-    "earlier": "pehle, pehlay, pahle, phle, pehley, qabl, peeche, peechay, piche, jaldi",
+    "hence": "baad, bad, bd",
+    "later": "aage, agay, aagay, aagey, agey, agy, der, mazeed, zyada",
+    "earlier": "pehle, pehlay, pahle, phle, pehley, pehly, phly, phele, qabl, qabal, peeche, "
+    "peechay, piche, jaldi",
 }
 
 TABLES = (NUMBERS, DAYS, UNITS, TIMES, REPEATS, LINKS)
