@@ -108,7 +108,8 @@ def _next_to_do(row: TaskRow, now: datetime) -> Due | None:
     now = now.astimezone(zone)
     following = dates.next_occurrence(row.repeat, anchor, due, now)
     # If this one was missed and the next has rung ahead since, that is the one that was done.
-    if following and row.lead_minutes and row.due_epoch:
+    is_over = isinstance(due, datetime) or due < now.date()
+    if following and row.lead_minutes and row.due_epoch and is_over:
         has_rung = row.due_epoch < times.ring_time(row, following) <= now.timestamp()
         return dates.next_occurrence(row.repeat, anchor, following, now) if has_rung else following
     return following

@@ -30,21 +30,18 @@ def can_ring(row: TaskRow) -> bool:
 
 def ring_time(row: TaskRow, due: Due) -> float:
     """Whole days of a lead keep the time on the clock."""
-    zone = ZoneInfo(row.timezone)
-    moment = due if isinstance(due, datetime) else datetime.combine(due, START_OF_DAY)
-    local = moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)
-    lead = timedelta(minutes=row.lead_minutes or 0)
+    local, lead = _moment(due, ZoneInfo(row.timezone)), timedelta(minutes=row.lead_minutes or 0)
     return (local - timedelta(lead.days) if lead.days else local).timestamp() - lead.seconds
 
 
 def first_ring(row: TaskRow, now: float) -> Ring | None:
     """For a task that has just been set. If it is too late to ring ahead, it rings when due."""
     ring = next_ring(row, now)
-    is_timed_ahead = row.due and "T" in row.due and row.due_epoch and row.due_epoch > now
-    if is_timed_ahead and can_ring(row) and not row.snoozed_until:
-        assert row.due_epoch
-        if ring is None or ring.at > row.due_epoch:
-            return Ring(row.due_epoch, None)
+    if row.due and can_ring(row) and not row.snoozed_until:
+        zone = ZoneInfo(row.timezone)
+        due_at = _moment(parse_due(row.due, zone), zone).timestamp()
+        if due_at > now and (ring is None or ring.at > due_at):
+            return Ring(due_at, None)
     return ring
 
 
@@ -66,3 +63,8 @@ def next_ring(row: TaskRow, after: float) -> Ring | None:
             return Ring(at, due.isoformat())
         due = dates.next_occurrence(row.repeat, anchor, due, since) if row.repeat else None
     return None
+
+
+def _moment(due: Due, zone: ZoneInfo) -> datetime:
+    moment = due if isinstance(due, datetime) else datetime.combine(due, START_OF_DAY)
+    return moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)

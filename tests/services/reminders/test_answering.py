@@ -71,6 +71,13 @@ async def test_done_is_for_the_occurrence_that_rang_ahead(person, clock):
     assert (await person.tasks())["gym"].due == "2028-06-09T12:00:00+01:00"
 
 
+async def test_a_daily_task_done_on_its_day_skips_nothing_though_the_next_has_rung(person, clock):
+    await person.has("hens", due="2028-06-08", repeat="FREQ=DAILY", lead_minutes=1440)
+    clock.set("2028-06-08T10:00", person)
+    await person.say("mark hens as done")
+    assert (await person.tasks())["hens"].due == "2028-06-09"
+
+
 async def test_done_does_not_tick_a_repeat_that_was_ticked_elsewhere(ann, clock):
     await ann.has("pills", due=NOON, repeat="FREQ=DAILY")
     ann.app.jobs.start()

@@ -57,6 +57,7 @@ async def test_an_unticked_repeat_keeps_its_time_when_the_clocks_change(
         ({"due": NOON, "lead_minutes": 60}, ["06-07 11:00"]),
         ({"due": NOON, "lead_minutes": 180}, ["06-07 12:00"]),
         ({"due": "2028-06-10", "lead_minutes": 2880}, ["06-08 09:00"]),
+        ({"due": "2028-06-08", "lead_minutes": 2880}, ["06-08 09:00"]),
         ({"due": "2028-10-29T15:00", "lead_minutes": 1440}, ["10-28 15:00"]),
         ({"due": "2020-01-01T08:00", "repeat": "FREQ=DAILY", "lead_minutes": 5}, ["06-08 07:55"]),
     ],
