@@ -24,7 +24,7 @@ def parse_options() -> argparse.Namespace:
     add("--output", type=Path, default=PACKAGED_MODEL, help="where the int8 model goes")
     add("--work", type=Path, default=Path("build/brain"), help="for the checkpoint and mistakes")
     add("--resume", type=Path, help="a checkpoint to start from; give it a new --seed too")
-    add("--steps", type=int, default=5200, help="batches of about 50 sentences")
+    add("--steps", type=int, default=12000, help="batches of about 50 sentences")
     add("--minutes", type=float, default=float("inf"), help="a time limit; not repeatable")
     add("--rate", type=float, default=2e-4, help="the peak learning rate")
     add("--layers", type=int, default=8, help="how many of the encoder's 12 layers to keep")

@@ -89,6 +89,7 @@ def _tensors(rows: list[list[Example]]) -> Batch:
             cells += [(piece, question, at, owner) for at, piece in enumerate(example.pieces)]
         cells += [(CLOSE_ID, 0, 0, -1)] * (-len(cells) % ROW_PIECES)
     pieces, questions, positions, owners = torch.tensor(cells).view(-1, ROW_PIECES, 4).unbind(2)
-    mask = owners[:, None, :, None] == owners[:, None, None, :]
+    is_foreign = owners[:, None, :, None] != owners[:, None, None, :]
+    mask = torch.where(is_foreign, -torch.inf, 0).bfloat16()
     inputs = (pieces, questions, positions, mask)
     return Batch(inputs, *torch.tensor(words).T, torch.tensor(actions), sum(map(len, rows)))

@@ -21,7 +21,7 @@ from training.slots import Slots, frame_words
 SENTENCES = Path(__file__).parent / "sentences"
 HELD_OUT_SHARE = 0.05
 
-_MIX = {"free": 45, "corpus": 22, "templates": 8, "joined": 8, "off-topic": 14, "small talk": 3}
+_MIX = {"free": 54, "corpus": 16, "templates": 6, "joined": 8, "off-topic": 13, "small talk": 3}
 _LANGUAGE_MIX: list[Language] = ["en", "en", "en", "ur", "roman_ur"]
 _JOINABLE = {"add", "shop", "complete", "delete", "update", "read", "list_create", "reopen"}
 # Off-topic sentences that sound like ours teach the most.

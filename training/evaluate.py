@@ -19,7 +19,7 @@ Meaning = list[tuple[str, list[tuple[str, str]]]]
 
 _WRITES = {
     *("add", "shop", "complete", "reopen", "update", "unset", "delete", "undo", "snooze"),
-    *("list_create", "list_rename", "list_clear", "list_delete", "share", "unshare"),
+    *("list_create", "list_rename", "list_clear", "list_delete", "share", "unshare", "leave"),
 }
 
 

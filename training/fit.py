@@ -18,10 +18,13 @@ from training.batches import Batch
 from training.network import Network
 
 _WARM_UP, _REPORT_STEPS = 0.04, 200
+# Twice as fast where the processor has it, and slower where it is emulated.
+_HAS_BFLOAT16 = torch.cpu.get_capabilities().get("avx512_bf16", False)
 
 
 def loss_of(network: Network, batch: Batch) -> Tensor:
-    scores = network(*batch.inputs).flatten(0, 1)[batch.places]
+    with torch.autocast("cpu", enabled=_HAS_BFLOAT16):
+        scores = network(*batch.inputs).flatten(0, 1)[batch.places].float()
     starts = batch.clauses.diff(prepend=torch.tensor([-1])) != 0
     start = functional.binary_cross_entropy_with_logits(scores[:, START_COLUMN], starts.float())
     tag = functional.cross_entropy(scores[:, TAG_COLUMNS], batch.tags, label_smoothing=0.01)

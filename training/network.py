@@ -1,5 +1,7 @@
 """The encoder's bottom layers, with one output row of scores for each piece."""
 
+import math
+
 import torch
 from huggingface_hub import hf_hub_download
 from safetensors.torch import load_file
@@ -28,7 +30,9 @@ class Layer(nn.Module):
     def forward(self, states: Tensor, mask: Tensor | None) -> Tensor:
         projected = self.project(states).reshape(states.shape[0], -1, 3, _HEADS, _WIDTH // _HEADS)
         query, key, value = projected.permute(2, 0, 3, 1, 4).unbind(0)
-        attended = functional.scaled_dot_product_attention(query, key, value, mask)
+        # Written out, because PyTorch's fused attention is slow to train in bfloat16 on a CPU.
+        likeness = (query / math.sqrt(_WIDTH // _HEADS)) @ key.transpose(2, 3)
+        attended = (likeness if mask is None else likeness + mask).softmax(-1) @ value
         states = self.attention_norm(states + self.merge(attended.transpose(1, 2).flatten(2)))
         return self.output_norm(states + self.narrow(functional.gelu(self.widen(states))))
 

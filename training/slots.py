@@ -24,6 +24,7 @@ _INFINITIVES = {
 _PAST_SUBJECTS = {"i", "we", "i've", "we've", "have", "just", "already", "finally"}
 _DETERMINERS = {"a", "an", "the", "my", "our", "some", "that", "this", "his", "her"}
 _PREPOSITIONS = {"to", "for", "of", "from", "about", "it", "meant", "make"}
+_MAY_BE_NUMBERED = {"verb", "noun", "the_noun", "item"}  # as in "room 214"
 _POSTPOSITION = re.compile(r"k[aeio]?|p[ae]r?|se|tak|wal[aeiy]+|ک[ےایو]|پر|سے|تک|وال[ےای]")
 
 
@@ -138,9 +139,7 @@ class Slots:
             if language == source == "en" and shape == "item" and _takes_chores(clause):
                 shape = self._random.choice(["item", "noun", "verb", "gerund", "the_noun"])
             text = self.value(source, shape) or part.text
-            if shape in ("verb", "noun", "the_noun") and self._random.random() < 0.04:
-                text += (
-                    f" {self._random.randrange(1, 10 ** self._random.randint(1, 5))}"  # "room 214"
-                )
+            if shape in _MAY_BE_NUMBERED and self._random.random() < 0.03:
+                text += f" {self._random.randrange(1, 10 ** self._random.randint(1, 5))}"
             parts[index] = replace(part, text=text)
         return replace(clause, parts=tuple(parts))

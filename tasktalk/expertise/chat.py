@@ -10,8 +10,22 @@ from tasktalk.expertise.turn import Turn
 
 class ChatRequest(Request):
     action: Literal[
-        "greet", "thanks", "bye", "help", "off_topic", "negated", "unclear", "more", "again", "stop"
-    ] = Field(description="negated: told not to do something; more: go on; again: repeat the reply")
+        "greet",
+        "thanks",
+        "bye",
+        "help",
+        "invite",
+        "transfer",
+        "off_topic",
+        "negated",
+        "unclear",
+        "more",
+        "again",
+        "stop",
+    ] = Field(
+        description="invite: a new user; transfer: import or export; "
+        "negated: told not to do something; more: go on; again: repeat the reply"
+    )
 
 
 class ChatExpert(Expert[ChatRequest]):

@@ -7,27 +7,30 @@ from typing import Literal
 from tasktalk.services.words import GLUE, PLACEHOLDERS, vocabulary, words_of
 
 _ONE = vocabulary("""
-    it its that thats this one ones same is isko ise isay isse us usko use usay ye yeh wo woh yehi
-    wohi اس اسے اسکو یہ وہ یہی وہی
+    it its that thats this one ones same is isko ise isey isay isse us usko use usay ye yeh wo woh
+    yehi wohi اس اسے اسکو یہ وہ یہی وہی
 """)
 _MANY = vocabulary("""
-    them those these they theyre both inko unko inhe inhein unhe unhein un dono donon
-    انہیں ان انکو دونوں
+    them those these they theyre both couple inko unko inhe inhein unhe unhein un dono donon
+    teeno teenon انہیں ان انکو دونوں تینوں
 """)
+_BOTH = vocabulary("both dono donon دونوں")
 _ALL = vocabulary("""
     all everything every each whole entire anything any sab sabhi sabko saare sare saray sari saari
-    sara saara tamam har poori سب سبھی تمام سارے ساری سارا ہر پوری
+    sara saara saarey sarey sary tamam har poori سب سبھی تمام سارے ساری سارا ہر پوری
 """)
 _OTHER = vocabulary("other others rest remaining else baqi baaki baki باقی")
 _LAST = vocabulary(
-    "last latest final bottom recent previous akhri aakhri aakhiri آخری پچھلا pichla"
+    "last latest final bottom recent previous akhri aakhri aakhiri neeche آخری پچھلا نیچے pichla"
 )
-_IDLE = vocabulary("number no most kuch just lot list s کچھ نمبر") | GLUE | PLACEHOLDERS
+_IDLE = (
+    vocabulary("number no most kuch just lot list s sabse کچھ نمبر اندراج شے") | GLUE | PLACEHOLDERS
+)
 _ORDINALS = {
     word: place
     for place, words in enumerate(
         (
-            "first 1st top pehla pehli pehle pahla pahle پہلا پہلی پہلے",
+            "first 1st top upar اوپر pehla pehli pehle pahla pahle پہلا پہلی پہلے",
             "second 2nd doosra dusra dosra doosri dusri doosre dusre دوسرا دوسری دوسرے",
             "third 3rd teesra tisra teesri teesre تیسرا تیسری تیسرے",
             "fourth 4th chautha chotha chauthi چوتھا چوتھی چوتھے",
@@ -45,7 +48,15 @@ _ORDINALS = {
 _NUMBERS = {
     word: number
     for number, words in enumerate(
-        ("two do دو", "three teen تین", "four char چار", "five panch پانچ", "six", "seven"), start=2
+        (
+            "two do دو",
+            "three teen teeno teenon تین تینوں",
+            "four char چار",
+            "five panch پانچ",
+            "six",
+            "seven",
+        ),
+        start=2,
     )
     for word in words_of(words)
 }
@@ -78,7 +89,7 @@ def read_reference(phrase: str) -> Reference:
     if places := _places(words):
         return Reference("places", places=places)
     if said & _MANY:
-        return Reference("many", every, counted=bool(said & vocabulary("both dono donon دونوں")))
+        return Reference("many", every, counted=bool(said & _BOTH))
     return Reference("all", every=True) if every else Reference("one")
 
 
@@ -98,7 +109,7 @@ def is_placeholder(title: str) -> bool:
 def _places(words: list[str]) -> tuple[int, ...]:
     ordinals = [_ORDINALS[word] for word in words if word in _ORDINALS]
     numbers = [int(word) if word.isdecimal() else _NUMBERS.get(word, 0) for word in words]
-    numbers = [number for number in numbers if number]
+    numbers = [number for number in numbers if number] or [2] * bool({*_BOTH, "couple"} & {*words})
     if _LAST & set(words):
         if ordinals:  # "second to last", but "first and last"
             return (*(place - 1 for place in ordinals), -1) if "and" in words else (-ordinals[0],)

@@ -10,8 +10,8 @@ TO_DO = "To-do"
 SHOPPING = "Shopping"
 
 _UNSAID = ARTICLES | vocabulary("""
-    list lists our of ki ka ke meri mera mere wali fehrist
-    لسٹ فہرست کی کا کے میری میرا میرے والی لیے لئے
+    list lists our of ki ka ke meri mera mere wali wale wala fehrist
+    لسٹ فہرست کی کا کے میری میرا میرے والی والے والا لیے لئے
 """)
 
 
@@ -41,7 +41,7 @@ _TRANSLATIONS = {
     SHOPPING: _keys("""
         shopping, things to buy, to buy, stuff to buy, items to buy, things i need to buy, sauda,
         sauda salaf, saude, kharidari, khareedari, شاپنگ, خریداری, سودا, سودے, سودا سلف, گروسری,
-        خریدنے, خریدنے کی چیزوں, خریدنے کی چیزیں, کریانہ, کریانے
+        خریدنا, خریدنے, خریدنے کی چیزوں, خریدنے کی چیزیں, کریانہ, کریانے
     """),
 }
 _SYNONYMS = {

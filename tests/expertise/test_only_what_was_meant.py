@@ -167,3 +167,37 @@ async def test_a_list_name_that_is_really_a_task_is_asked_about(ann):
     assert titles(await ann.means(whole_list("delete", list_name="twine"))) == ["twine"]
     await ann.means(YES)
     assert await ann.open_titles() == []
+
+
+async def test_renaming_it_means_the_task_or_the_list_that_was_just_talked_about(ann):
+    await ann.say("make a list called picnic")
+    await ann.say("rename it to outing")
+    await ann.say("add lemonade")
+    await ann.say("rename that to cordial")
+    assert (await ann.lists(), await ann.open_titles()) == (["To-do", "Outing"], ["cordial"])
+    await ann.say("add plates")
+    await ann.say("show the outing list")
+    await ann.say("rename it to beach")
+    assert await ann.lists() == ["To-do", "Beach"]
+
+
+async def test_taking_off_the_early_reminder_keeps_the_date(ann):
+    await ann.has("ferry", due=f"{FRIDAY}T16:00", lead_minutes=60)
+    await ann.means(update("ferry", unset="lead"))
+    ferry = (await ann.tasks())["ferry"]
+    assert (ferry.due[:16], ferry.lead_minutes) == (f"{FRIDAY}T16:00", None)
+
+
+@pytest.mark.parametrize(
+    ("words", "left"),
+    [
+        ("the last couple", ["twine", "glue"]),
+        ("upar wale dono", ["tacks", "sand"]),
+        ("نیچے والا", ["twine", "glue", "tacks"]),
+    ],
+)
+async def test_places_counted_from_either_end(ann, words, left):
+    await ann.has("twine", "glue", "tacks", "sand")
+    await ann.means(task("read"))
+    await ann.means(complete(words))
+    assert await ann.open_titles() == left

@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 
 from tests.support.scripted import (
     UNDO,
@@ -105,3 +106,17 @@ async def test_deleting_to_do_only_empties_it(ann):
     await ann.means(whole_list("delete", list_name="to-do list"))
     await ann.means(YES)
     assert (await ann.lists(), await ann.tasks()) == (["To-do"], {})
+
+
+@pytest.mark.parametrize(
+    ("text", "place"),
+    [
+        ("how would I invite my uncle", "Invite someone"),
+        ("mujhe apne tasks export karne hain", "Import and export"),
+        ("could I download all of my lists", "Import and export"),
+    ],
+)
+async def test_what_is_done_in_settings_is_pointed_to(ann, text, place):
+    reply = await ann.say(text)
+    assert place in reply.reply
+    assert not reply.wrote

@@ -196,7 +196,10 @@ class _Hearer:
 
 
 def _details(args: Json) -> Json:
-    return {name: args[name] for name in _DETAILS if args.get(name)}
+    given = {name: args[name] for name in _DETAILS if args.get(name)}
+    if given.get("unset") == "lead":  # a plan's items have none
+        del given["unset"]
+    return given
 
 
 def _additions(titles: list[str], args: Json) -> list[Change]:

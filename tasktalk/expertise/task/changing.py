@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from tasktalk.expertise import which_list
+from tasktalk.expertise.references import points_at_a_list
 from tasktalk.expertise.task import timing
 from tasktalk.expertise.task.models import TaskRequest, about, plain
 from tasktalk.expertise.task.selection import select
@@ -11,7 +12,7 @@ from tasktalk.protocol import Json
 from tasktalk.services import lists, matching, search, tasks
 from tasktalk.services.models import MAX_NOTES_CHARS, TaskFields
 from tasktalk.sessions.state import Call
-from tasktalk.storage.tables import TaskRow
+from tasktalk.storage.tables import ListRow, TaskRow
 
 _OUTCOMES = {
     "when": "rescheduled",
@@ -98,10 +99,20 @@ def update(request: TaskRequest, turn: Turn) -> None:
 def _list_to_rename(request: TaskRequest, turn: Turn) -> str | None:
     """A brain can't tell whether "rename camping to trip" is about a task or a list."""
     names = [*request.targets, *filter(None, [request.list_name])]
+    is_renaming = request.new_title or request.lacking == "new_title"
+    if is_renaming and all(map(points_at_a_list, names)) and (home := _list_as_it(turn)):
+        return home.name
     if not request.new_title or len(names) != 1 or not lists.named_exactly(turn.scope, names[0]):
         return None
     is_a_task = request.targets and matching.match(turn.scope, names[0], search.Filter()).rows
     return None if is_a_task else names[0]
+
+
+def _list_as_it(turn: Turn) -> ListRow | None:
+    """A list is "it" when it has just been made, renamed or read out."""
+    last, task_ids = turn.before.focus.last_call, turn.focus.task_ids
+    was_read = last is not None and last.args.get("action") == "read" and len(task_ids) > 1
+    return which_list.talked_about(turn) if was_read or not task_ids else None
 
 
 def _not_yet(request: TaskRequest, turn: Turn, *, done: bool) -> list[TaskRow]:
@@ -120,6 +131,8 @@ def _fields(request: TaskRequest, turn: Turn, row: TaskRow) -> TaskFields:
     due = search.due_of(turn.scope, row)
     if request.unset == "time":
         fields["due"] = due.date().isoformat() if isinstance(due, datetime) else row.due
+    elif request.unset == "lead":
+        fields["lead_minutes"] = None
     elif request.unset:
         fields[request.unset] = None
     if request.when or request.lead:

@@ -44,7 +44,7 @@ class TaskRequest(Request):
     new_title: Words = ""
     keep: list[Words] = Field([], description="Tasks to leave out")
     state: Literal["done"] | None = Field(None, description="Only finished tasks")
-    unset: Literal["due", "time", "repeat", "priority", "notes"] | None = None
+    unset: Literal["due", "time", "repeat", "priority", "notes", "lead"] | None = None
     another: bool = Field(False, description="Add it even if it is there already")
     lacking: SkipJsonSchema[Literal["when", "new_title", "notes", "to_list"]] = "when"
     """What to ask for, if an update names no new value."""

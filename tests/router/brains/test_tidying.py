@@ -94,3 +94,21 @@ async def test_renaming_something_that_is_a_list_renames_the_list(person):
     if (await person.say("rename garden to Allotment")).awaiting:
         await person.say("yes")
     assert await person.lists() == ["To-do", "Allotment"]
+
+
+@pytest.mark.parametrize(
+    ("line", "argument", "value", "unsure"),
+    [
+        ("unset: drop the [f advance alert] on [g the ferry]", "unset", "lead", False),
+        ("unset: [f unstar] [g the ferry]", "unset", "priority", False),
+        ("unset: [g the ferry] is a [f one-off]", "unset", "repeat", False),
+        ("unset: [g the ferry] is [f all day]", "unset", "time", False),
+        ("unset: take the [f colour] off [g the ferry]", "unset", "due", True),
+        ("update: [p deprioritise] [g the ferry]", "priority", "low", False),
+        ("update: [g دودھ] کی ترجیح [p نارمل] کر دو", "priority", "medium", False),
+        ("update: make [g the ferry] [p so-so] priority", "priority", "high", True),
+    ],
+)
+def test_a_field_or_priority_is_read_by_table_or_asked_about(line, argument, value, unsure):
+    [call] = calls(line)
+    assert (call.args[argument], call.unsure) == (value, unsure)

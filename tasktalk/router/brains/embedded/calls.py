@@ -4,48 +4,30 @@ from collections.abc import Callable, Sequence
 
 from tasktalk.expertise.references import read_reference
 from tasktalk.protocol import Json
-from tasktalk.router.brains.embedded import delegating
+from tasktalk.router.brains.embedded import choices, delegating
 from tasktalk.router.brains.embedded.stock import is_doubtful_yes
 from tasktalk.router.brains.embedded.tagger import Clause
 from tasktalk.router.brains.embedded.tidying import frame
-from tasktalk.router.brains.embedded.untrained import untrained_call
 from tasktalk.services.list_names import SHOPPING, TO_DO
-from tasktalk.services.words import vocabulary, words_of
+from tasktalk.services.words import vocabulary
 from tasktalk.sessions.state import Call
 
 SURE_ACTION = 0.6
 
 _SMALL_TALK = ("greet", "thanks", "bye", "off_topic", "stop")
+_CHANGES = ("update", "complete", "reopen", "delete")
 _REMINDING = vocabulary("remind remnd reminder reminders yaad yad یاد ریمائنڈر")
 _TO_DO_WORDS = vocabulary("tasks reminders todos dos کام")
 _SEVERAL = vocabulary("tasks reminders items things entries contents cheezein اشیاء چیزیں")
 _JUST_ONE = vocabulary("a an one some item task thing something it this that ek ایک آئٹم چیز")
-_PRIORITIES = {
-    "low": vocabulary(
-        "low lowest not isnt no less least unimportant minor p3 kam nahi کم نہیں غیر"
-    ),
-    "medium": vocabulary("medium normal regular moderate mid middle p2 darmiyani aam درمیانی عام"),
-}
-_FIELDS = {
-    "repeat": vocabulary("""
-        repeat repeats repeating recurring recurrence recur weekly daily monthly yearly every
-        dohrana ریپیٹ دہرانا
-    """),
-    "priority": vocabulary("priority urgent important flag urgency tarjeeh ترجیح"),
-    "notes": vocabulary("note notes comment comments description details نوٹ نوٹس"),
-    "new_title": vocabulary("name title rename wording text naam نام"),
-    "to_list": vocabulary("list لسٹ فہرست"),
-    "time": vocabulary("time waqt وقت ٹائم"),
-}
+_LIST = vocabulary("list لسٹ فہرست")
 
 
 def calls_for(readings: Sequence[Clause | Call]) -> list[Call]:
     """A reading that is already a call belongs to an expert that the tagger was not trained on."""
     calls: list[Call] = []
     for reading in readings:
-        call = (
-            reading if isinstance(reading, Call) else untrained_call(reading) or _call_for(reading)
-        )
+        call = reading if isinstance(reading, Call) else _call_for(reading)
         if not (calls and _absorb(calls[-1], call)):
             calls.append(call)
     requests = [call for call in calls if not _is_small_talk(call)]
@@ -61,14 +43,16 @@ def _is_small_talk(call: Call) -> bool:
 
 def _is_an_aside(call: Call) -> bool:
     """Beside a real request, a change that names nothing ("that's sorted, so…") is only talk."""
-    is_a_change = call.expert == "task" and call.args["action"] in ("update", "complete", "delete")
+    is_a_change = call.expert == "task" and call.args["action"] in _CHANGES
     return is_a_change and call.args.keys() == {"action"}
 
 
 def _call_for(clause: Clause) -> Call:
     expert, args = _TRANSLATORS.get(clause.action, _off_topic)(clause)
     given = {name: value for name, value in args.items() if value}
-    unsure = clause.confidence < SURE_ACTION or is_doubtful_yes(clause)
+    unsure = (
+        clause.confidence < SURE_ACTION or is_doubtful_yes(clause) or choices.holds_a_guess(clause)
+    )
     return Call(expert=expert, args=given, unsure=unsure)
 
 
@@ -92,16 +76,6 @@ def _last(clause: Clause, kind: str) -> str:
     return "".join(clause.texts(kind)[-1:])
 
 
-def _looked_up(table: dict[str, frozenset[str]], phrase: str, default: str) -> str:
-    said = set(words_of(phrase))
-    return next((name for name, words in table.items() if said & words), default)
-
-
-def _priority(clause: Clause) -> str | None:
-    said = _last(clause, "priority")
-    return _looked_up(_PRIORITIES, said, "high") if said else None
-
-
 def _add(clause: Clause) -> tuple[str, Json]:
     implied = TO_DO if (_REMINDING | _TO_DO_WORDS) & set(frame(clause)) else ""
     return "task", {
@@ -110,7 +84,7 @@ def _add(clause: Clause) -> tuple[str, Json]:
         "list_name": _last(clause, "list") or (SHOPPING if clause.action == "shop" else implied),
         "when": _joined(clause, "when"),
         "lead": _last(clause, "lead"),
-        "priority": _priority(clause),
+        "priority": choices.priority(clause),
         "notes": _joined(clause, "note"),
         "another": bool(clause.texts("another")),
     }
@@ -123,7 +97,7 @@ def _selection(clause: Clause) -> Json:
         "list_name": _last(clause, "list"),
         "due": _joined(clause, "due"),
         "keep": clause.texts("keep"),
-        "priority": _priority(clause),
+        "priority": choices.priority(clause),
         "state": "done" if clause.texts("state") else None,
     }
 
@@ -157,7 +131,7 @@ def _update(clause: Clause) -> tuple[str, Json]:
     }
     args = _selection(clause) | changes | {"action": "update"}
     if not any(changes.values()) and not args["priority"]:
-        field = _looked_up(_FIELDS, _joined(clause, "field") or " ".join(frame(clause)), "")
+        field = choices.named_field(clause)
         args["lacking"] = field if field in ("new_title", "notes") else None
     return "task", args
 
@@ -167,8 +141,7 @@ def _snooze(clause: Clause) -> tuple[str, Json]:
 
 
 def _unset(clause: Clause) -> tuple[str, Json]:
-    field = _looked_up(_FIELDS, _joined(clause, "field") or " ".join(frame(clause)), "due")
-    field = "due" if field in ("new_title", "to_list") else field
+    field = choices.named_field(clause) or "due"
     return "task", _selection(clause) | {"action": "update", "unset": field}
 
 
@@ -177,6 +150,13 @@ def _list(clause: Clause) -> tuple[str, Json]:
     names = clause.texts("title") or clause.texts("list")
     if not names and action == "delete" and vocabulary("my meri میری") & set(frame(clause)):
         names = ["my list"]
+    if not names and action == "rename" and _LIST.isdisjoint(frame(clause)):
+        # Only the conversation can tell whether "it" is a task or a list.
+        return "task", {
+            "action": "update",
+            "new_title": _joined(clause, "name"),
+            "lacking": "new_title",
+        }
     return "list", {
         "action": action,
         "list_name": " ".join(names if action == "create" else names[-1:]),
@@ -210,7 +190,7 @@ def _confirmation(clause: Clause) -> tuple[str, Json]:
         "keep": clause.texts("keep"),
         "when": _joined(clause, "when", "due"),
         "list_name": _last(clause, "list"),
-        "priority": _priority(clause),
+        "priority": choices.priority(clause),
     }
 
 
@@ -231,13 +211,13 @@ _TRANSLATORS: dict[str, Callable[[Clause], tuple[str, Json]]] = {
         ("snooze", _snooze),
         ("unset", _unset),
         ("lists list_create list_rename list_clear list_delete", _list),
-        ("share unshare", _sharing),
+        ("share unshare leave", _sharing),
         ("plan", _plan),
         ("agents", delegating.list_agents),
         ("ask_agent", delegating.query_agent),
         ("agent_answer", delegating.agent_response),
         ("yes no answer correct also undo ask_first dont_ask", _confirmation),
-        ("greet thanks bye help negated more again stop", _chat),
+        ("greet thanks bye help invite transfer negated more again stop", _chat),
     )
     for action in actions.split()
 }
