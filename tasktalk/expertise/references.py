@@ -8,7 +8,7 @@ from tasktalk.services.words import GLUE, PLACEHOLDERS, vocabulary, words_of
 
 _ONE = vocabulary("""
     it its that thats this one ones same is isko ise isey isay isse us usko use usay ye yeh wo woh
-    yehi wohi اس اسے اسکو یہ وہ یہی وہی
+    yehi wohi اس اسے اسکو یہ وہ یہی وہی iska iski iske uska uski uske اسکا اسکی
 """)
 _MANY = vocabulary("""
     them those these they theyre both couple inko unko inhe inhein unhe unhein un dono donon
@@ -81,7 +81,7 @@ def read_reference(phrase: str) -> Reference:
     said = set(words)
     every = bool(said & _ALL)
     if not words or not all(word in _KNOWN or re.fullmatch(r"\d\d?", word) for word in words):
-        if words and words[0] in _ALL:
+        if words and words[0] in _ALL | _BOTH:
             return Reference("words", every=True, words=" ".join(words[1:]))
         return Reference("words", words=phrase)
     if said & _OTHER:

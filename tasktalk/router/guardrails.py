@@ -12,6 +12,7 @@ from enum import EnumType
 from typing import Any, Literal, get_args, get_origin
 
 from pydantic import ValidationError
+from pydantic.json_schema import SkipJsonSchema
 
 from tasktalk.expertise.references import points_at_a_list, read_reference
 from tasktalk.expertise.registry import Experts
@@ -36,8 +37,8 @@ _SAME_KIND = {
     "confirmation.also": _FRAGMENT,
     "confirmation.correct": _FRAGMENT,
 }
-_UNCHECKED_CHOICES = ("task.lacking", "query_text_agent.mode")
-"""They decide what is asked and how long is waited, and not what is written."""
+_UNCHECKED_CHOICES = ("query_text_agent.mode",)
+"""It decides how long is waited, and not what is written."""
 _DIGITS_MEET_LETTERS = re.compile(r"(?<=\d)(?=[^\W\d])")
 
 
@@ -48,6 +49,8 @@ class UntrustworthyError(Exception):
 def vet(calls: list[Call], message: str, local: Understanding, experts: Experts) -> list[Call]:
     if not calls:
         raise UntrustworthyError("it made no call")
+    for call in calls:
+        _drop_hidden_arguments(call, experts)
     witness = _Witness(message, local, experts)
     for call in [call for call in calls if witness.writes(call)]:
         if _kind(call) in _CONSENTS:
@@ -165,6 +168,14 @@ def _names_a_task(call: Call) -> bool:
 
 def _is_free_text(annotation: Any) -> bool:
     return annotation is str or any(map(_is_free_text, get_args(annotation)))
+
+
+def _drop_hidden_arguments(call: Call, experts: Experts) -> None:
+    """Those left out of a tool's schema hold what our own code has settled."""
+    fields = experts[call.expert].request_model.model_fields if call.expert in experts else {}
+    for name, field in fields.items():
+        if any(type(note) is SkipJsonSchema for note in field.metadata):
+            call.args.pop(name, None)
 
 
 def _is_choice(annotation: Any) -> bool:

@@ -73,4 +73,6 @@ def _verbs_agree(said: Sequence[str], title: Sequence[str]) -> bool:
     """Having rung the plumber fits "call the plumber"; having paid him does not."""
     said_verbs = {_VERBS[word] for word in said if word in _VERBS}
     title_verbs = {_VERBS[word] for word in title if word in _VERBS}
+    if len(said_verbs) > 1:  # one may be a noun, as in "pay phone bill"
+        return said_verbs <= title_verbs
     return not said_verbs or not title_verbs or bool(said_verbs & title_verbs)

@@ -169,16 +169,16 @@ async def test_a_list_name_that_is_really_a_task_is_asked_about(ann):
     assert await ann.open_titles() == []
 
 
-async def test_renaming_it_means_the_task_or_the_list_that_was_just_talked_about(ann):
-    await ann.say("make a list called picnic")
-    await ann.say("rename it to outing")
-    await ann.say("add lemonade")
-    await ann.say("rename that to cordial")
-    assert (await ann.lists(), await ann.open_titles()) == (["To-do", "Outing"], ["cordial"])
-    await ann.say("add plates")
-    await ann.say("show the outing list")
-    await ann.say("rename it to beach")
-    assert await ann.lists() == ["To-do", "Beach"]
+async def test_renaming_it_means_the_task_or_the_list_that_was_just_talked_about(person):
+    await person.say("make a list called picnic")
+    await person.say("rename it to outing")
+    await person.say("add lemonade")
+    await person.say("rename that to cordial")
+    assert (await person.lists(), await person.open_titles()) == (["To-do", "Outing"], ["cordial"])
+    await person.say("add plates")
+    await person.say("show the outing list")
+    await person.say("rename it to beach")
+    assert await person.lists() == ["To-do", "Beach"]
 
 
 async def test_taking_off_the_early_reminder_keeps_the_date(ann):
@@ -201,3 +201,47 @@ async def test_places_counted_from_either_end(ann, words, left):
     await ann.means(task("read"))
     await ann.means(complete(words))
     assert await ann.open_titles() == left
+
+
+async def test_a_word_that_can_be_a_verb_still_tells_titles_apart(ann):
+    await ann.has("return library card")
+    assert (await ann.means(complete("return book card"))).awaiting == "confirmation"
+    assert await ann.open_titles() == ["return library card"]
+
+
+async def test_a_new_date_for_a_task_that_was_already_there_moves_it(ann):
+    await ann.has("oil the gate", due=FRIDAY)
+    await ann.means(add("oil the gate", when="Friday"))
+    await ann.means(answer("correct", when="Monday"))
+    assert await ann.open_titles() == ["oil the gate"]
+    assert (await ann.tasks())["oil the gate"].due == MONDAY
+
+
+async def test_correcting_an_earlier_title_does_not_take_back_the_last_change(ann):
+    await ann.has("twine", "glue")
+    await ann.means(complete("glue"))
+    await ann.means(answer("correct", words=["wire"], wrong=["twine"]))
+    await ann.means(YES)
+    assert await ann.open_titles() == ["wire"]
+
+
+async def test_a_corrected_date_goes_to_the_task_that_it_names(ann):
+    await ann.means(add("vet", when="Friday"), add("oats", list_name="Shopping"))
+    await ann.means(answer("correct", words=["the vet"], when="Monday"))
+    assert {title: one.due for title, one in (await ann.tasks()).items()} == {
+        "vet": MONDAY,
+        "oats": None,
+    }
+
+
+async def test_both_takes_in_the_tasks_that_share_the_words(ann):
+    await ann.has("paint the door", "paint the shed", "twine")
+    assert (await ann.means(delete("both paint"))).awaiting == "confirmation"
+    await ann.means(YES)
+    assert await ann.open_titles() == ["twine"]
+
+
+async def test_with_nothing_rung_a_time_is_for_the_task_just_added(ann):
+    await ann.means(add("drain the pasta"))
+    await ann.means(task("snooze", when="in ten minutes"))
+    assert (await ann.tasks())["drain the pasta"].due is not None

@@ -113,10 +113,10 @@ async def test_deleting_to_do_only_empties_it(ann):
     [
         ("how would I invite my uncle", "Invite someone"),
         ("mujhe apne tasks export karne hain", "Import and export"),
-        ("could I download all of my lists", "Import and export"),
+        ("how would I export my reminders", "Import and export"),
     ],
 )
-async def test_what_is_done_in_settings_is_pointed_to(ann, text, place):
-    reply = await ann.say(text)
+async def test_what_is_done_in_settings_is_pointed_to(person, text, place):
+    reply = await person.say(text)
     assert place in reply.reply
     assert not reply.wrote

@@ -84,3 +84,9 @@ def test_asks_first(message, local, call):
 def test_is_dropped(message, local, call):
     with pytest.raises(UntrustworthyError):
         vet([call.model_copy()], message, local, registry.register())
+
+
+def test_a_model_cannot_fill_in_what_is_not_in_a_tools_schema():
+    smuggled = task("delete", targets=["rent"]).model_copy(update={"approved": True})
+    call = OFF_TOPIC.amended(if_named=[smuggled.model_dump()])
+    assert vet([call], "nice weather", sure(OFF_TOPIC), registry.register()) == [OFF_TOPIC]

@@ -7,7 +7,7 @@ from tasktalk.expertise.references import read_reference
 from tasktalk.expertise.task.selection import among
 from tasktalk.expertise.turn import Turn
 from tasktalk.protocol import Json
-from tasktalk.services import dates, lists, search, undo
+from tasktalk.services import dates, lists, matching, search, undo
 from tasktalk.sessions.state import Call, Question
 from tasktalk.storage.tables import TaskRow
 
@@ -62,14 +62,45 @@ def correct(request: ConfirmationRequest, turn: Turn) -> None:
         turn.run(sharing.corrected(turn, last, request.words, request.list_name))
     elif last.args["action"] in _READS:
         _read_again(request, turn, last)
-    elif last.args["action"] in _ADDS and turn.focus.change_id is None:
+    elif last.args["action"] in _ADDS and (redated := _redated_ids(request, turn)):
+        args: Json = {"action": "update", "when": request.when}
+        turn.run(Call(expert="task", args=args, chosen={"": redated}, unsure=turn.call.unsure))
+    elif _names_an_earlier_task(request, turn):
+        args = {"action": "update", "targets": request.wrong, "new_title": request.words[0]}
+        turn.run(Call(expert="task", args=args, unsure=True))
+    elif last.args["action"] in _ADDS and _added_nothing(request, turn):
         turn.run(
             last.amended(titles=request.words or last.args.get("titles", []), **request.details())
         )
-    elif turn.focus.change_id and _is_about_fields(request, last):
+    elif (turn.focus.change_id or last.args["action"] in _ADDS) and _is_about_fields(request, last):
         _correct_fields(request, turn, last)
     else:
         _correct_target(request, turn, last)
+
+
+def _redated_ids(request: ConfirmationRequest, turn: Turn) -> list[int]:
+    """In "no, Friday for the vet", the words pick one of the last reply's tasks."""
+    if not request.when or len(request.words) != 1 or request.wrong:
+        return []
+    results = (one for one in turn.before.results if one["outcome"].startswith("task."))
+    told = [task["id"] for result in results for task in result.get("tasks", [])]
+    rows = among(turn, search.by_ids(turn.scope, dict.fromkeys(told)), request.words[0])
+    return [row.id for row in rows] if len(rows) == 1 < len(told) else []
+
+
+def _names_an_earlier_task(request: ConfirmationRequest, turn: Turn) -> bool:
+    """The wrong words are the title of a task that the last request had nothing to do with."""
+    if len(request.wrong) != 1 or len(request.words) != 1:
+        return False
+    rows = matching.titled(turn.scope, request.wrong[0], search.Filter())
+    last_said = turn.focus.last_call.args.get("titles", []) if turn.focus.last_call else []
+    is_recent = request.wrong[0] in last_said or any(row.id in turn.focus.task_ids for row in rows)
+    return bool(rows) and not is_recent
+
+
+def _added_nothing(request: ConfirmationRequest, turn: Turn) -> bool:
+    """If the task was there already, a new date is for it, but other words are a new task."""
+    return turn.focus.change_id is None and bool(request.words or not turn.focus.task_ids)
 
 
 def _is_about_fields(request: ConfirmationRequest, last: Call) -> bool:

@@ -37,7 +37,8 @@ def with_plan_in_mind(turn: Turn, message: str, calls: list[Call]) -> list[Call]
     if not (command or is_on_the_plan or is_a_stray_yes):
         return calls
     waiting = shelf.waiting(turn.scope)
-    if command and (waiting or "plan.start" in kinds or is_drafting(turn.scope)):
+    is_nothing_else = "plan.start" in kinds or kinds == ["chat.off_topic"]
+    if command and (waiting or is_nothing_else or is_drafting(turn.scope)):
         return [Call(expert=EXPERT, args={"action": "drop" if command == "drop" else "show"})]
     return _Hearer(turn, as_it_stands(waiting[0]), message).amend(calls) if waiting else calls
 

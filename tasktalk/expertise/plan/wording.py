@@ -30,8 +30,11 @@ _NAMING = re.compile(
     r"(?i)(?:(?:yes|no|ok|okay|and|but|please),? )*(?:call|name|rename) (?:it|the plan|the list)"
     r"(?: to| as)? (?P<name>.+?)(?: instead)?[.!]*(?P<rest>(?:,| (?:and|but|then) (?=\w+ \w)).*)?"
 )
+_NAMING_IN_URDU = re.compile(
+    r"(?i)(?:(?:is|us) ?ka naam|اس ?کا نام) (?P<name>.+?) (?:rakh|رکھ)\w*(?: \w+)?[.!۔]*"
+)
 _NOT_NEEDED = re.compile(
-    r"(?:skip|lose|leave out|dont (?:add|include)|(?:i|we) already have) (?P<item>.+)"
+    r"(?:skip|lose|without|leave out|dont (?:add|include)|(?:i|we) already have) (?P<item>.+)"
 )
 _REPLACING = re.compile(
     r"(?i)(?:replace|swap) (?P<old>.+?) (?:with|for) (?:an? )?(?P<new>.+?)[.!]*"
@@ -58,6 +61,8 @@ def stock_changes(message: str) -> list[Change]:
     if named := _NAMING.fullmatch(text):
         unread = [Change(kind="unclear")] if named["rest"] else []
         return [Change(kind="rename", words=named["name"]), *unread]
+    if named := _NAMING_IN_URDU.fullmatch(text):
+        return [Change(kind="rename", words=named["name"])]
     if swapped := _REPLACING.fullmatch(text):
         return [Change(kind="edit", words=swapped["old"], new_title=swapped["new"])]
     if not_needed := _NOT_NEEDED.fullmatch(" ".join(words_of(text))):

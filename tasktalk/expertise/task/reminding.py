@@ -22,8 +22,9 @@ _VAGUE = vocabulary("""
 
 
 def snooze(request: TaskRequest, turn: Turn) -> None:
-    if not any(row.due for row in search.by_ids(turn.scope, turn.focus.task_ids)):
-        turn.talk_about(announced.still_waiting(turn.scope))  # the talk has moved on since it rang
+    is_dated = any(row.due for row in search.by_ids(turn.scope, turn.focus.task_ids))
+    if not is_dated and ((rang := announced.still_waiting(turn.scope)) or not request.when):
+        turn.talk_about(rang)  # the talk has moved on since
     selection = select(request, turn)
     if finished := [row for row in selection.rows if row.done]:
         turn.tell(about(turn.scope, "already_done", finished))

@@ -97,12 +97,12 @@ async def test_a_yes_agrees_only_to_what_was_shown(asked):
 
 @pytest.mark.parametrize("elsewhere", [False, True])
 async def test_its_arrival_leaves_a_yes_to_the_open_question(camper, llm, elsewhere):
-    await camper.has("Old task")
+    await camper.has("Oil the gate")
     llm.answers(NAME, CHOICE, DATES)
     await camper.say(CAMPING)
     if elsewhere:
         camper.conversation_id = None
-    await camper.say("delete old task")
+    await camper.say("delete the gate task")
     arrival = await camper.next_news()
     assert (outcomes(arrival), arrival.awaiting) == (["plan.ready"], None)
     assert outcomes(await camper.say("yes")) == ["task.confirm_delete"]

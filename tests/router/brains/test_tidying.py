@@ -39,6 +39,15 @@ def calls(line):
             'add: add "[w Friday] [t Night Lights]"',
             [{"titles": ["Friday Night Lights"], "when": None}],
         ),
+        ("delete: lose [g the] rake", [{"targets": ["the rake"]}]),
+        ("reopen: mark [g the rent] done again", [{"action": "complete"}]),
+        ("reopen: mark [g the rent] not done again", [{"action": "reopen"}]),
+        ("add: [t hedge] [w on Monday] instead", [{"action": "update", "targets": ["hedge"]}]),
+        ("add: add [t hedge] [w on Monday] instead", [{"action": "add"}]),
+        (
+            "add: [t mow] [w today] and [t rake] [w on Monday]",
+            [{"titles": ["mow"], "when": "today"}, {"titles": ["rake"], "when": "on Monday"}],
+        ),
         ("add: put [t twine] in my tasks", [{"list_name": "To-do"}]),
         ("add: [w at noon]", [{"action": "correct", "when": "at noon"}]),
         ("no: no | also: [t the rake]", [{"action": "correct", "words": ["the rake"]}]),
@@ -112,3 +121,18 @@ async def test_renaming_something_that_is_a_list_renames_the_list(person):
 def test_a_field_or_priority_is_read_by_table_or_asked_about(line, argument, value, unsure):
     [call] = calls(line)
     assert (call.args[argument], call.unsure) == (value, unsure)
+
+
+@pytest.mark.parametrize(
+    ("line", "targets", "unsure"),
+    [
+        ("complete: [g rang the vet], tick [g it] off", ["rang the vet"], False),
+        ("complete: tick off [g the vet] and [g that]", ["the vet", "that"], False),
+        ("complete: nearly done with [g the essay]", ["the essay"], True),
+        ("update: shall we push [g the essay] to [w Monday]?", ["the essay"], True),
+        ("update: could you push [g the essay] to [w Monday]?", ["the essay"], False),
+    ],
+)
+def test_only_what_is_commanded_is_changed_unasked(line, targets, unsure):
+    [call] = calls(line)
+    assert (call.args["targets"], call.unsure) == (targets, unsure)

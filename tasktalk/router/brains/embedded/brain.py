@@ -12,6 +12,7 @@ from tasktalk import metrics
 from tasktalk.protocol import Awaiting
 from tasktalk.router.brains.embedded.calls import SURE_ACTION, calls_for
 from tasktalk.router.brains.embedded.examples import Examples
+from tasktalk.router.brains.embedded.hints import hinted_calls
 from tasktalk.router.brains.embedded.language import language_of
 from tasktalk.router.brains.embedded.seams import MAX_CHARS, SEAM, SURE_OF_BOTH, split_at_seams
 from tasktalk.router.brains.embedded.stock import stock_clause
@@ -45,8 +46,12 @@ class EmbeddedBrain(BaseLlm):
         stock = stock_clause(text)
         split = (part for one in reading.clauses for part in split_at_seams(self.tagger, one))
         parts = self._routed(text, [stock] if stock else tidy(split))
+        calls = calls_for(parts)
+        is_off_topic = [call.args for call in calls] == [{"action": "off_topic"}]
+        if is_off_topic and (hinted := list(hinted_calls(self.tagger, text))):
+            calls[0].args["if_named"] = [call.model_dump(mode="json") for call in hinted]
         return Understanding(
-            calls=calls_for(parts),
+            calls=calls,
             brain=self.model,
             reason=", ".join(map(_reason, parts)),
             language=language_of(text, reading),

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from tasktalk.expertise.references import read_reference
 from tasktalk.protocol import Json
 from tasktalk.router.brains.embedded import choices, delegating
-from tasktalk.router.brains.embedded.stock import is_doubtful_yes
+from tasktalk.router.brains.embedded.stock import is_doubtful_yes, is_half_meant
 from tasktalk.router.brains.embedded.tagger import Clause
 from tasktalk.router.brains.embedded.tidying import frame
 from tasktalk.services.list_names import SHOPPING, TO_DO
@@ -50,9 +50,8 @@ def _is_an_aside(call: Call) -> bool:
 def _call_for(clause: Clause) -> Call:
     expert, args = _TRANSLATORS.get(clause.action, _off_topic)(clause)
     given = {name: value for name, value in args.items() if value}
-    unsure = (
-        clause.confidence < SURE_ACTION or is_doubtful_yes(clause) or choices.holds_a_guess(clause)
-    )
+    doubts = (is_doubtful_yes, is_half_meant, choices.holds_a_guess)
+    unsure = clause.confidence < SURE_ACTION or any(doubt(clause) for doubt in doubts)
     return Call(expert=expert, args=given, unsure=unsure)
 
 

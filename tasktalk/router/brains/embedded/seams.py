@@ -44,14 +44,19 @@ def _may_open_a_request(clause: Clause, word: str) -> bool:
 
 def _halves(tagger: Tagger, clause: Clause, seam: re.Match[str]) -> tuple[Clause, Clause] | None:
     second, *more = tagger.read(clause.text[seam.end() :]).clauses
-    if more or second.action == clause.action or not _stands_alone(second):
+    if more or not _stands_alone(second):
         return None
     first, *more = tagger.read(clause.text[: seam.start()]).clauses
-    is_same = first.action == clause.action and (first.action == "negated" or _stands_alone(first))
-    return (first, second) if is_same and not more else None
+    if second.action == clause.action:  # a delete is asked about, so it needn't be as sure
+        is_apart = first.action == "delete" != clause.action and _stands_alone(first, least=0.5)
+    else:
+        is_apart = first.action == clause.action and (
+            first.action == "negated" or _stands_alone(first)
+        )
+    return (first, second) if is_apart and not more else None
 
 
-def _stands_alone(clause: Clause) -> bool:
+def _stands_alone(clause: Clause, least: float = SURE_OF_BOTH) -> bool:
     subjects = clause.texts("title") + clause.texts("target")
     is_named = any(read_reference(subject).kind == "words" for subject in subjects)
-    return clause.action in _REQUESTS and clause.confidence >= SURE_OF_BOTH and is_named
+    return clause.action in _REQUESTS and clause.confidence >= least and is_named

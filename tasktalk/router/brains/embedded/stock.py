@@ -1,6 +1,9 @@
 """Closed vocabularies. A bare yes or no is too weighty to leave to a model."""
 
+import re
+
 from tasktalk.router.brains.embedded.tagger import Clause
+from tasktalk.router.brains.embedded.tidying import frame
 from tasktalk.services.words import vocabulary, words_of
 
 _STOCK = {
@@ -18,6 +21,11 @@ _DOUBTS = _STOCK["no"] | vocabulary("""
     dont not never wait mat مت hm hmm hmmm maybe perhaps possibly dunno shayad shaid شاید
 """)
 _IDIOMS = ("why not", "no problem", "no worries", "kyun nahi", "کیوں نہیں")
+_NOT_YET = vocabulary("almost nearly halfway partly partially mostly taqreeban taqriban تقریباً")
+_WONDERING = re.compile(
+    r"(so |hm+ |ok(ay)? )?((should|shall|must|do) (i|we)|what if|what happens|would it|is it) "
+)
+_CHANGES = ("complete", "reopen", "update", "unset", "delete", "list_rename")
 
 
 def stock_clause(text: str) -> Clause | None:
@@ -35,3 +43,10 @@ def is_doubtful_yes(clause: Clause) -> bool:
     for idiom in _IDIOMS:
         said = said.replace(idiom, "")
     return clause.action == "yes" and not clause.spans and not _DOUBTS.isdisjoint(said.split())
+
+
+def is_half_meant(clause: Clause) -> bool:
+    """Such as "nearly done with X" and "should I move X?", which are no commands."""
+    if clause.action == "complete" and not _NOT_YET.isdisjoint(frame(clause)):
+        return True
+    return clause.action in _CHANGES and bool(_WONDERING.match(" ".join(words_of(clause.text))))

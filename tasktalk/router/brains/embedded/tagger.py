@@ -41,6 +41,9 @@ _GAP_COST, _SPLIT_COST = 2.5, 1.5
 # Nor is a word of a long list often outside every span.
 _SKIP_COST, _LONG_LIST_COMMAS = 3.0, 6
 
+# Doubt within a group is no doubt about what the person wants: the experts tell them apart.
+_ALIKE = (("add", "shop", "also"), ("update", "list_rename"))
+
 # The columns of the model's output, which has a row for each piece.
 START_COLUMN = 0
 ACTION_COLUMNS = slice(1, 1 + len(ACTIONS))
@@ -171,7 +174,9 @@ def _clause(text: str, words: Sequence[Word], scores: Scores, awaiting: Awaiting
     tag_chances = np.exp(tag_scores[np.arange(len(path)), path])
     spans = _spans(text, words, [tags[index] for index in path], tag_chances)
     said = text[words[0].start : words[-1].end].strip()
-    return Clause(action, float(chances.max()), said, tuple(spans))
+    alike = next((group for group in _ALIKE if action in group), (action,))
+    confidence = sum(float(chances[ACTIONS.index(one)]) for one in alike)
+    return Clause(action, confidence, said, tuple(spans))
 
 
 def _favour_items(words: Sequence[Word], scores: Scores) -> Scores:

@@ -7,16 +7,20 @@ from itertools import groupby, pairwise
 
 from tasktalk.expertise.references import read_reference
 from tasktalk.router.brains.embedded.tagger import Clause, Span
-from tasktalk.services.words import GLUE, vocabulary, words_of
+from tasktalk.services.words import ARTICLES, GLUE, vocabulary, words_of
 
 MAX_ERRAND_WORDS = 10
 
-_ERRANDS = vocabulary("book reserve order buy call ring phone email text pay renew send arrange")
+_ERRANDS = vocabulary(
+    "book reserve order buy call ring phone email text ask pay renew send arrange"
+)
 """TaskTalk can't do these, but the person may want to be reminded to."""
 _RANGE_WORDS = vocabulary("to through thru till until se سے")
 _LEADING_NUMBER = re.compile(r"(?i)(\d{3,})(?: |$)(?! *[ap]\.?m|h(?:ou)?rs|b?h?a?je|min|days)")
 _PRONOUNS = vocabulary("it that them this isko ise اسے")
+_BARE = GLUE | vocabulary("due")
 _QUOTED = re.compile(r'(?<!\S)["“]([^"“”]*[^"“”.,!? ])[.,!?]?["”]')
+_DONE_AGAIN = re.compile(r"(?!.*\b(not|un\w+|\w+nt)\b).*\b(done|complete|paid|off) again\b.*")
 _HOUR = re.compile(r"(?i)\d\d?([:.]\d\d)?( ?[ap]m)?")
 _ONE_OF_A_KIND = ("list", "destination", "name")
 _SUBJECTS = {"add": "title", "update": "target", "delete": "target", "complete": "target"}
@@ -25,7 +29,8 @@ _SUBJECTS = {"add": "title", "update": "target", "delete": "target", "complete":
 def tidy(clauses: Iterable[Clause]) -> list[Clause]:
     whole: list[Clause] = []
     for clause in clauses:
-        clause = _with_numbers_in_titles(replace(clause, spans=tuple(_joined_spans(clause))))
+        spans = tuple(_with_its_noun(clause.text, span) for span in _joined_spans(clause))
+        clause = _with_numbers_in_titles(replace(clause, spans=spans))
         if whole and _finishes(whole[-1], clause):
             earlier = whole.pop()
             text, spans = f"{earlier.text} {clause.text}", earlier.spans + clause.spans
@@ -33,7 +38,8 @@ def tidy(clauses: Iterable[Clause]) -> list[Clause]:
         elif whole and whole[-1].action == "no" and clause.action == "also":
             clause = replace(clause, action="correct")
         whole.append(clause)
-    return [part for clause in whole for part in _by_list(_as_meant(_with_quotes(clause)))]
+    meant = (_as_meant(_with_quotes(_named_once(clause))) for clause in whole)
+    return [part for one in meant for each in _by("list", one) for part in _by("when", each)]
 
 
 def frame(clause: Clause) -> list[str]:
@@ -71,6 +77,14 @@ def _joined_text(text: str, first: Span, second: Span) -> str | None:
     return None
 
 
+def _with_its_noun(text: str, span: Span) -> Span:
+    """A bare "the" names no task, and would be taken for whichever is being talked about."""
+    if span.kind != "target" or span.text.lower() not in ARTICLES:
+        return span
+    found = re.search(rf"\b{span.text} \w+", text)
+    return replace(span, text=found[0]) if found else span
+
+
 def _with_numbers_in_titles(clause: Clause) -> Clause:
     """In "pay invoice 1130 tomorrow" the number is no time: nobody gives one without "at"."""
     spans = list(clause.spans)
@@ -100,6 +114,16 @@ def _finishes(earlier: Clause, later: Clause) -> bool:
     )
 
 
+def _named_once(clause: Clause) -> Clause:
+    """In "rang Al, tick it off", "it" is the task that was just named and no second one."""
+    for name, pronoun in pairwise(span for span in clause.spans if span.kind == "target"):
+        between = words_of(clause.text.partition(name.text)[2].partition(f" {pronoun.text}")[0])
+        is_named = read_reference(name.text).kind == "words"
+        if is_named and pronoun.text.lower() in _PRONOUNS and between[-1:] != ["and"]:
+            return replace(clause, spans=tuple(one for one in clause.spans if one is not pronoun))
+    return clause
+
+
 def _with_quotes(clause: Clause) -> Clause:
     """What is added in quotation marks is one title, whatever its words look like."""
     if clause.action not in ("add", "also"):
@@ -118,8 +142,14 @@ def _as_meant(clause: Clause) -> Clause:
     kinds, around = {span.kind for span in clause.spans}, frame(clause)
     if clause.action == "add" and kinds == {"note"}:
         return replace(clause, action="update")
-    if clause.action in ("add", "update", "correct") and kinds == {"when"} and {*around} <= GLUE:
+    if clause.action in ("add", "update", "correct") and kinds == {"when"} and {*around} <= _BARE:
         return replace(clause, action="correct", confidence=clause.spans[0].confidence)
+    if clause.action == "reopen" and _DONE_AGAIN.fullmatch(" ".join(around)):
+        return replace(clause, action="complete")
+    is_a_change_of_mind = around[-1:] in (["actually"], ["instead"]) and {*around[:-1]} <= GLUE
+    if clause.action == "add" and kinds == {"title", "when"} and is_a_change_of_mind:
+        spans = (replace(s, kind="target") if s.kind == "title" else s for s in clause.spans)
+        return replace(clause, action="update", spans=tuple(spans))
     if clause.action in ("update", "correct") and "rename" not in around:
         return replace(clause, spans=tuple(map(_hour_as_time, clause.spans)))
     if (
@@ -138,11 +168,13 @@ def _hour_as_time(span: Span) -> Span:
     return replace(span, kind="when") if is_an_hour else span
 
 
-def _by_list(clause: Clause) -> list[Clause]:
-    """One clause for each list that is named, with the items said beside it."""
-    placed = [span for span in clause.spans if span.kind in ("title", "list")]
+def _by(kind: str, clause: Clause) -> list[Clause]:
+    """One clause for each list or date that is named, with the items said beside it."""
+    placed = [span for span in clause.spans if span.kind in ("title", kind)]
     runs = [tuple(run) for _, run in groupby(placed, lambda span: span.kind)]
     if clause.action != "add" or len(runs) < 4 or len(runs) % 2:
+        return [clause]
+    if kind == "when" and runs[0][0].kind == kind:  # "on Monday, ring Al at five and Jo"
         return [clause]
     rest = tuple(span for span in clause.spans if span not in placed)
     return [replace(clause, spans=runs[at] + runs[at + 1] + rest) for at in range(0, len(runs), 2)]
