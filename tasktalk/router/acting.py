@@ -12,6 +12,7 @@ from sqlmodel import Session
 
 from tasktalk.errors import Conflict, Refusal
 from tasktalk.expertise import delegate, sharing
+from tasktalk.expertise.confirmation.bare_dates import with_last_task_in_mind
 from tasktalk.expertise.guard import PlugInError, with_words_in_answer
 from tasktalk.expertise.plan.hearing import with_plan_in_mind
 from tasktalk.expertise.registry import Experts
@@ -171,6 +172,7 @@ def _run_calls(plan: Plan, turn: Turn) -> list[list[Json]]:
     calls, results_by_call = [by_name] if by_name else plan.understanding.calls, []
     calls = with_plan_in_mind(turn, plan.utterance.text, calls)
     calls = delegate.with_question_in_mind(turn, plan.utterance.text, calls)
+    calls = with_last_task_in_mind(turn, plan.utterance.text, calls)
     calls = with_words_in_answer(turn, plan.utterance.text, calls)
     for call in calls[:MAX_CALLS]:
         if time.monotonic() > plan.deadline:

@@ -1,4 +1,4 @@
-"""A message that sounds off-topic is ours if it names one of the person's tasks or lists."""
+"""A message that sounds off-topic can be ours, given the person's tasks and the last turn."""
 
 from tests.support.scripted import outcomes
 
@@ -19,3 +19,11 @@ async def test_the_name_of_a_task_makes_it_a_request_that_asks_first(person):
 async def test_a_question_about_the_world_stays_off_topic(person):
     await person.has("saffron", on="Shopping")
     assert outcomes(await person.say("which country grows the most saffron")) == ["chat.off_topic"]
+
+
+async def test_a_bare_time_is_for_the_task_that_was_just_added(person):
+    await person.say("remind me to file the claim on Friday")
+    await person.say("by 4")
+    assert (await person.tasks())["file the claim"].due.startswith("2028-06-09T16:00")
+    await person.say("what's on my list")
+    assert not (await person.say("by 2")).wrote

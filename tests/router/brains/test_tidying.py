@@ -48,6 +48,7 @@ def calls(line):
             "add: [t mow] [w today] and [t rake] [w on Monday]",
             [{"titles": ["mow"], "when": "today"}, {"titles": ["rake"], "when": "on Monday"}],
         ),
+        ("add: remind me to [t prune] [t the vine]", [{"titles": ["prune the vine"]}]),
         ("add: put [t twine] in my tasks", [{"list_name": "To-do"}]),
         ("add: [w at noon]", [{"action": "correct", "when": "at noon"}]),
         ("no: no | also: [t the rake]", [{"action": "correct", "words": ["the rake"]}]),

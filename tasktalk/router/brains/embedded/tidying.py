@@ -51,7 +51,7 @@ def frame(clause: Clause) -> list[str]:
 
 
 def _joined_spans(clause: Clause) -> Iterator[Span]:
-    """Halves of one name, the ends of a range of days, and "all" with what it is all of."""
+    """Halves of a name or title, the ends of a range of days, and "all" with what it is all of."""
     spans = list(clause.spans)
     while spans:
         span = spans.pop(0)
@@ -70,6 +70,9 @@ def _joined_text(text: str, first: Span, second: Span) -> str | None:
         return None if "," in gap else f"{first.text}{gap}{second.text}"
     if first.kind in ("when", "due") and len(between) == 1 and between[0] in _RANGE_WORDS:
         return f"{first.text}{gap}{second.text}"
+    is_a_verb_alone = " " not in first.text and f"to {first.text} {second.text}" in text
+    if first.kind == "title" and is_a_verb_alone and second.text.split()[0] in ARTICLES:
+        return f"{first.text} {second.text}"
     if first.kind == "target":
         kinds = {read_reference(span.text).kind: span.text for span in (first, second)}
         if kinds.keys() == {"all", "words"}:
