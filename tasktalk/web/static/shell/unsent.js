@@ -13,7 +13,7 @@ export function showUnsent(container) {
   container.querySelector("h2").before(node);
 
   function update() {
-    const { total } = Queue;
+    const total = container.hidden ? 0 : Queue.total;
     node.hidden = total === 0;
     line.textContent = total ? `${counted(total, "change")} waiting on this device. ${WHEN}` : "";
   }
