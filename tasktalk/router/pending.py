@@ -65,6 +65,8 @@ class PendingTurn:
 
     def understand_as(self, understanding: Understanding) -> None:
         if understanding.transcript:
+            for call in understanding.calls:  # the local recogniser has to agree to a yes
+                call.unsure |= self.utterance.doubtful and call.args.get("action") == "yes"
             self.utterance = replace(self.utterance, text=understanding.transcript, doubtful=False)
         self._understanding = misheard() if self.utterance.doubtful else understanding
         self._understood_in_secs = time.monotonic() - self._began

@@ -10,9 +10,9 @@ from tasktalk.adapters.voice.models import Models
 from tasktalk.adapters.voice.recording import Recording
 from tasktalk.adapters.voice.speaker import Speaker
 from tasktalk.adapters.voice.speech import Phrase
-from tasktalk.adapters.voice.trust import Trust, trust_in
-from tasktalk.adapters.voice.words import parrots, tidied
-from tasktalk.protocol import MAX_MESSAGE_CHARS, Assistant, Cues, Reply, Utterance
+from tasktalk.adapters.voice.trust import Trust, assess, is_near_no
+from tasktalk.adapters.voice.words import parrots
+from tasktalk.protocol import Assistant, Cues, Reply, Utterance
 
 
 class VoiceAdapter(ModalityAdapter[Recording | str, Phrase]):
@@ -39,10 +39,10 @@ class VoiceAdapter(ModalityAdapter[Recording | str, Phrase]):
     async def transcribe(self, raw: Recording | str) -> Utterance:
         """Noise, and the reply's own echo, give an utterance with no text."""
         if isinstance(raw, str):
-            return replace(self._blank, text=raw)
-        heard = await raw.so_far()
-        heard = replace(heard, text=tidied(heard.text)[:MAX_MESSAGE_CHARS])
-        trust = trust_in(heard, raw.clarity, question_open=self.cues.awaiting is not None)
+            # A browser's recogniser may have written it.
+            may_be_no = self.cues.awaiting == "confirmation" and is_near_no(raw)
+            return replace(self._blank, text=raw, doubtful=may_be_no)
+        heard, trust = assess(await raw.so_far(), raw.clarity, self.cues.awaiting)
         # People choose by repeating the words that they were offered.
         echoed = self.cues.awaiting != "choice" and parrots(heard.text, raw.over)
         if trust is Trust.NOISE or echoed:

@@ -16,10 +16,9 @@ from tasktalk.adapters.voice.audio import (
 from tasktalk.adapters.voice.models import Models
 from tasktalk.adapters.voice.speech import Speech
 from tasktalk.adapters.voice.taping import as_wav
-from tasktalk.adapters.voice.trust import Trust, trust_in
-from tasktalk.adapters.voice.words import tidied
+from tasktalk.adapters.voice.trust import Trust, assess
 from tasktalk.errors import Invalid, TooLarge, Unavailable
-from tasktalk.protocol import MAX_MESSAGE_CHARS, Assistant, Cues, Reply, Utterance
+from tasktalk.protocol import Assistant, Cues, Reply, Utterance
 
 MAX_BYTES = 5_000_000
 MAX_SECS = 120
@@ -50,8 +49,7 @@ class VoiceNotes:
             for frame in frames:
                 recognition.feed(frame)
             heard = await recognition.so_far()
-        heard = replace(heard, text=tidied(heard.text)[:MAX_MESSAGE_CHARS])
-        trust = trust_in(heard, clarity, question_open=cues.awaiting is not None)
+        heard, trust = assess(heard, clarity, cues.awaiting)
         if trust is Trust.NOISE:
             raise Invalid("I heard no words in that recording.")
         return replace(blank, text=heard.text, wav=heard.wav, doubtful=trust is Trust.DOUBTFUL)

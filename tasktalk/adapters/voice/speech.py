@@ -14,12 +14,23 @@ Detector = Callable[[Samples], float]
 
 
 @dataclass(frozen=True)
+class FirstWord:
+    """The probabilities, from the sound, that the first word was each of these."""
+
+    yes: float
+    no: float
+    as_written: float
+
+
+@dataclass(frozen=True)
 class Transcript:
     text: str
     confidence: float
     """From 0 to 1."""
     wav: bytes | None = None
     """The sound itself, where a brain is to hear it."""
+    first_word: FirstWord | None = None
+    """Given, by a recogniser that can, while a yes or no is awaited."""
 
     @classmethod
     def of_parts(cls, parts: Sequence[Self]) -> Self:
@@ -27,6 +38,7 @@ class Transcript:
         return cls(
             reduce(join_pieces, (part.text for part in parts), ""),
             sum(part.confidence * len(part.text) for part in parts) / max(chars, 1),
+            first_word=parts[0].first_word if parts else None,
         )
 
 

@@ -1,9 +1,20 @@
-"""How far to believe a transcript. A recogniser finds words in anything, even a sneeze."""
+"""Decides how far to believe a transcript. A recogniser finds words in anything, even a sneeze."""
 
+from dataclasses import replace
 from enum import Enum, auto
 
 from tasktalk.adapters.voice.speech import Transcript
-from tasktalk.adapters.voice.words import ANSWERS, COMMANDS, only_sounds, words_of
+from tasktalk.adapters.voice.words import (
+    ANSWERS,
+    COMMANDS,
+    NEAR_NO,
+    NO,
+    YES,
+    only_sounds,
+    tidied,
+    words_of,
+)
+from tasktalk.protocol import MAX_MESSAGE_CHARS, Awaiting
 
 # The detector's peak belief. Coughs and barks seldom reach these; speech nearly always does.
 CLEAR_VOICE = 0.8
@@ -14,6 +25,9 @@ SURE = 0.4
 SURE_WITHOUT_CLEAR_VOICE = 0.6
 WORTH_ASKING = 0.2
 
+CLEAR_ODDS = 5
+"""How many times likelier than its rival a first word must be, to count as an answer."""
+
 
 class Trust(Enum):
     NOISE = auto()
@@ -21,7 +35,22 @@ class Trust(Enum):
     SURE = auto()
 
 
-def trust_in(heard: Transcript, clarity: float, question_open: bool) -> Trust:
+def assess(
+    heard: Transcript, clarity: float, awaiting: Awaiting | None
+) -> tuple[Transcript, Trust]:
+    """Gives the words to act on, and how far to believe them."""
+    heard = replace(heard, text=tidied(heard.text)[:MAX_MESSAGE_CHARS])
+    trust = _trust_in(heard, clarity, question_open=awaiting is not None)
+    return _as_answer(heard, trust) if awaiting == "confirmation" else (heard, trust)
+
+
+def is_near_no(text: str) -> bool:
+    """Whether it is all words that may be a misheard "no"."""
+    words = set(words_of(text))
+    return bool(words) and words <= NEAR_NO
+
+
+def _trust_in(heard: Transcript, clarity: float, question_open: bool) -> Trust:
     if only_sounds(heard.text):
         return Trust.NOISE
     expected = set(words_of(heard.text)) <= (ANSWERS | COMMANDS if question_open else COMMANDS)
@@ -30,3 +59,20 @@ def trust_in(heard: Transcript, clarity: float, question_open: bool) -> Trust:
         return Trust.SURE
     someone_spoke = clarity >= (CLEAR_VOICE if question_open else CERTAIN_VOICE)
     return Trust.DOUBTFUL if someone_spoke and heard.confidence >= WORTH_ASKING else Trust.NOISE
+
+
+def _as_answer(heard: Transcript, trust: Trust) -> tuple[Transcript, Trust]:
+    """Lets words stand as an answer only if the sound rules out that they began with "no"."""
+    words, first = words_of(heard.text), heard.first_word
+    if not words or words[0] in NO:
+        return heard, trust
+    may_be_no = is_near_no(heard.text)
+    if first:
+        may_be_no |= (first.yes if words[0] in YES else first.as_written) < CLEAR_ODDS * first.no
+        if set(words) <= YES and first.yes >= WORTH_ASKING and not may_be_no:
+            return heard, Trust.SURE
+    if not may_be_no or trust is Trust.NOISE:
+        return heard, trust
+    if first and " " not in heard.text and first.no >= CLEAR_ODDS * first.yes:
+        return replace(heard, text="No."), Trust.SURE
+    return heard, Trust.DOUBTFUL

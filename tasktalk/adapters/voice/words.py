@@ -13,7 +13,14 @@ HESITATIONS = _table("um umm uh uhh er erm hmm hm mm mmm")
 NEEDS_MORE = LINKS | _table("a an the my our your every about until called named")
 UNFINISHED = NEEDS_MORE | HESITATIONS | _table("some next before after like too")
 CARRIES_ON = LINKS | _table("tomorrow today tonight every next before after until please")
-ANSWERS = _table("yes yeah yep yup sure ok okay no nope nah")
+YES = _table("yes yeah yep yup")
+NO = _table("no nope nah")
+ANSWERS = YES | NO | _table("sure ok okay")
+NEAR_NO = _table("""
+    know now nor not new nay naw gnaw knee note nose node snow oh o owe
+    do doe dough go so sew low mo mow bo bow toe tow though yo ho hoe row whoa joe show foe
+""")
+"""Words that differ from "no" by one sound, or are spelled as if they did."""
 COMMANDS = _table("stop wait cancel quiet enough undo more")
 
 # How a recogniser spells a cough, a bark or a cry, and what it says when it hears nothing.

@@ -3,7 +3,7 @@ import pytest
 from tasktalk.adapters.voice.local.piper import phrase_ends
 from tasktalk.adapters.voice.local.whisper import repeats_itself
 from tasktalk.adapters.voice.speech import Transcript
-from tasktalk.adapters.voice.trust import Trust, trust_in
+from tasktalk.adapters.voice.trust import Trust, assess
 from tasktalk.adapters.voice.words import continued, parrots, tidied, trails_off
 
 
@@ -48,7 +48,8 @@ def test_repetition() -> None:
 def test_trust(
     text: str, confidence: float, clarity: float, question_open: bool, trust: Trust
 ) -> None:
-    assert trust_in(Transcript(text, confidence), clarity, question_open) is trust
+    awaiting = "confirmation" if question_open else None
+    assert assess(Transcript(text, confidence), clarity, awaiting)[1] is trust
 
 
 def test_phrases_start_short_and_cover_the_text() -> None:

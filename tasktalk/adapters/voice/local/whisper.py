@@ -4,18 +4,21 @@ import asyncio
 import math
 import threading
 import zlib
+from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
 
 import ctranslate2
+import numpy as np
 from tokenizers import Tokenizer
 
 from tasktalk.adapters.voice.audio import INPUT_HZ, Samples, silence
 from tasktalk.adapters.voice.local.encoder import FULL_WINDOW_SECS, Encoder, Padding
 from tasktalk.adapters.voice.local.pieces import PiecewiseRecognition
 from tasktalk.adapters.voice.local.runtime import JOBS_AT_ONCE, THREADS_PER_JOB
-from tasktalk.adapters.voice.speech import Recognition, Transcript
-from tasktalk.adapters.voice.words import only_sounds, words_of
+from tasktalk.adapters.voice.speech import FirstWord, Recognition, Transcript
+from tasktalk.adapters.voice.words import NO, YES, only_sounds, words_of
 from tasktalk.errors import Unavailable
 from tasktalk.protocol import Cues
 
@@ -33,6 +36,12 @@ REQUEST_PROMPT = "Stop. Add it to my list. Remind me. Mark it as done, cross off
 ANSWER_PROMPT = "Answer yes or no."
 
 
+@dataclass(frozen=True)
+class _Prompt:
+    tokens: list[int]
+    awaits_yes_or_no: bool = False
+
+
 class Whisper:
     def __init__(self, folder: Path, language: str) -> None:
         self._model = ctranslate2.models.Whisper(
@@ -47,16 +56,17 @@ class Whisper:
         self._english = language == "en"
         task = [language, "transcribe"] if self._model.is_multilingual else []
         self._task = [self._special(name) for name in ("startoftranscript", *task, "notimestamps")]
+        self._yes_tokens, self._no_tokens = self._spellings(YES), self._spellings(NO)
 
     def warm_up(self) -> None:
         """The first run is slow; no caller should be the one to wait for it."""
-        self._attempt(silence(INPUT_HZ), QUICK, self._task, threading.Event())
+        self._attempt(silence(INPUT_HZ), QUICK, _Prompt(self._task), threading.Event())
 
     def begin(self, cues: Cues) -> Recognition:
-        prompt = self._prompt(cues)
+        prompt = _Prompt(self._prompt(cues), self._english and cues.awaiting == "confirmation")
         return PiecewiseRecognition(lambda samples: self._recognise(samples, prompt))
 
-    async def _recognise(self, samples: Samples, prompt: list[int]) -> Transcript:
+    async def _recognise(self, samples: Samples, prompt: _Prompt) -> Transcript:
         unwanted = threading.Event()
         try:
             return await asyncio.get_running_loop().run_in_executor(
@@ -65,9 +75,7 @@ class Whisper:
         finally:
             unwanted.set()
 
-    def _attempts(
-        self, samples: Samples, prompt: list[int], unwanted: threading.Event
-    ) -> Transcript:
+    def _attempts(self, samples: Samples, prompt: _Prompt, unwanted: threading.Event) -> Transcript:
         """A quick attempt fails by repeating itself or by guessing; a careful one then decides."""
         heard = self._attempt(samples, QUICK, prompt, unwanted)
         if unwanted.is_set() or not _worth_retrying(heard):
@@ -75,7 +83,7 @@ class Whisper:
         return self._attempt(samples, CAREFUL, prompt, unwanted)
 
     def _attempt(
-        self, samples: Samples, padding: Padding, prompt: list[int], unwanted: threading.Event
+        self, samples: Samples, padding: Padding, prompt: _Prompt, unwanted: threading.Event
     ) -> Transcript:
         encoded = self._encoder.encode(samples, padding)
         if unwanted.is_set():
@@ -84,16 +92,31 @@ class Whisper:
         most_tokens = 8 + math.ceil(secs * MAX_TOKENS_PER_SEC * (1 if self._english else 3))
         [result] = self._model.generate(
             encoded,
-            [prompt],
+            [prompt.tokens],
             beam_size=1,
             # CTranslate2 generates half of this at most, and no more than the prompt leaves.
-            max_length=min(MAX_POSITIONS, most_tokens + max(most_tokens, len(prompt))),
+            max_length=min(MAX_POSITIONS, most_tokens + max(most_tokens, len(prompt.tokens))),
             return_scores=True,
+            return_logits_vocab=prompt.awaits_yes_or_no,
         )
         [tokens] = result.sequences_ids
         text = self._tokenizer.decode(tokens).strip()
         ran_on = len(tokens) >= most_tokens
-        return Transcript(text, 0 if ran_on else math.exp(result.scores[0]))
+        confidence = 0 if ran_on else math.exp(result.scores[0])
+        first = self._first_word(result.logits[0][0]) if prompt.awaits_yes_or_no and text else None
+        return Transcript(text, confidence, first_word=first)
+
+    def _first_word(self, scores: ctranslate2.StorageView) -> FirstWord:
+        logits = np.array(scores).ravel()
+        chances = np.exp(logits - logits.max())
+        chances /= chances.sum()
+        yes, no = (float(chances[tokens].sum()) for tokens in (self._yes_tokens, self._no_tokens))
+        return FirstWord(yes, no, as_written=float(chances.max()))
+
+    def _spellings(self, words: Collection[str]) -> list[int]:
+        """The tokens that are one of these words whole, in any case."""
+        cased = (form for word in words for form in (word, word.title(), word.upper()))
+        return [tokens[0] for form in cased if len(tokens := self._encode(f" {form}")) == 1]
 
     def _prompt(self, cues: Cues) -> list[int]:
         """Whisper takes this for what was said just before, and favours its words."""
