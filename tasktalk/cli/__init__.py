@@ -8,6 +8,7 @@ import typer
 
 from tasktalk.cli import access, doctor, keeping, linking, mcp, moving, scoring, serving, talking
 from tasktalk.errors import Refusal
+from tasktalk.printable import printable
 
 commands = typer.Typer(
     help="Keeps your tasks and lists by conversation.",
@@ -45,4 +46,4 @@ def main() -> None:
     try:
         commands(prog_name="tasktalk")
     except Refusal as refusal:
-        sys.exit(f"tasktalk: {refusal}")
+        sys.exit(printable(f"tasktalk: {refusal}"))

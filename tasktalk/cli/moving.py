@@ -16,6 +16,7 @@ from pydantic import ValidationError
 from tasktalk.cli.access import User
 from tasktalk.cli.opening import opened
 from tasktalk.errors import Invalid
+from tasktalk.printable import printable
 from tasktalk.settings import OWNER, load_settings
 
 if TYPE_CHECKING:
@@ -52,7 +53,7 @@ def import_tasks(
         bar.add_task("Comparing" if dry_run else "Saving", total=None)
         report = act(lambda scope: importing.apply(scope, prepared), writing=not dry_run)
     for line in _lines(report):
-        typer.echo("".join(c if c >= " " and not "\x7f" <= c <= "\x9f" else "?" for c in line))
+        typer.echo(printable(" ".join(line.splitlines())))
 
 
 def export_tasks(
@@ -71,7 +72,7 @@ def export_tasks(
     with _acting_as(user, may_be_new=user == OWNER) as act:
         data = act(lambda scope: export(scope, to))
     if output is None:
-        typer.echo(data, nl=False)
+        typer.echo(printable(data.decode()) if sys.stdout.isatty() else data, nl=False)
         return
     try:
         output.write_bytes(data)
@@ -164,5 +165,8 @@ def _lines(report: "Report") -> Iterator[str]:
             yield from (f"  {name}" for name in some.first)
         if more := some.count - len(some.first):
             yield f"  and {more:,} more"
+    for home in report.existing_lists:
+        sharing = f", shared with {', '.join(home.shared_with)}" if home.shared_with else ""
+        yield f"{home.added:,} for your list {home.name}{sharing}"
     if not report.dry_run and (report.added.count or report.new_lists.count):
         yield "To take it all back, say “undo”."

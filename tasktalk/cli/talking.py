@@ -14,6 +14,7 @@ import typer
 from tasktalk.cli.access import User
 from tasktalk.errors import Invalid, Refusal
 from tasktalk.logs import configure_logging
+from tasktalk.printable import printable
 from tasktalk.protocol import Reply, Trace, Utterance
 from tasktalk.settings import OWNER, load_settings
 
@@ -52,7 +53,7 @@ def _converse(messages: Iterable[str], blank: Utterance, *, forgiving: bool) -> 
             except Refusal as refusal:
                 if not forgiving:
                     raise
-                typer.echo(refusal, err=True)
+                typer.echo(printable(str(refusal)), err=True)
         loop.run(app.database.close())
 
 
@@ -108,7 +109,7 @@ def _show(reply: Reply) -> None:
     else:
         typer.echo(reply.reply)
     if reply.trace:
-        typer.echo("\n".join(_explained(reply.trace)))
+        typer.echo(printable("\n".join(_explained(reply.trace))))
 
 
 def _explained(trace: Trace) -> Iterator[str]:

@@ -61,7 +61,7 @@ class ChatExpert(Expert[ChatRequest]):
 
 def _names_theirs(call: Call, turn: Turn) -> bool:
     list_name, targets = call.args.get("list_name"), call.args.get("targets", [])
-    if list_name and not lists.named_exactly(turn.scope, list_name):
+    if list_name and not lists.named_as_spoken(turn.scope, list_name):
         return False
     if any(read_reference(words).kind != "words" for words in targets):
         return False

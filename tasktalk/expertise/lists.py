@@ -53,7 +53,7 @@ class ListExpert(Expert[ListRequest]):
 def _create(request: ListRequest, turn: Turn) -> None:
     if not request.list_name or points_at_a_list(request.list_name):
         turn.need("list_name", ListResult(outcome="list.ask_name"))
-    if twin := lists.named_exactly(turn.scope, request.list_name):
+    if twin := which_list.namesake(turn, request.list_name):
         _tell(turn, "exists", twin)
         return
     name = which_list.new_name(turn, request.list_name)
@@ -82,7 +82,7 @@ def _rename(request: ListRequest, turn: Turn) -> None:
         turn.stop(ListResult(outcome="list.name_is_fixed", list_name=row.name))
     if not request.new_name:
         turn.need("new_name", ListResult(outcome="list.ask_name"))
-    twin = lists.named_exactly(turn.scope, request.new_name)
+    twin = which_list.namesake(turn, request.new_name)
     if twin and twin is not row:
         turn.stop(ListResult(outcome="list.exists", list_name=twin.name))
     old_name, name = row.name, which_list.new_name(turn, request.new_name)

@@ -136,7 +136,7 @@ def _share(request: SharingRequest, turn: Turn, row: ListRow) -> None:
 
 
 def _unshare(request: SharingRequest, turn: Turn, row: ListRow) -> None:
-    people = [*members.others_on(turn.scope, row), *members.offered(turn.scope, row)]
+    people = members.audience(turn.scope, row)
     if not people:
         turn.stop(_said("not_shared", row))
     if request.person:

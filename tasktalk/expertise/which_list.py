@@ -2,10 +2,12 @@
 
 from typing import NoReturn
 
+from pydantic import Field
+
 from tasktalk.expertise.base import Result
 from tasktalk.expertise.references import points_at_a_list
 from tasktalk.expertise.turn import Turn
-from tasktalk.services import list_names, lists, matching, search
+from tasktalk.services import list_names, lists, matching, members, search
 from tasktalk.services.models import MAX_LIST_NAME_CHARS, MAX_LISTS, TaskList
 from tasktalk.storage.tables import ListRow
 
@@ -16,6 +18,7 @@ class ListResult(Result):
     open_counts: list[int] = []
     count: int = 0
     words: list[str] = []
+    titles: list[str] = Field(default=[], exclude_if=lambda titles: not titles)
 
 
 def talked_about(turn: Turn) -> ListRow | None:
@@ -31,7 +34,7 @@ def my_list(turn: Turn) -> ListRow:
 
 def existing(turn: Turn, words: str) -> ListRow:
     """Says so, and ends the call, if there is no such list."""
-    exact = lists.named_exactly(turn.scope, words)
+    exact = lists.named_as_spoken(turn.scope, words)
     if exact is None and (not words or points_at_a_list(words)):
         return my_list(turn)
     found = exact or lists.named_loosely(turn.scope, words)
@@ -57,11 +60,30 @@ def destination(turn: Turn, words: str) -> ListRow | str:
     return my_list(turn) if points_at_a_list(words) else new_name(turn, list_names.respelt(words))
 
 
+def shared_guess(turn: Turn, words: str) -> ListResult | None:
+    """The question to ask before putting something on a shared list that the words only suggest."""
+    home = lists.named(turn.scope, words) if words else None
+    if home is None or not lists.is_a_guess(home, words):
+        return None
+    if not (people := [user.called for user in members.audience(turn.scope, home)]):
+        return None
+    return ListResult(outcome="list.confirm_shared", list_name=home.name, words=people)
+
+
+def namesake(turn: Turn, words: str) -> ListRow | None:
+    """The list that a new one of this name would clash with."""
+    return lists.named_exactly(turn.scope, _tidy_name(words))
+
+
 def new_name(turn: Turn, words: str) -> str:
     if len(words) > MAX_LIST_NAME_CHARS:
         _refuse(turn, "list.name_too_long", MAX_LIST_NAME_CHARS)
     if len(turn.scope.lists) >= MAX_LISTS:
         _refuse(turn, "list.too_many", MAX_LISTS)
+    return _tidy_name(words)
+
+
+def _tidy_name(words: str) -> str:
     name = list_names.translation(words) or list_names.bare(words)
     return name.capitalize() if name.islower() else name
 

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from datetime import date, datetime
 from typing import NoReturn, final
 
-from tasktalk.expertise import base
+from tasktalk.expertise import base, which_list
 from tasktalk.expertise.base import R, Result
 from tasktalk.expertise.guard import confirm_as_worded
 from tasktalk.expertise.task.models import plain
@@ -73,8 +73,10 @@ class Turn:
         new = _NewTask(
             title=title, list_name=list_name, due=due.isoformat() if due else None, notes=notes
         )
-        self._take_room()
         name = new.list_name
+        if question := which_list.shared_guess(self._whole, name or ""):
+            self.confirm(question.model_copy(update={"titles": [new.title]}))
+        self._take_room()
         home = lists.named(scope, name) or lists.create(scope, name) if name else scope.default_list
         added = tasks.add(scope, [(home, new)])
         self._whole.talk_about(added)

@@ -1,26 +1,44 @@
 """What makes two names the same list, in all three languages."""
 
 import re
+import unicodedata
 from functools import lru_cache
 
 from tasktalk.services.likeness import is_typo
-from tasktalk.services.words import ARTICLES, stem, vocabulary, words_of
+from tasktalk.services.words import ARTICLES, one_form, stem, vocabulary, words_of
 
 TO_DO = "To-do"
 SHOPPING = "Shopping"
 
-_UNSAID = ARTICLES | vocabulary("""
-    list lists our of ki ka ke meri mera mere wali wale wala fehrist
-    لسٹ فہرست کی کا کے میری میرا میرے والی والے والا لیے لئے
+_OWNERS = vocabulary("my our meri mera mere میری میرا میرے")
+_UNSAID = (
+    ARTICLES
+    | _OWNERS
+    | vocabulary("""
+    list lists of ki ka ke wali wale wala fehrist لسٹ فہرست کی کا کے والی والے والا لیے لئے
 """)
+)
+
+
+_LIST_WORD = re.compile(r"(?<=\S) (list|لسٹ|کی فہرست)$")
+_SPACING = re.compile(r"(?<!\d) | (?!\d)")
 
 
 @lru_cache(maxsize=4096)  # an import compares each of its lists with each of the user's
 def key(name: str) -> str:
-    """Without case, spaces, plural endings or the word "list"."""
+    """The name without case, spacing or a closing "list". Equal keys mean the same list."""
+    plain = " ".join(one_form(unicodedata.normalize("NFKC", name).casefold()).split())
+    return _SPACING.sub("", _LIST_WORD.sub("", plain))
+
+
+@lru_cache(maxsize=4096)
+def spoken_key(name: str) -> str:
+    """As `key`, and also without punctuation, plural endings or words such as "my" and "our"."""
     words = words_of(name)
     kept = [word for word in words if word not in _UNSAID] or words
-    return "".join(word.removesuffix("s") or word for word in kept) or name
+    kept += ["a"] if len(words) > 1 and words[-1] == "a" else []  # as in Plan A
+    joined = " ".join(word.removesuffix("s") or word for word in kept)
+    return _SPACING.sub("", joined) or name
 
 
 def bare(name: str) -> str:
@@ -29,7 +47,7 @@ def bare(name: str) -> str:
 
 
 def _keys(names: str) -> frozenset[str]:
-    return frozenset(key(name) for name in names.split(","))
+    return frozenset(spoken_key(name) for name in names.split(","))
 
 
 _TRANSLATIONS = {
@@ -44,6 +62,7 @@ _TRANSLATIONS = {
         خریدنا, خریدنے, خریدنے کی چیزوں, خریدنے کی چیزیں, کریانہ, کریانے
     """),
 }
+_MY_TO_DO = {key(f"my {name}") for name in ("to-do", "to do", "tasks", "reminders")}
 _SYNONYMS = {
     SHOPPING: _keys("grocery, groceries, grocery shopping, food shopping, rashan, راشن"),
 }
@@ -51,6 +70,14 @@ _LOOSE_SYNONYMS = {
     TO_DO: _keys("chore, errand, agenda, schedule, calendar, daily, current, main, کام"),
     SHOPPING: _keys("store, supermarket, market, food, grocery store, bazaar, saman, بازار, سامان"),
 }
+
+
+def alias(name: str) -> str | None:
+    """As `translation`, but "Our shopping" and "Shopping 🎁" are names of their own."""
+    if key(name) in _MY_TO_DO:
+        return TO_DO
+    is_plain = re.fullmatch(r"[\w -]+", name) and _OWNERS.isdisjoint(words_of(name))
+    return translation(name) if is_plain else None
 
 
 def translation(name: str) -> str | None:
@@ -92,11 +119,11 @@ def is_part_of(name: str, fuller_name: str) -> bool:
 
 
 def _look_up(name: str, table: dict[str, frozenset[str]]) -> str | None:
-    said = key(name)
+    said = spoken_key(name)
     return next((standard for standard, keys in table.items() if said in keys), None)
 
 
 def _look_near(name: str, table: dict[str, frozenset[str]]) -> str | None:
-    said = key(name)
+    said = spoken_key(name)
     near = (one for one, keys in table.items() if any(is_typo(said, known) for known in keys))
     return next(near, None)

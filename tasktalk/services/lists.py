@@ -65,15 +65,32 @@ def member_using(scope: Scope, row: ListRow, name: str) -> UserRow | None:
 
 
 def named_exactly(scope: Scope, name: str) -> ListRow | None:
-    """The list with this name, or with the same name in another language."""
-    wanted = {list_names.key(name), list_names.key(list_names.translation(name) or name)}
+    """The list with this name or its alias. Outside conversation, nothing looser may match."""
+    wanted = {list_names.key(name), list_names.key(list_names.alias(name) or name)}
     same = [row for row in scope.lists.values() if list_names.key(row.name) in wanted]
     return min(same, key=lambda row: row.name != name, default=None)
 
 
+def named_as_spoken(scope: Scope, name: str) -> ListRow | None:
+    """Also takes "my gift list" for Gifts."""
+    if found := named_exactly(scope, name) or named_exactly(scope, list_names.bare(name)):
+        return found
+    wanted = {list_names.spoken_key(one) for one in (name, list_names.translation(name) or name)}
+    alike = (row for row in scope.lists.values() if list_names.spoken_key(row.name) in wanted)
+    return next(alike, None)
+
+
+def is_a_guess(row: ListRow, name: str) -> bool:
+    """Whether the words fit the list only loosely, so that another list may be meant."""
+    if list_names.key(row.name) in (list_names.key(name), list_names.key(list_names.bare(name))):
+        return False
+    family = list_names.family(name)
+    return family is None or family != list_names.family(row.name)
+
+
 def named(scope: Scope, name: str) -> ListRow | None:
     """Also takes "grocery" for Shopping, and forgives a typo."""
-    if found := named_exactly(scope, name):
+    if found := named_as_spoken(scope, name):
         return found
     rows = scope.lists.values()
     if family := list_names.family(name):

@@ -30,6 +30,11 @@ def offered(scope: Scope, row: ListRow) -> list[UserRow]:
     return list(scope.session.exec(query.order_by(*_OLDEST_FIRST)))
 
 
+def audience(scope: Scope, row: ListRow) -> list[UserRow]:
+    """Everyone else who can see the list, or will if they accept its offer."""
+    return [*others_on(scope, row), *offered(scope, row)]
+
+
 def others_with(scope: Scope, list_ids: Iterable[int]) -> list[tuple[str, int]]:
     """Each other member of these lists, with the list."""
     query = select(MemberRow.user_id, MemberRow.list_id).where(MemberRow.user_id != scope.user.id)

@@ -14,6 +14,11 @@ def fold(text: str) -> str:
     return _MARKS.sub("", unicodedata.normalize("NFKD", text.casefold())).translate(_URDU_FORMS)
 
 
+def one_form(text: str) -> str:
+    """With the Urdu form of each letter and digit that Arabic keyboards type differently."""
+    return text.translate(_URDU_FORMS)
+
+
 def words_of(text: str) -> list[str]:
     return _WORD.findall(fold(text))
 

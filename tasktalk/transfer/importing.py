@@ -1,14 +1,15 @@
 """The quick half of an import, which runs in one transaction."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from tasktalk.protocol import Json
-from tasktalk.services import list_names, lists, tasks
+from tasktalk.services import list_names, lists, members, tasks
 from tasktalk.services.models import MAX_LISTS
 from tasktalk.services.scope import Scope
 from tasktalk.transfer.duplicates import Matches, match
 from tasktalk.transfer.preparing import Prepared
-from tasktalk.transfer.report import MAX_REMARK_CHARS, Report, Some, brief
+from tasktalk.transfer.report import MAX_REMARK_CHARS, ExistingList, Report, Some, brief
 
 _TITLES_NAMED = 5
 _REVISED = "Changed in the other app since it was imported, and left as it is here"
@@ -33,6 +34,8 @@ def apply(scope: Scope, prepared: Prepared) -> Report:
     tasks.check_room(scope, len(new))
     tasks.check_others_room(scope, (row["list_id"] for _, row in new if row["list_id"]))
 
+    existing_lists = _existing_lists(scope, Counter(row["list_id"] for _, row in new))
+
     if scope.writing:
         for name in missing:
             list_ids[name] = _list_id(scope, name) or lists.create(scope, name).id
@@ -44,8 +47,21 @@ def apply(scope: Scope, prepared: Prepared) -> Report:
         added=Some.of([row["title"] for _, row in new]),
         skipped=Some.of([rows[place]["title"] for place in sorted(held)]),
         new_lists=Some.of(new_lists),
+        existing_lists=existing_lists,
         left_out=Some.of([*_remarks(matches, rows), *prepared.left_out], MAX_REMARK_CHARS),
     )
+
+
+def _existing_lists(scope: Scope, added_by_list: Counter[int | None]) -> list[ExistingList]:
+    return [
+        ExistingList(
+            name=row.name,
+            added=added_by_list[row.id],
+            shared_with=[user.called for user in members.audience(scope, row)],
+        )
+        for row in scope.lists.values()
+        if row.id in added_by_list
+    ]
 
 
 def _remarks(matches: Matches, rows: list[Json]) -> Iterator[str]:

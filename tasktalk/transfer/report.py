@@ -19,6 +19,12 @@ class Some(BaseModel):
         return cls(count=len(names), first=[brief(name, chars) for name in names[:MAX_NAMED]])
 
 
+class ExistingList(BaseModel):
+    name: str
+    added: int
+    shared_with: list[str]
+
+
 class Report(BaseModel):
     format: str
     dry_run: bool
@@ -26,6 +32,8 @@ class Report(BaseModel):
     skipped: Some
     """The tasks that the user already has."""
     new_lists: Some
+    existing_lists: list[ExistingList] = []
+    """Every list of the user's that gains tasks."""
     left_out: Some
     """Remarks on what was not brought in as it stood."""
 

@@ -181,7 +181,7 @@ class _Hearer:
 
     def _names_the_plan(self, words: str) -> bool:
         said = set(words_of(words)) - GLUE
-        is_its_name = list_names.key(words) == list_names.key(self.shown.draft.name)
+        is_its_name = list_names.spoken_key(words) == list_names.spoken_key(self.shown.draft.name)
         return is_its_name or (bool(said) and said <= wording.PLAN)
 
     def _is_a_stored_task(self, words: str) -> bool:

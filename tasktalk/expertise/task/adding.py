@@ -27,6 +27,8 @@ def add(request: TaskRequest, turn: Turn) -> None:
         return
     schedule = timing.schedule(request, turn)
     lead_minutes = timing.lead_minutes(request, turn, schedule.due)
+    if question := which_list.shared_guess(turn, request.list_name):
+        turn.confirm(question.model_copy(update={"titles": titles}))
     if request.action == "offer" or turn.call.unsure:
         _offer(request, turn, titles, schedule)
     _check_limits(turn, len(titles))

@@ -69,6 +69,8 @@ def update(request: TaskRequest, turn: Turn) -> None:
     changes = [_fields(request, turn, row) for row in rows]
     home = which_list.destination(turn, request.to_list) if request.to_list else None
     said = {name: words for name in _OUTCOMES if (words := getattr(request, name))}
+    if question := which_list.shared_guess(turn, request.to_list):
+        turn.confirm(question.model_copy(update={"titles": [row.title for row in rows]}), rows)
     if selection.ask_first or selection.off_period:
         outcome = "confirm_change" if said else "confirm"
         outcome += f"_unset_{request.unset}" if request.unset else ""
@@ -102,7 +104,7 @@ def _list_to_rename(request: TaskRequest, turn: Turn) -> str | None:
     is_renaming = request.new_title or request.lacking == "new_title"
     if is_renaming and all(map(points_at_a_list, names)) and (home := _list_as_it(turn)):
         return home.name
-    if not request.new_title or len(names) != 1 or not lists.named_exactly(turn.scope, names[0]):
+    if not request.new_title or len(names) != 1 or not lists.named_as_spoken(turn.scope, names[0]):
         return None
     is_a_task = request.targets and matching.match(turn.scope, names[0], search.Filter()).rows
     return None if is_a_task else names[0]

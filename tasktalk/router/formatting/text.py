@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 
+from tasktalk.printable import printable
 from tasktalk.protocol import Json
 from tasktalk.router.formatting.base import MAX_NAME_CHARS, Blanks, Formatter, shorten
 from tasktalk.router.formatting.catalogue import Catalogue
@@ -19,7 +20,7 @@ class TextFormatter(Formatter):
         return "\n\n".join([*statements, *questions])
 
     def plain(self, text: str) -> str:
-        escaped = _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+        escaped = _MARKUP.sub(r"\\\g<0>", printable(" ".join(text.split())))
         return _LIST_NUMBER.sub(r"\1\\\2", escaped)
 
     def quote(self, answer: str) -> str:

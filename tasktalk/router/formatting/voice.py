@@ -2,6 +2,7 @@
 
 import re
 
+from tasktalk.printable import printable
 from tasktalk.router.formatting.base import MAX_QUOTE_CHARS, Formatter, shorten
 from tasktalk.router.formatting.catalogue import Catalogue
 
@@ -26,7 +27,7 @@ class VoiceFormatter(Formatter):
         return " ".join(_one_sentence(half, words) for half in halves if half)
 
     def plain(self, text: str) -> str:
-        return " ".join(_UNSPOKEN.sub(" ", text).split())
+        return printable(" ".join(_UNSPOKEN.sub(" ", text).split()))
 
     def quote(self, answer: str) -> str:
         """Its first two sentences."""
@@ -34,7 +35,7 @@ class VoiceFormatter(Formatter):
         parts = (part.strip() for line in lines for part in _BETWEEN_SENTENCES.split(line))
         first = [part for part in parts if part][:2]
         ended = (one if one[-1] in f"{_SENTENCE_ENDS}:,;" else f"{one}." for one in first)
-        return shorten(" ".join(ended), MAX_QUOTE_CHARS)
+        return shorten(printable(" ".join(ended)), MAX_QUOTE_CHARS)
 
 
 def _one_sentence(lines: list[str], words: Catalogue) -> str:

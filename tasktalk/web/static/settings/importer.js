@@ -105,12 +105,16 @@ function changesAnything({ added, new_lists }) {
   return added.count + new_lists.count > 0;
 }
 
-function described({ format, dry_run, added, new_lists, skipped, left_out }) {
+function described({ format, dry_run, added, new_lists, existing_lists, skipped, left_out }) {
   const tasks = `${added.count.toLocaleString("en")} ${added.count === 1 ? "task" : "tasks"}`;
   const summary = dry_run ? `Read as ${format}: ${tasks} to add.` : `Added ${tasks}.`;
+  const homes = existing_lists.map(({ name, shared_with: people }) =>
+    people.length ? `${name}, shared with ${people.join(", ")}` : name,
+  );
   return [
     element("p", {}, summary),
     ...part("Tasks", added, dry_run),
+    ...part("Your lists that gain tasks", { count: homes.length, first: homes }, true),
     ...part("New lists", new_lists, false),
     ...part("Skipped, as you have them already", skipped, false),
     ...part("Left out or changed", left_out, true),
