@@ -1,5 +1,6 @@
 """The one place that wires the parts together."""
 
+import asyncio
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
@@ -32,7 +33,7 @@ from tasktalk.services.links import Links
 from tasktalk.services.meaning import Encoder
 from tasktalk.services.rates import Rate
 from tasktalk.services.reminders.digest import Digest
-from tasktalk.services.reminders.ringing import Reminder
+from tasktalk.services.reminders.ringing import ImportedReminders, Reminder
 from tasktalk.services.seats import Seats
 from tasktalk.services.vault import Vault
 from tasktalk.settings import OWNER, Settings
@@ -57,6 +58,8 @@ class App:
         self.vault = Vault(settings)
         self.followers = Followers(self.database)
         self.encoder = Encoder()
+        self.exporting = asyncio.Lock()
+        """One export at a time: each takes much memory, and turns need the other threads."""
         known = registry.register(experts, has_cloud_brain=bool(brain_endpoint(settings)))
         known = {**known, **kinds.experts(self.plugins, known, self.encoder)}
         formatter_of = cache(lambda kind: kind(known))
@@ -92,6 +95,7 @@ class App:
     def _job_kinds(self) -> list[JobKind]:
         return [
             Reminder(),
+            ImportedReminders(),
             Digest(),
             Planning(self.database, self.vault, brain_endpoint(self.settings)),
             queries.Query(self.database, self.vault),

@@ -3,28 +3,21 @@
 import re
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing
-from datetime import datetime
 from typing import Annotated
 
-from pydantic import AfterValidator, AwareDatetime, BaseModel, Field
+from pydantic import BaseModel, Field
 
 from tasktalk.adapters.base import ModalityAdapter
 from tasktalk.errors import Refusal
 from tasktalk.protocol import MAX_MESSAGE_CHARS, Assistant, Event, Reply, Utterance
-from tasktalk.services.models import YEARS, Identifier, Storable, Trimmed, ZoneName
-
-
-def _within_years(moment: datetime) -> datetime:
-    if moment.year not in YEARS:
-        raise ValueError(f"must be between the years {YEARS[0]} and {YEARS[-1]}")
-    return moment
+from tasktalk.services.models import Identifier, SentAt, Storable, Trimmed, ZoneName
 
 
 class ChatMessage(BaseModel):
     message: Annotated[str, Trimmed, Field(max_length=MAX_MESSAGE_CHARS), Storable]
     conversation_id: Identifier | None = Field(None, description="Left out: a new conversation")
     timezone: ZoneName | None = Field(None, description="IANA name; remembered for the user")
-    sent_at: Annotated[AwareDatetime, AfterValidator(_within_years)] | None = Field(
+    sent_at: SentAt | None = Field(
         None, description="When the person said it; 'tomorrow' counts from this"
     )
     request_id: Identifier | None = Field(None, description="A repeat gets the first answer")

@@ -3,12 +3,13 @@
 from typing import Literal
 
 from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
 
 from tasktalk.expertise import which_list
 from tasktalk.expertise.base import Expert, Request, Words
 from tasktalk.expertise.references import points_at_a_list
 from tasktalk.expertise.task.models import about
-from tasktalk.expertise.turn import Turn
+from tasktalk.expertise.turn import MAX_ITEMS, Turn
 from tasktalk.expertise.which_list import ListResult
 from tasktalk.services import lists, members, search
 from tasktalk.sessions.state import Call
@@ -22,6 +23,8 @@ class ListRequest(Request):
     list_name: Words = ""
     new_name: Words = ""
     keep: list[Words] = Field([], description="Tasks to leave when clearing")
+    asked_about: SkipJsonSchema[list[int]] = []
+    """Of a list too long for a question to name: its size, and the sum of its tasks' versions."""
 
 
 class ListExpert(Expert[ListRequest]):
@@ -116,10 +119,13 @@ def _delete(request: ListRequest, turn: Turn) -> None:
     others = [user.called for user in members.others_on(turn.scope, row)]
     if others and not turn.call.approved:
         turn.tell(ListResult(outcome="sharing.goes_for_all", list_name=row.name, words=others))
-    rows = search.find_rows(turn.scope, search.Filter(list_id=row.id, done=None))
-    if rows:
-        prompt = about(turn.scope, "", rows).model_copy(update={"outcome": "list.confirm_delete"})
-        turn.confirm(prompt, rows)
+    on_it = search.Filter(list_id=row.id, done=None)
+    if rows := search.find_rows(turn.scope, on_it, limit=MAX_ITEMS):
+        count, versions = search.count_and_versions(turn.scope, on_it)
+        if count > MAX_ITEMS and request.asked_about != [count, versions]:
+            turn.call.named, turn.call.args["asked_about"] = None, [count, versions]
+        prompt = about(turn.scope, "", rows, count=count, unlisted=count - len(rows))
+        turn.confirm(prompt.model_copy(update={"outcome": "list.confirm_delete"}), rows)
     else:
         turn.confirm(ListResult(outcome="list.confirm_delete_empty", list_name=row.name))
     lists.delete(turn.scope, row)

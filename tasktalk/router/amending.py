@@ -12,7 +12,9 @@ def take_back_last_turn(scope: Scope, conversation: Conversation) -> None:
     last = conversation.state
     if last.results != conversation.previous_state.results:
         _withdraw(scope, last.results)
-    restored = set(undo.undo(scope, last.change_id).task_ids if last.change_id else ())
+    restored = undo.task_ids_in(scope, last.change_id) if last.change_id else set()
+    if last.change_id:
+        undo.undo(scope, last.change_id)
     for change_id in reversed(last.undone_ids):
         undo.redo(scope, change_id)
     conversation.forget_last_turn()

@@ -14,6 +14,7 @@ from tasktalk.router.formatting.base import Formatter
 from tasktalk.services import feed, news
 from tasktalk.services.following import Followers
 from tasktalk.services.news import News
+from tasktalk.services.reminders import announced
 from tasktalk.services.scope import Scope
 from tasktalk.storage.database import Database
 
@@ -30,9 +31,12 @@ class Announcer:
         return worded(self.formatters[style], scope, item, number)
 
     def between(self, scope: Scope, after: int | None, up_to: int, style: Style) -> list[Reply]:
-        """With no `after`: what has reached no page or call yet."""
+        """With no `after`: what has reached no page or call yet, and still holds."""
         events = news.between(scope, news.told_up_to(scope) if after is None else after, up_to)
-        return [self.word(scope, News(**one.data), style, one.number) for one in events]
+        items = {one.number: News(**one.data) for one in events}
+        for item in items.values() if after is None else ():
+            item.results = announced.still_due(scope, item.results)
+        return [self.word(scope, one, style, key) for key, one in items.items() if one.results]
 
     async def mark_told(self, user_id: str, number: int) -> None:
         await self.database.write(partial(news.mark_told, user_id=user_id, number=number))

@@ -1,81 +1,100 @@
 """Adds tens of thousands of tasks, and takes them back, while other writers wait.
 
-An ORM object and a journal entry for each would take too long, so these are plain rows, and one
-entry holds a short digest of each.
+An ORM object and a journal entry for each would take too long. So all that can be is worked out
+before the lock is taken, and one journal entry holds a short digest of each task.
 """
 
 import hashlib
-from collections import namedtuple
-from collections.abc import Collection, Iterable, Sequence
-from operator import attrgetter
-from typing import Any, cast
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from operator import itemgetter
+from typing import Any, NamedTuple
 
-from sqlalchemy import Executable, func, inspect, select, update
+from sqlalchemy import func, select, update
 from sqlmodel import Session, col
 
 from tasktalk.protocol import Json
 from tasktalk.services import feed
-from tasktalk.services.reminders import alarms
-from tasktalk.storage.bulk import insert_all
+from tasktalk.services.reminders import imported
+from tasktalk.services.reminders.times import Ring
+from tasktalk.storage.bulk import insert_all, is_among
 from tasktalk.storage.tables import TaskRow
 
-ROWS_A_QUERY = 5_000
+MAX_NAMED = 100
 
-_COLUMNS = list(inspect(TaskRow).columns)
-_UNCOMPARED = ("version", "deleted", "updated_at")
-_COMPARED = [column.name for column in _COLUMNS if column.name not in _UNCOMPARED]
-_Plain = namedtuple("_Plain", [column.name for column in _COLUMNS])  # type: ignore[misc]
-_ID = col(TaskRow.id)
+_ID, _HOME, _VERSION = col(TaskRow.id), col(TaskRow.list_id), col(TaskRow.version)
+_PLACED = ("id", "list_id", "version", "deleted", "updated_at", "added_by", "changed_by")
+_CONTENT = [name for name in TaskRow.model_fields if name not in (*_PLACED, "rings_for")]
 
 
-def add(session: Session, new: Sequence[Json]) -> Json:
+class NewTask(NamedTuple):
+    list_id: int
+    columns: Json
+    digest: str
+    ring: Ring | None
+
+
+class Reversed(NamedTuple):
+    count: int
+    titles: list[str]
+    """The first of those that were reversed."""
+    left_alone: list[str]
+
+
+def digest_of(columns: Mapping[Any, Any], fields: Iterable[str] = _CONTENT) -> str:
+    values = ascii(tuple(map(columns.get, fields)))
+    return hashlib.blake2b(values.encode(), digest_size=6).hexdigest()
+
+
+def add(session: Session, user_id: str, new: Sequence[NewTask]) -> Json:
     """Gives what the journal must keep of them. Their lists are locked."""
     session.flush()
     last_id = session.scalar(select(func.max(_ID))) or 0
-    insert_all(session, TaskRow, [{**columns, "version": 1, "deleted": False} for columns in new])
-    on_these_lists = col(TaskRow.list_id).in_({columns["list_id"] for columns in new})
-    rows = _plain(session, select(*_COLUMNS).where(last_id < _ID, on_these_lists).order_by(_ID))
-    for row in rows:
-        alarms.task_added(session, row)
-        feed.task_changed(session, row.id, row.list_id)
-    ids = [row.id for row in rows]
-    return {"deleted": False, "ids": ids, "fields": _COMPARED, "digests": _digests(rows, _COMPARED)}
+    names, homes = list(new[0].columns), [task.list_id for task in new]
+    alike = {"version": 1, "deleted": False, "added_by": user_id}
+    alike |= {"changed_by": user_id, "rings_for": user_id}
+    own, shared = itemgetter(*names), tuple(alike.values())
+    rows = [(task.list_id, *own(task.columns), *shared) for task in new]
+    insert_all(session, TaskRow, ["list_id", *names, *alike], rows)
+    stored = select(_ID).where(last_id < _ID, _HOME.in_(set(homes))).order_by(_ID)
+    ids = list(session.connection().scalars(stored))
+    rings = [(key, task.ring) for key, task in zip(ids, new, strict=True) if task.ring]
+    imported.arm(session, user_id, rings)
+    _publish(session, zip(ids, homes, strict=True))
+    digests = [task.digest for task in new]
+    return {"deleted": False, "ids": ids, "lists": homes, "fields": _CONTENT, "digests": digests}
 
 
-def reverse(session: Session, kept: Json, list_ids: Collection[int]) -> tuple[list[str], list[str]]:
-    """Deletes them, or brings them back. Gives the titles of those, then of any changed since."""
-    expected = dict(zip(kept["ids"], kept["digests"], strict=True))
-    reversed_titles: list[str] = []
-    changed_titles: list[str] = []
-    for start in range(0, len(expected), ROWS_A_QUERY):
-        some = _ID.in_(kept["ids"][start : start + ROWS_A_QUERY])
-        rows = _plain(session, select(*_COLUMNS).where(some).order_by(_ID))
-        untouched = []
-        for row, digest in zip(rows, _digests(rows, kept["fields"]), strict=True):
-            if row.list_id not in list_ids:  # even its title is no longer the user's to see
-                continue
-            if (digest, row.deleted) == (expected[row.id], kept["deleted"]):
-                untouched.append(row.id)
-                reversed_titles.append(row.title)
-            elif not row.deleted:
-                changed_titles.append(row.title)
-        _set_deleted(session, untouched, not kept["deleted"])
-    return reversed_titles, changed_titles
+def reverse(session: Session, kept: Json, list_ids: Collection[int]) -> Reversed:
+    """Deletes them, or brings them back. Their reminders stay, as a deleted task never rings."""
+    session.flush()
+    # Even the title of a task on another list is no longer the user's to see.
+    theirs = (is_among(_ID, kept["ids"]), _HOME.in_(list_ids))
+    # Release 0.1 kept no lists here: its digests cover them.
+    places = kept.get("lists") or [None] * len(kept["ids"])
+    changed: dict[int, str | None] = {}
+    edited = select(TaskRow.__table__).where(*theirs, _VERSION > 1)  # type: ignore[attr-defined]
+    if rows := session.connection().execute(edited.order_by(_ID)).mappings().all():
+        expected = dict(zip(kept["ids"], zip(kept["digests"], places, strict=True), strict=True))
+        for row in rows:
+            digest, home = expected[row["id"]]
+            is_same = digest == digest_of(row, kept["fields"]) and home in (None, row["list_id"])
+            if not is_same or row["deleted"] != kept["deleted"]:
+                changed[row["id"]] = None if row["deleted"] else row["title"]
+    untouched = (*theirs, ~is_among(_ID, changed))
+    first = select(col(TaskRow.title)).where(*untouched).order_by(_ID).limit(MAX_NAMED)
+    titles = list(session.scalars(first))
+    change = update(TaskRow).where(*untouched)
+    change = change.values(deleted=not kept["deleted"], version=_VERSION + 1)
+    done = session.connection().execute(change.returning(_ID, _HOME)).all()
+    session.expire_all()
+    _publish(session, done)
+    return Reversed(len(done), titles, [title for title in changed.values() if title])
 
 
-def _set_deleted(session: Session, ids: list[int], deleted: bool) -> None:
-    change = update(TaskRow).where(_ID.in_(ids)).execution_options(synchronize_session="fetch")
-    change = change.values(deleted=deleted, version=TaskRow.version + 1)
-    for row in _plain(session, change.returning(*_COLUMNS)):
-        alarms.task_changed(session, row, ["deleted"])
-        feed.task_changed(session, row.id, row.list_id)
-
-
-def _plain(session: Session, statement: Executable) -> list[TaskRow]:
-    """Tuples that read like a TaskRow, and can't be changed."""
-    return cast(list[TaskRow], list(map(_Plain._make, cast(Any, session).exec(statement))))
-
-
-def _digests(rows: Iterable[TaskRow], fields: Sequence[str]) -> list[str]:
-    values = attrgetter(*fields)
-    return [hashlib.blake2b(ascii(values(row)).encode(), digest_size=6).hexdigest() for row in rows]
+def _publish(session: Session, placed: Iterable[Sequence[int]]) -> None:
+    by_list = defaultdict(list)
+    for task_id, list_id in placed:
+        by_list[list_id].append(task_id)
+    for list_id, task_ids in by_list.items():
+        feed.tasks_changed(session, task_ids, list_id)

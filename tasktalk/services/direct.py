@@ -1,6 +1,7 @@
 """One user's reads and writes outside any conversation, as the HTTP API and MCP make them."""
 
 from collections.abc import Callable
+from datetime import datetime
 from typing import TypeVar
 
 from pydantic import BaseModel
@@ -31,12 +32,13 @@ class Direct:
         work: Callable[[Scope], BaseModel],
         *,
         timezone: str | None = None,
+        sent_at: datetime | None = None,
         undoable: bool = True,
     ) -> Json:
         """It asks no question, and happens once for its `request_id`."""
 
         def once(session: Session) -> Json:
-            scope = Scope(session, self._user_id, writing=True, timezone=timezone)
+            scope = Scope(session, self._user_id, writing=True, timezone=timezone, now=sent_at)
             if (earlier := receipt.earlier_answer(scope)) is not None:
                 return earlier
             self._rate.spend(scope)

@@ -60,7 +60,7 @@ def reverse(scope: Scope, request_id: str | None) -> undo.Undone:
 
 def _home(scope: Scope, fields: PlacedFields) -> ListRow | None:
     if fields.list_id is not None:
-        return lists.get(scope, fields.list_id)
+        return lists.get_or_successor(scope, fields.list_id)
     return None if fields.list is None else _found_or_made(scope, fields.list)
 
 

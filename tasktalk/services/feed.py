@@ -2,14 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import islice
 from typing import Literal
 
-from sqlalchemy import bindparam, update
+from sqlalchemy import bindparam, false, update
 from sqlmodel import Session, col, select
 
 from tasktalk.protocol import Json
 from tasktalk.storage.database import before_commit, ring_on_commit
-from tasktalk.storage.tables import EventRow, FeedRow, MemberRow
+from tasktalk.storage.tables import EventRow, FeedRow, MemberRow, TaskRow
 
 Kind = Literal["changed", "reset", "account", "news"]
 """Tasks or lists changed; too many did to name them; something else of the user's did; `News`."""
@@ -34,8 +35,14 @@ def append(session: Session, user_ids: Iterable[str], kind: Kind, data: Json | N
         _outbox(session).events[user_id].append((kind, data or {}))
 
 
-def task_changed(session: Session, task_id: int, list_id: int) -> None:
-    _outbox(session).task_ids[list_id].add(task_id)
+def tasks_changed(session: Session, task_ids: Iterable[int], list_id: int) -> None:
+    """Takes only enough of them to know whether there are too many to name."""
+    _outbox(session).task_ids[list_id].update(islice(task_ids, MAX_NAMED_TASKS + 1))
+
+
+def all_tasks_changed(session: Session, list_id: int) -> None:
+    on_it = select(TaskRow.id).where(TaskRow.list_id == list_id, col(TaskRow.deleted) == false())
+    tasks_changed(session, session.exec(on_it.limit(MAX_NAMED_TASKS + 1)), list_id)
 
 
 def list_changed(session: Session, list_id: int) -> None:

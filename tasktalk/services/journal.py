@@ -2,13 +2,14 @@
 
 import time
 from collections.abc import Collection, Sequence
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 from sqlmodel import Session, col, or_, select
 
 from tasktalk.protocol import Json
 from tasktalk.services import batches, feed
 from tasktalk.services.reminders import alarms
+from tasktalk.services.title_index import TitleIndex
 from tasktalk.storage.tables import ChangeRow, ListRow, MemberRow, OfferRow, TaskRow
 
 Row = TaskRow | ListRow
@@ -27,6 +28,8 @@ class Entry(TypedDict):
     """The fields that changed, as they were. A new row was `deleted` before."""
     after: Json
     """Every field, to tell whether the row has changed since."""
+    is_restoring: NotRequired[bool]
+    """It brought a deleted row back, and did not make one."""
 
 
 def snapshot(row: Row) -> Json:
@@ -38,11 +41,14 @@ class Journal:
         self._session = session
         self._user_id = user_id
         self._touched: dict[tuple[str, int], tuple[Row, Json]] = {}
+        self._inserted: set[tuple[str, int]] = set()
         self._standings: dict[tuple[int, str], Entry] = {}
         self._memories: dict[str, Entry] = {}
         self._batches: list[Entry] = []
         self.wrote = False
         self.undone_ids: list[int] = []
+        self.title_index: TitleIndex | None = None
+        """Kept for `matching` until the next write."""
 
     def insert(self, *rows: Row) -> None:
         for row in rows:
@@ -53,21 +59,22 @@ class Journal:
         for row in rows:
             if isinstance(row, TaskRow):
                 alarms.task_added(self._session, row)
+            self._inserted.add((str(row.__tablename__), row.id))
             self._remember(row, {"deleted": True})
             self._publish(row, {})
 
-    def insert_batch(self, tasks: Sequence[Json]) -> None:
-        """Takes each new task's columns."""
+    def insert_batch(self, tasks: Sequence[batches.NewTask]) -> None:
         if tasks:
-            kept = batches.add(self._session, tasks)
+            kept = batches.add(self._session, self._user_id, tasks)
             self._batches.append(Entry(table=BATCH, id=0, before={"deleted": True}, after=kept))
             self.wrote = True
 
-    def reverse_batch(self, entry: Entry, list_ids: Collection[int]) -> tuple[list[str], list[str]]:
-        """Not undoable. Gives the titles of what was reversed, and of what was left alone."""
-        titles, left_alone = batches.reverse(self._session, entry["after"], list_ids)
-        self.wrote |= bool(titles)
-        return titles, left_alone
+    def reverse_batch(self, entry: Entry, list_ids: Collection[int]) -> batches.Reversed:
+        """This can't itself be undone."""
+        done = batches.reverse(self._session, entry["after"], list_ids)
+        self.wrote |= bool(done.count)
+        self.title_index = None
+        return done
 
     def update(self, row: Row, /, *, undoable: bool = True, **fields: Any) -> bool:
         """Gives whether anything differed."""
@@ -89,8 +96,8 @@ class Journal:
     def standing_changed(
         self, row: ListRow, user_id: str, old: str, new: str, *, undoable: bool
     ) -> None:
-        if new == "member":
-            alarms.member_joined(self._session, row.id, user_id)
+        if "member" in (old, new):
+            alarms.member_changed(self._session, row.id, user_id)
         self._publish(row, {})
         if undoable:
             earlier = self._standings.get((row.id, user_id))
@@ -115,9 +122,14 @@ class Journal:
         memories, self._memories = self._memories, {}
         batched, self._batches = self._batches, []
         return [*standings.values(), *memories.values(), *batched] + [
-            Entry(table=table, id=row_id, before=before, after=snapshot(row))
-            for (table, row_id), (row, before) in touched.items()
+            self._entry(table, row, before) for (table, _), (row, before) in touched.items()
         ]
+
+    def _entry(self, table: str, row: Row, before: Json) -> Entry:
+        entry = Entry(table=table, id=row.id, before=before, after=snapshot(row))
+        if before.get("deleted") and (table, row.id) not in self._inserted:
+            entry["is_restoring"] = True
+        return entry
 
     def seal(self, request_id: str | None = None) -> int | None:
         """Stores all that was recorded as one change, and gives its id."""
@@ -141,10 +153,13 @@ class Journal:
 
     def _publish(self, row: Row, before: Json) -> None:
         self.wrote = True
+        self.title_index = None
         if isinstance(row, ListRow):
             feed.list_changed(self._session, row.id)
+            if "deleted" in before:
+                feed.all_tasks_changed(self._session, row.id)
             if before:  # an offer of it, or one that it is the namesake of, now reads differently
                 feed.append(self._session, self._awaiting_offers(row), "account")
             return
         for list_id in {row.list_id, before.get("list_id", row.list_id)}:
-            feed.task_changed(self._session, row.id, list_id)
+            feed.tasks_changed(self._session, [row.id], list_id)

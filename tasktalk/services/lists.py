@@ -1,16 +1,18 @@
 """Finds, makes, renames and deletes lists."""
 
 from collections import defaultdict
+from itertools import count
 
 from sqlalchemy import false, func
 from sqlmodel import col, select
 
 from tasktalk.errors import Conflict, Forbidden, Invalid, NotFound
 from tasktalk.services import list_names, members
-from tasktalk.services.models import MAX_LISTS, ListDetails, Member, TaskList
+from tasktalk.services.models import MAX_LIST_NAME_CHARS, MAX_LISTS, ListDetails, Member, TaskList
 from tasktalk.services.scope import Scope
-from tasktalk.services.search import Filter, find_rows
 from tasktalk.storage.tables import ListRow, MemberRow, TaskRow, UserRow
+
+MAX_NOTE_CHARS = 40
 
 
 class TooManyLists(Invalid):
@@ -43,6 +45,16 @@ def get(scope: Scope, list_id: int) -> ListRow:
     if list_id not in scope.lists:
         raise NotFound("There is no such list.")
     return scope.lists[list_id]
+
+
+def get_or_successor(scope: Scope, list_id: int) -> ListRow:
+    """Follows merges, since a client that was offline may still name a list that has gone."""
+    while list_id not in scope.lists and scope.session.get(MemberRow, (scope.user.id, list_id)):
+        row = scope.session.get_one(ListRow, list_id)
+        if row.merged_into is None:
+            break
+        list_id = row.merged_into
+    return get(scope, list_id)
 
 
 def owner(scope: Scope, row: ListRow) -> UserRow:
@@ -137,10 +149,21 @@ def delete(scope: Scope, row: ListRow) -> None:
         raise Invalid(f"{row.name} can be emptied but not deleted.")
     if row.owner_id != scope.user.id:
         raise Forbidden(f"Only {owner(scope, row).called} can delete {row.name}. You can leave it.")
-    for task in find_rows(scope, Filter(list_id=row.id, done=None)):
-        scope.journal.update(task, deleted=True)
     scope.journal.update(row, deleted=True)
     del scope.lists[row.id]
+
+
+def free_name(scope: Scope, row: ListRow, note: str) -> str:
+    """A name that none of its members has in use: its own with a note, as in "Shopping (Sam)"."""
+    note = note[:MAX_NOTE_CHARS]
+    suffixes = (f" ({note} {number})" if number > 1 else f" ({note})" for number in count(1))
+    names = (row.name[: MAX_LIST_NAME_CHARS - len(suffix)] + suffix for suffix in suffixes)
+    return next(name for name in names if not is_taken(scope, row, name))
+
+
+def is_taken(scope: Scope, row: ListRow, name: str) -> bool:
+    """Whether any member of this list has another of that name."""
+    return named_exactly(scope, name) not in (None, row) or bool(member_using(scope, row, name))
 
 
 def _check_unused(scope: Scope, name: str, but: ListRow | None = None) -> None:

@@ -1,6 +1,8 @@
 """Finds the tasks that a person means: by exact title, words, spelling, then meaning."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Literal
 
 from sqlmodel import col, select
@@ -10,12 +12,15 @@ from tasktalk.services.likeness import Fit, fit
 from tasktalk.services.meaning import Meanings
 from tasktalk.services.scope import Scope
 from tasktalk.services.search import Filter
+from tasktalk.services.title_index import TitleIndex
 from tasktalk.services.words import stems_of, telling_words, title_hash
 from tasktalk.storage.tables import ListRow, TaskRow
 
 MAX_STEMS = 24
 MAX_GUESSES = 3
-SPELLING_CANDIDATES = 5_000
+MAX_MATCHES = 501
+"""One more than a turn may change."""
+SPELLING_CANDIDATES = 300
 MEANING_CANDIDATES = 100
 MIN_SIMILARITY = 0.55
 
@@ -26,6 +31,8 @@ How = Literal["title", "words", "spelling", "some words", "meaning", "nothing"]
 class Match:
     how: How = "nothing"
     rows: list[TaskRow] = field(default_factory=list)
+    where: Filter | None = None
+    """Finds them all, where there may be more than `MAX_MATCHES`."""
 
     @property
     def weak(self) -> bool:
@@ -34,50 +41,67 @@ class Match:
 
 def match(scope: Scope, phrase: str, where: Filter, *, every: bool = False) -> Match:
     """`every` also wants the longer titles that an exact one would otherwise beat."""
-    if not every and (rows := titled(scope, phrase, where)):
-        return Match("title", rows)
     said = stems_of(phrase)[:MAX_STEMS]
-    if not said:
-        return Match()
-    has_words = (col(TaskRow.stems).contains(f" {word} ", autoescape=True) for word in said)
-    if rows := search.find_rows(scope, where, *has_words):
-        return Match("words", rows)
-    return _by_likeness(scope, said, where)
+    index = scope.journal.title_index
+    if index is None or index.has_all(said):
+        if not every and (rows := titled(scope, phrase, where)):
+            return Match("title", rows)
+        has_words = replace(where, stems=tuple(f"{word} " for word in said))
+        if said and (rows := search.find_rows(scope, has_words, limit=MAX_MATCHES)):
+            return Match("words", rows, has_words)
+    return _by_likeness(scope, said, where) if said else Match()
 
 
 def titled(scope: Scope, title: str, where: Filter) -> list[TaskRow]:
-    return search.find_rows(scope, where, col(TaskRow.title_hash) == title_hash(title))
+    has_it = col(TaskRow.title_hash) == title_hash(title)
+    return search.find_rows(scope, where, has_it, limit=MAX_MATCHES)
+
+
+def _index(scope: Scope) -> TitleIndex:
+    if scope.journal.title_index is None:
+        query = select(TaskRow.id, TaskRow.stems).where(scope.sees_task()).order_by(col(TaskRow.id))
+        scope.journal.title_index = TitleIndex(scope.session.exec(query))
+    return scope.journal.title_index
 
 
 def _by_likeness(scope: Scope, said: list[str], where: Filter) -> Match:
-    query = select(TaskRow.id, TaskRow.stems).where(*search.conditions(scope, where))
-    newest = query.order_by(col(TaskRow.id).desc()).limit(SPELLING_CANDIDATES)
+    index = _index(scope)
+    ids = where.ids if where.ids is not None else index.nearest(said, SPELLING_CANDIDATES)
+    grades = {key: fit(said, index.stems.get(key, "").split()) for key in ids}
+    if not (alike := tuple(key for key, grade in grades.items() if grade)):
+        return Match()
     fitting: dict[Fit, list[tuple[int, int]]] = {}
-    for task_id, stems in scope.session.exec(newest):
-        title = stems.split()
-        if grade := fit(said, title):
-            fitting.setdefault(grade, []).append((len(set(said) & set(title)), task_id))
+    for key in sorted(search.ordered_ids(scope, replace(where, ids=alike)), reverse=True):
+        shared = len(set(said) & set(index.stems[key].split()))
+        fitting.setdefault(grades[key], []).append((shared, key))
     names: dict[Fit, How] = {Fit.WORDS: "words", Fit.SPELLING: "spelling", Fit.WEAK: "some words"}
     for grade in sorted(fitting, reverse=True):
         found = fitting[grade]
         if grade is Fit.WEAK:
             most_shared = max(found)[0]
             found = [pair for pair in found if pair[0] == most_shared][:MAX_GUESSES]
-        ids = search.has_id_in(task_id for _, task_id in found)
-        if rows := search.find_rows(scope, where, ids):
+        if rows := search.find_rows(scope, replace(where, ids=tuple(key for _, key in found))):
             return Match(names[grade], rows)
     return Match()
 
 
-def by_meaning(scope: Scope, phrase: str, where: Filter, meanings: Meanings) -> Match:
+def by_meaning(
+    scope: Scope, phrase: str, where: Filter, meanings: Meanings, others: Sequence[str] = ()
+) -> Match:
+    """`others` are phrases that may be asked about next, so they are encoded in the same go."""
     if not phrase.isascii():  # the encoder knows only English
         return Match()
-    if where.period:
-        rows = search.find_rows(scope, where, limit=MEANING_CANDIDATES)
-    else:
-        rows = search.newest(scope, where, MEANING_CANDIDATES)
-    topic = " ".join(telling_words(phrase))
-    scores = meanings.similarities(topic, [row.title for row in rows])
+    index = _index(scope)
+    if where not in index.candidates:
+        find = (
+            partial(search.find_rows, scope, where)
+            if where.period
+            else partial(search.newest, scope, where)
+        )
+        index.candidates[where] = find(limit=MEANING_CANDIDATES)
+    rows = index.candidates[where]
+    topics = (" ".join(telling_words(one)) for one in (phrase, *others))
+    scores = meanings.similarities(next(topics), [row.title for row in rows], topics)
     if not rows or max(scores) < MIN_SIMILARITY:
         return Match()
     return Match("meaning", [rows[scores.index(max(scores))]])

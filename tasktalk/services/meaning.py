@@ -62,11 +62,13 @@ class Meanings:
         if self._encode:
             self._vectors |= {text: self._encode(text) for text in texts}
 
-    def similarities(self, phrase: str, titles: Sequence[str]) -> list[float]:
+    def similarities(
+        self, phrase: str, titles: Sequence[str], next_phrases: Iterable[str] = ()
+    ) -> list[float]:
         if not self._encode or not titles:
             return [0.0] * len(titles)
         if unknown := [text for text in {phrase, *titles} if text not in self._vectors]:
-            raise NotEncodedError(unknown)
+            raise NotEncodedError(list({*unknown, *next_phrases} - self._vectors.keys()))
         return [float(self._vectors[phrase] @ self._vectors[title]) for title in titles]
 
 

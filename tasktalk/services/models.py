@@ -4,7 +4,7 @@ from datetime import date, datetime, tzinfo
 from typing import Annotated, Literal
 from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator, BaseModel, Field, StringConstraints
+from pydantic import AfterValidator, AwareDatetime, BaseModel, Field, StringConstraints
 
 from tasktalk.services.dates import Due
 
@@ -41,6 +41,12 @@ def _iso_due(text: str) -> str:
     return text
 
 
+def _within_years(moment: datetime) -> datetime:
+    if moment.year not in YEARS:
+        raise ValueError(f"must be between the years {YEARS[0]} and {YEARS[-1]}")
+    return moment
+
+
 def parse_due(text: str, zone: tzinfo | None = None) -> Due:
     """An instant is given in `zone`, and is taken to be there if it has no offset."""
     if len(text) <= len("2027-03-05"):
@@ -60,6 +66,7 @@ ZoneName = Annotated[
     str, Field(max_length=64, examples=["Asia/Karachi"]), AfterValidator(known_zone)
 ]
 DueText = Annotated[str, Field(max_length=64, examples=["2027-03-05"]), AfterValidator(_iso_due)]
+SentAt = Annotated[AwareDatetime, AfterValidator(_within_years)]
 Rule = Annotated[str, Field(max_length=500), Storable]
 Phrase = Annotated[str, Trimmed, Field(max_length=300), Storable]
 Identifier = Annotated[str, Field(min_length=1, max_length=MAX_ID_CHARS), Storable]

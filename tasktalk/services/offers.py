@@ -1,6 +1,5 @@
 """Lists that wait for someone who already has one of the same name to say what they want."""
 
-from itertools import count
 from typing import Literal
 
 from pydantic import BaseModel
@@ -9,13 +8,11 @@ from sqlmodel import col, select
 
 from tasktalk.errors import Conflict, NotFound
 from tasktalk.services import lists, members, search, sharing, tasks
-from tasktalk.services.models import MAX_LIST_NAME_CHARS, Member, TaskList
+from tasktalk.services.models import Member, TaskList
 from tasktalk.services.scope import Scope
 from tasktalk.storage.tables import ListRow, OfferRow
 
 Answer = Literal["merge", "keep_both", "decline"]
-
-MAX_SUFFIX_CHARS = 40
 
 
 class Offer(BaseModel):
@@ -42,7 +39,8 @@ def answer(scope: Scope, list_id: int, choice: Answer) -> TaskList:
     if namesake and choice == "merge":
         _merge(scope, namesake, row)
     elif namesake:
-        lists.rename(scope, namesake, _name_apart(scope, namesake))
+        whose = lists.owner(scope, namesake).called
+        lists.rename(scope, namesake, lists.free_name(scope, namesake, whose))
     members.set_standing(scope, row, scope.user.id, "member")
     return lists.view(row)
 
@@ -74,16 +72,5 @@ def _merge(scope: Scope, own: ListRow, shared: ListRow) -> None:
     tasks.check_others_room(scope, [shared.id] * len(moving))
     for task in moving:
         scope.journal.update(task, list_id=shared.id)
+    scope.journal.update(own, merged_into=shared.id)
     lists.delete(scope, own)
-
-
-def _name_apart(scope: Scope, row: ListRow) -> str:
-    """Such as "Shopping (Sam)"."""
-    whose = lists.owner(scope, row).called[:MAX_SUFFIX_CHARS]
-    suffixes = (f" ({whose} {number})" if number > 1 else f" ({whose})" for number in count(1))
-    names = (row.name[: MAX_LIST_NAME_CHARS - len(suffix)] + suffix for suffix in suffixes)
-    return next(
-        name
-        for name in names
-        if not lists.named_exactly(scope, name) and not lists.member_using(scope, row, name)
-    )

@@ -67,9 +67,10 @@ def _past_undo(before: float) -> Iterator[_Stale]:
 
     task, home = tables.TaskRow, tables.ListRow
     yield _Stale(task, and_(col(task.deleted) == true(), col(task.updated_at) < before))
-    # Removing a list would take its tasks along, so it waits until it has none.
-    is_empty = ~select(col(task.id)).where(col(task.list_id) == home.id).exists()
-    yield _Stale(home, and_(col(home.deleted) == true(), col(home.updated_at) < before, is_empty))
+    is_gone = and_(col(home.deleted) == true(), col(home.updated_at) < before)
+    # A list's tasks go first, in batches, or removing it would take them all along at once.
+    yield _Stale(task, col(task.list_id).in_(select(col(home.id)).where(is_gone)))
+    yield _Stale(home, is_gone)
 
 
 def _history(before: float) -> Iterator[_Stale]:

@@ -10,6 +10,7 @@ from tzlocal import get_localzone_name
 from tasktalk.errors import Unauthenticated
 from tasktalk.services import locks
 from tasktalk.services.journal import Journal
+from tasktalk.services.reminders import digest_time
 from tasktalk.storage.tables import ListRow, MemberRow, TaskRow, UserRow
 
 
@@ -27,12 +28,15 @@ class Scope:
         user = locks.user(session, user_id) if writing else session.get(UserRow, user_id)
         if user is None:
             raise Unauthenticated("This account no longer exists.")
+        stored_zone = ZoneInfo(user.timezone or get_localzone_name() or "UTC")
+        self.zone = ZoneInfo(timezone) if timezone else stored_zone
         if writing and timezone:
             user.timezone = timezone
+            if user.digest_at and self.zone != stored_zone:
+                digest_time.follow_move(session, user, stored_zone, self.zone)
         self.session = session
         self.user = user
         self.writing = writing
-        self.zone = ZoneInfo(timezone or user.timezone or get_localzone_name() or "UTC")
         self.now = now.astimezone(self.zone) if now else datetime.now(self.zone)
         self.journal = Journal(session, user_id)
         self._lists: dict[int, ListRow] | None = None
@@ -79,6 +83,12 @@ class Scope:
         """Another user's, held still: to check their lists' names and sizes, never to show them."""
         self.lock_user(user_id)
         return Scope(self.session, user_id)
+
+    def list_written(self, row: ListRow) -> None:
+        if row.deleted:
+            self.lists.pop(row.id, None)
+        else:
+            self.lists_changed()
 
     def lists_changed(self) -> None:
         self._lists = None

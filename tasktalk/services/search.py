@@ -5,17 +5,19 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Integer, bindparam, false, func, true
+from sqlalchemy import ColumnElement, and_, case, false, func, true
 from sqlmodel import col, select
 
 from tasktalk.errors import NotFound
 from tasktalk.services.dates import Due, Period
-from tasktalk.services.models import Task, parse_due
+from tasktalk.services.models import MAX_NOTES_CHARS, Task, parse_due
 from tasktalk.services.scope import Scope
+from tasktalk.storage.bulk import is_among
 from tasktalk.storage.tables import TaskRow
 
 # A day is stored as its start in the zone where it was set, which may not be the reader's.
 ZONE_SLACK_SECS = 2 * 24 * 3600
+BRIEF_NOTES_CHARS = 200
 READING_ORDER = (col(TaskRow.due_epoch).asc().nulls_last(), col(TaskRow.id))
 
 
@@ -40,6 +42,16 @@ def views(scope: Scope, rows: Iterable[TaskRow]) -> list[Task]:
     return [view(scope, row) for row in rows]
 
 
+def brief_views(scope: Scope, rows: Iterable[TaskRow]) -> list[Task]:
+    """For a reply. If the notes are long in all, each is cut and ends in "…"."""
+    tasks = views(scope, rows)
+    if sum(len(task.notes or "") for task in tasks) > MAX_NOTES_CHARS:
+        for task in tasks:
+            if task.notes and len(task.notes) > BRIEF_NOTES_CHARS:
+                task.notes = f"{task.notes[:BRIEF_NOTES_CHARS]}…"
+    return tasks
+
+
 def due_of(scope: Scope, row: TaskRow) -> Due | None:
     return parse_due(row.due, scope.zone) if row.due else None
 
@@ -60,13 +72,10 @@ def by_ids(scope: Scope, ids: Iterable[int]) -> list[TaskRow]:
 
 
 def has_id_in(ids: Iterable[int]) -> ColumnElement[bool]:
-    """Written into the statement, as a user may have more tasks than it takes parameters."""
-    listed = bindparam(None, list(ids), Integer, expanding=True, literal_execute=True)
-    return col(TaskRow.id).in_(listed)
+    return is_among(col(TaskRow.id), ids)
 
 
 def conditions(scope: Scope, where: Filter) -> list[ColumnElement[bool]]:
-    """A period is only narrowed here; `find_rows` decides it exactly."""
     found = [scope.sees_task()]
     if where.list_id is not None:
         found.append(col(TaskRow.list_id) == where.list_id)
@@ -77,16 +86,37 @@ def conditions(scope: Scope, where: Filter) -> list[ColumnElement[bool]]:
     if where.ids is not None:
         found.append(has_id_in(where.ids))
     found += (col(TaskRow.stems).contains(f" {stem}", autoescape=True) for stem in where.stems)
-    if period := where.period:
-        moment = col(TaskRow.done_at if where.done else TaskRow.due_epoch)
-        found.append(moment.is_not(None))
-        if period.repeating:
-            found.append(col(TaskRow.repeat).is_not(None))
-        if period.start:
-            found.append(moment >= period.start.timestamp() - ZONE_SLACK_SECS)
-        if period.end:
-            found.append(moment <= period.end.timestamp() + ZONE_SLACK_SECS)
+    if where.period:
+        found += _within(scope, where.period, found, when_done=bool(where.done))
     return found
+
+
+def _within(
+    scope: Scope, period: Period, others: list[ColumnElement[bool]], *, when_done: bool
+) -> list[ColumnElement[bool]]:
+    moment, due = col(TaskRow.done_at if when_done else TaskRow.due_epoch), col(TaskRow.due)
+    start, end = (edge.timestamp() if edge else None for edge in (period.start, period.end))
+
+    def between(slack_secs: int) -> ColumnElement[bool]:
+        after = moment >= start - slack_secs if start else moment.is_not(None)
+        return and_(after, moment < end + slack_secs) if end else after
+
+    near = [between(ZONE_SLACK_SECS)]
+    near += [col(TaskRow.repeat).is_not(None)] if period.repeating else []
+    if period.clock is not None or period.weekdays or period.am_or_pm:  # which SQL can't tell
+        rows = scope.session.exec(select(TaskRow.id, moment, due).where(*others, *near))
+        return [
+            has_id_in(key for key, *when in rows if period.holds(_read(scope, *when, when_done)))
+        ]
+    if when_done:
+        return [*near, between(0)]
+    first, last = period.days
+    is_a_day = func.length(due) == len("2027-03-05")
+    return [*near, case((is_a_day, due.between(str(first), str(last))), else_=between(0))]
+
+
+def _read(scope: Scope, moment: float, due: str, when_done: bool) -> Due:
+    return datetime.fromtimestamp(moment, scope.zone) if when_done else parse_due(due, scope.zone)
 
 
 def find_rows(
@@ -94,17 +124,26 @@ def find_rows(
 ) -> list[TaskRow]:
     """By due date, then in the order added."""
     query = select(TaskRow).where(*conditions(scope, where), *also).order_by(*READING_ORDER)
-    if where.period is None:
-        return list(scope.session.exec(query.limit(limit)))
-    rows = scope.session.exec(query)
-    return [row for row in rows if where.period.holds(_moment(scope, row, where))][:limit]
+    return list(scope.session.exec(query.limit(limit)))
+
+
+def ordered_ids(scope: Scope, where: Filter) -> list[int]:
+    query = select(TaskRow.id).where(*conditions(scope, where)).order_by(*READING_ORDER)
+    return list(scope.session.exec(query))
 
 
 def count(scope: Scope, where: Filter) -> int:
-    if where.period:
-        return len(find_rows(scope, where))
     query = select(func.count()).select_from(TaskRow).where(*conditions(scope, where))
     return scope.session.exec(query).one()
+
+
+def count_and_versions(scope: Scope, where: Filter) -> tuple[int, int]:
+    """Any change to these tasks changes one of the two, as the second sums versions and ids."""
+    total = func.coalesce(func.sum(col(TaskRow.version) + TaskRow.id), 0)
+    size, versions = scope.session.exec(
+        select(func.count(), total).where(*conditions(scope, where))
+    ).one()
+    return size, int(versions)
 
 
 def open_counts(scope: Scope) -> dict[int, int]:
@@ -122,9 +161,3 @@ def newest(scope: Scope, where: Filter, limit: int) -> list[TaskRow]:
 def page_after(scope: Scope, where: Filter, after_id: int, size: int) -> list[TaskRow]:
     query = select(TaskRow).where(*conditions(scope, where), col(TaskRow.id) > after_id)
     return list(scope.session.exec(query.order_by(col(TaskRow.id)).limit(size)))
-
-
-def _moment(scope: Scope, row: TaskRow, where: Filter) -> Due | None:
-    if where.done and row.done_at:
-        return datetime.fromtimestamp(row.done_at, scope.zone)
-    return due_of(scope, row)

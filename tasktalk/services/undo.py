@@ -9,14 +9,14 @@ from sqlalchemy import false
 from sqlmodel import col, select
 
 from tasktalk.protocol import Json
-from tasktalk.services import lists, members, memories, sharing
+from tasktalk.services import deleted, lists, members, memories, search, sharing
 from tasktalk.services.journal import BATCH, MEMBERS, MEMORIES, Entry, Row, snapshot
 from tasktalk.services.models import MAX_LISTS
 from tasktalk.services.scope import Scope
-from tasktalk.services.search import Filter, count
+from tasktalk.services.search import Filter
 from tasktalk.storage.tables import ChangeRow, ListRow, MemberRow, TaskRow
 
-UNDO_WINDOW_SECS = 30 * 24 * 3600
+UNDO_WINDOW_SECS = deleted.KEPT_SECS
 ROWS_A_QUERY = 5_000
 MAX_NAMED = 100
 OUTCOMES = ("removed", "restored", "reverted", "left_alone")
@@ -33,6 +33,12 @@ class Undone(BaseModel):
     """How many more there are of each, beyond the first `MAX_NAMED`."""
     task_ids: list[int] = []
     members: list[sharing.Reversal] = []
+
+    def add(self, outcome: str, names: list[str], count: int = 0) -> None:
+        """`count` is given if there are more than are named."""
+        getattr(self, outcome).extend(names)
+        if count > len(names):
+            self.unlisted[outcome] = self.unlisted.get(outcome, 0) + count - len(names)
 
 
 def undo_last(scope: Scope) -> Undone | None:
@@ -77,6 +83,7 @@ def redo(scope: Scope, change_id: int) -> None:
             id=entry["id"],
             before={field: entry["after"][field] for field in entry["before"]},
             after=entry["after"] | entry["before"],
+            is_restoring=True,
         )
         for entry in change.entries
     ]
@@ -97,6 +104,10 @@ def drop_if_made_in_vain(scope: Scope, change_id: int, list_id: int) -> None:
     made = (entry for entry in _entries(scope, change_id) if entry["before"].get("deleted"))
     chosen = [entry for entry in made if (entry["table"], entry["id"]) == ("lists", list_id)]
     _reverse(scope, chosen, undoable=True)
+
+
+def task_ids_in(scope: Scope, change_id: int) -> set[int]:
+    return {entry["id"] for entry in _entries(scope, change_id) if entry["table"] == "tasks"}
 
 
 def _entries(scope: Scope, change_id: int) -> list[Entry]:
@@ -121,33 +132,42 @@ def _reverse(scope: Scope, entries: list[Entry], *, undoable: bool) -> Undone:
                 undone.left_alone.append(_name(entry["after"]))
             continue
         if entry["table"] == BATCH:
-            titles, left_alone = scope.journal.reverse_batch(entry, scope.lists)
-            (undone.restored if entry["after"]["deleted"] else undone.removed).extend(titles)
-            undone.left_alone += left_alone
+            done = scope.journal.reverse_batch(entry, scope.lists)
+            undone.add(
+                "restored" if entry["after"]["deleted"] else "removed", done.titles, done.count
+            )
+            undone.left_alone += done.left_alone
             continue
         row = rows.get((entry["table"], entry["id"]))
-        if row is None or not _may_reverse(scope, row, entry, lists_before, leaving):
+        fields = row and _reversal(scope, row, entry, lists_before, leaving)
+        if row is None or fields is None:
             undone.left_alone.append(_name(entry["after"]))
             continue
-        scope.journal.update(row, undoable=undoable, **entry["before"])
-        if isinstance(row, ListRow):
-            scope.lists_changed()
-        elif not row.deleted:
-            undone.task_ids.append(row.id)
+        scope.journal.update(row, undoable=undoable, **fields)
         was_deleted = entry["after"]["deleted"]
-        names = (
-            undone.removed if row.deleted else undone.restored if was_deleted else undone.reverted
-        )
-        names.append(row.name if isinstance(row, ListRow) else row.title)
+        outcome = "removed" if row.deleted else "restored" if was_deleted else "reverted"
+        if isinstance(row, TaskRow):
+            undone.add(outcome, [row.title])
+            undone.task_ids += [] if row.deleted else [row.id]
+            continue
+        scope.list_written(row)
+        undone.add(outcome, [row.name])
+        if outcome == "restored":
+            _name_its_tasks(scope, row, undone)
     return _shortened(undone)
+
+
+def _name_its_tasks(scope: Scope, home: ListRow, undone: Undone) -> None:
+    rows = search.page_after(scope, Filter(list_id=home.id, done=None), 0, MAX_NAMED)
+    undone.add("restored", [row.title for row in rows], lists.size(scope, home))
+    undone.task_ids += [row.id for row in rows]
 
 
 def _shortened(undone: Undone) -> Undone:
     for outcome in OUTCOMES:
         names = getattr(undone, outcome)
-        if len(names) > MAX_NAMED:
-            undone.unlisted[outcome] = len(names) - MAX_NAMED
-            del names[MAX_NAMED:]
+        undone.add(outcome, [], len(names) - MAX_NAMED)
+        del names[MAX_NAMED:]
     return undone
 
 
@@ -180,30 +200,34 @@ def _is_leaving(scope: Scope, entry: Entry) -> bool:
     return entry["table"] == MEMBERS and joined.items() <= entry["after"].items()
 
 
-def _may_reverse(
+def _reversal(
     scope: Scope, row: Row, entry: Entry, lists_before: dict[int, Json], leaving: set[int]
-) -> bool:
-    now = snapshot(row)
+) -> Json | None:
+    """The fields to set, or None if the row must be left alone."""
+    now, before = snapshot(row), entry["before"]
     if any(now[field] != value for field, value in entry["after"].items() if field in now):
-        return False
-    before = entry["before"]
+        return None
     if isinstance(row, TaskRow):
         homes = {row.list_id, before.get("list_id", row.list_id)}
         # The same change may have made a list and deleted it again.
-        return all(key in scope.lists or lists_before.get(key, {}).get("deleted") for key in homes)
+        if all(key in scope.lists or lists_before.get(key, {}).get("deleted") for key in homes):
+            return before
+        is_orphaned = before.get("deleted") is False and deleted.is_on_deleted_list(scope, row)
+        return before | {"list_id": scope.default_list.id} if is_orphaned else None
     if scope.session.get(MemberRow, (scope.user.id, row.id)) is None:
-        return False
+        return None
     if before.get("deleted"):
-        is_empty = count(scope, Filter(list_id=row.id, done=None)) == 0
-        return is_empty and not members.others_on(scope, row)
+        is_in_use = lists.size(scope, row) or members.others_on(scope, row)
+        return None if is_in_use and not entry.get("is_restoring") else before
+    if row.deleted and _is_anyone_full(scope, row, leaving):
+        return None
     name = before.get("name", row.name)
-    if lists.member_using(scope, row, name) or (
-        row.deleted and _is_anyone_full(scope, row, leaving)
-    ):
-        return False
     twin = lists.named_exactly(scope, name)
     # A twin that came by the name in the same change is about to give it up.
-    return twin is None or twin.id in lists_before or twin.id in leaving
+    is_free = twin is None or twin.id in lists_before or twin.id in leaving
+    if is_free and not lists.member_using(scope, row, name):
+        return before
+    return before | {"name": lists.free_name(scope, row, deleted.RESTORED)} if row.deleted else None
 
 
 def _is_anyone_full(scope: Scope, row: ListRow, leaving: set[int]) -> bool:

@@ -11,6 +11,7 @@ from sqlmodel import col
 from tasktalk.services.scope import Scope
 from tasktalk.storage.tables import TaskRow
 from tasktalk.transfer.origins import Origin
+from tasktalk.transfer.preparing import Arrival
 
 Columns = Mapping[Any, Any]
 
@@ -28,11 +29,19 @@ class Matches:
     """Not held, though a task with that id and title was imported."""
 
 
-def match(scope: Scope, new: Sequence[Columns]) -> Matches:
+def match(
+    scope: Scope, arrivals: Sequence[Arrival], list_ids: Mapping[str | None, int | None]
+) -> Matches:
     query = select(*(col(getattr(TaskRow, name)) for name in _READ)).where(scope.sees_task())
     unclaimed: list[Columns] = list(scope.session.connection().execute(query).mappings())
-    names = {_name(row) for row in unclaimed}
     found = Matches()
+    if not unclaimed:
+        return found
+    new = [one.columns | {"list_id": list_ids[one.list_name]} for one in arrivals]
+    names = {_name(row) for row in unclaimed}
+    # Only a task with the same origin or title can be a duplicate, and most have neither.
+    titles = {row["title"] for row in unclaimed}
+    suspects = [at for at, one in enumerate(new) if one["title"] in titles or _name(one) in names]
     for key, key_of_stored in (
         (_as_it_came, _as_it_came),
         (_in_its_file, _in_its_file),
@@ -42,19 +51,19 @@ def match(scope: Scope, new: Sequence[Columns]) -> Matches:
         # Some formats drop notes, so a task that comes without them may be one that has them here.
         (_content, _but_notes),
     ):
-        if not unclaimed or len(found.held) == len(new):
+        if not unclaimed or len(found.held) == len(suspects):
             break
         stored: defaultdict[Hashable, list[Columns]] = defaultdict(list)
         for row in unclaimed:
             stored[key_of_stored(row)].append(row)
-        for place, columns in enumerate(new):
-            if place not in found.held and (sought := key(columns)) and stored.get(sought):
+        for place in suspects:
+            if place not in found.held and (sought := key(new[place])) and stored.get(sought):
                 stored[sought].pop()
                 found.held.add(place)
                 if key is _proven:
                     found.revised.append(place)
         unclaimed = [row for twins in stored.values() for row in twins]
-    rest = (place for place in range(len(new)) if place not in found.held)
+    rest = (place for place in suspects if place not in found.held)
     found.namesakes = [place for place in rest if names and _name(new[place]) in names]
     return found
 
@@ -65,7 +74,7 @@ def _whole_origin(task: Columns) -> Hashable:
 
 
 def _name(task: Columns) -> Hashable:
-    return Origin.parse(task["origin"]).name
+    return (task["origin"] or "").partition(".")[0]
 
 
 def _as_it_came(task: Columns) -> Hashable:

@@ -1,10 +1,12 @@
 """Writes out all that a user has."""
 
+from collections.abc import Iterable
 from datetime import UTC, datetime
-from operator import attrgetter
 from typing import cast
 
-from tasktalk.services import search
+from sqlalchemy import inspect, select
+from sqlmodel import col
+
 from tasktalk.services.models import Priority, parse_due
 from tasktalk.services.scope import Scope
 from tasktalk.storage.tables import TaskRow
@@ -13,7 +15,10 @@ from tasktalk.transfer.writers import WRITERS, Format
 
 
 def export(scope: Scope, to: Format) -> bytes:
-    rows = sorted(search.find_rows(scope, search.Filter(done=None)), key=attrgetter("id"))
+    # Plain rows, a few at a time, since the ORM's objects would take most of the time and memory.
+    query = select(*inspect(TaskRow).columns).where(scope.sees_task()).order_by(col(TaskRow.id))
+    found = scope.session.connection().execute(query.execution_options(yield_per=1_000))
+    rows = cast(Iterable[TaskRow], found)
     names = {list_id: row.name for list_id, row in scope.lists.items()}
     items = [_item(row, names[row.list_id]) for row in rows]
     return WRITERS[to].write(items, list(names.values()), scope.now).encode()

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from tasktalk.protocol import Json
 from tasktalk.services import list_names, lists, members, tasks
+from tasktalk.services.batches import NewTask
 from tasktalk.services.models import MAX_LISTS
 from tasktalk.services.scope import Scope
 from tasktalk.transfer.duplicates import Matches, match
@@ -20,35 +20,36 @@ def apply(scope: Scope, prepared: Prepared) -> Report:
     """In a scope that only reads, it is a dry run."""
     arrivals = prepared.arrivals
     list_ids = {name: _list_id(scope, name) for name in [None, *prepared.lists]}
-    rows: list[Json] = [columns | {"list_id": list_ids[name]} for name, columns in arrivals]
-    matches = match(scope, rows)
+    matches = match(scope, arrivals, list_ids)
     held = matches.held
-    new = [(arrivals[place].list_name, row) for place, row in enumerate(rows) if place not in held]
+    new = [arrival for place, arrival in enumerate(arrivals) if place not in held]
+    homes = Counter(list_ids[arrival.list_name] for arrival in new)
 
     # If all of a list's tasks are here already, it has been renamed or they have been moved.
-    spent = {name for name, _ in arrivals} - {name for name, _ in new}
+    spent = {one.list_name for one in arrivals} - {one.list_name for one in new}
     missing = [name for name in prepared.lists if list_ids[name] is None and name not in spent]
     new_lists = list({list_names.key(name): name for name in reversed(missing)}.values())[::-1]
     if len(scope.lists) + len(new_lists) > MAX_LISTS:
         raise lists.TooManyLists
     tasks.check_room(scope, len(new))
-    tasks.check_others_room(scope, (row["list_id"] for _, row in new if row["list_id"]))
-
-    existing_lists = _existing_lists(scope, Counter(row["list_id"] for _, row in new))
+    tasks.check_others_room(scope, filter(None, homes.elements()))
+    existing_lists = _existing_lists(scope, homes)
 
     if scope.writing:
-        for name in missing:
-            list_ids[name] = _list_id(scope, name) or lists.create(scope, name).id
-        me = dict.fromkeys(("added_by", "changed_by", "rings_for"), scope.user.id)
-        scope.journal.insert_batch([{**row, **me, "list_id": list_ids[name]} for name, row in new])
+        ids = {name: key for name, key in list_ids.items() if key}
+        ids |= {name: _list_id(scope, name) or lists.create(scope, name).id for name in missing}
+        scope.journal.insert_batch(
+            [NewTask(ids[one.list_name], one.columns, one.digest, one.ring) for one in new]
+        )
+    titles = [arrival.columns["title"] for arrival in arrivals]
     return Report(
         format=prepared.format,
         dry_run=not scope.writing,
-        added=Some.of([row["title"] for _, row in new]),
-        skipped=Some.of([rows[place]["title"] for place in sorted(held)]),
+        added=Some.of([arrival.columns["title"] for arrival in new]),
+        skipped=Some.of([titles[place] for place in sorted(held)]),
         new_lists=Some.of(new_lists),
         existing_lists=existing_lists,
-        left_out=Some.of([*_remarks(matches, rows), *prepared.left_out], MAX_REMARK_CHARS),
+        left_out=Some.of([*_remarks(matches, titles), *prepared.left_out], MAX_REMARK_CHARS),
     )
 
 
@@ -64,9 +65,9 @@ def _existing_lists(scope: Scope, added_by_list: Counter[int | None]) -> list[Ex
     ]
 
 
-def _remarks(matches: Matches, rows: list[Json]) -> Iterator[str]:
+def _remarks(matches: Matches, every_title: list[str]) -> Iterator[str]:
     for what, places in ((_REVISED, matches.revised), (_NAMESAKE, matches.namesakes)):
-        if titles := [f"“{brief(rows[place]['title'], 60)}”" for place in places[:_TITLES_NAMED]]:
+        if titles := [f"“{brief(every_title[place], 60)}”" for place in places[:_TITLES_NAMED]]:
             more = len(places) - len(titles)
             yield f"{what}: {', '.join(titles)}{f' and {more:,} more' if more else ''}."
 

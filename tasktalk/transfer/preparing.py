@@ -1,18 +1,22 @@
 """The slow half of an import: from a file's bytes to tasks' columns, with no database."""
 
 import hashlib
+import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import Annotated, NamedTuple
+from types import SimpleNamespace
+from typing import Annotated, NamedTuple, cast
 from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, Field
 
 from tasktalk.errors import TooLarge
 from tasktalk.protocol import Json
-from tasktalk.services import dates, lists, tasks
+from tasktalk.services import batches, dates, lists, tasks
 from tasktalk.services.models import MAX_LISTS, MAX_NOTES_CHARS, MAX_TASKS, ListName, Storable
+from tasktalk.services.reminders.times import Ring, ring_when_added
+from tasktalk.storage.tables import TaskRow
 from tasktalk.transfer import formats
 from tasktalk.transfer.origins import Origin
 from tasktalk.transfer.records import DateOrder, Item
@@ -37,6 +41,8 @@ class Options(BaseModel):
 class Arrival(NamedTuple):
     list_name: str | None
     columns: Json
+    digest: str
+    ring: Ring | None
 
 
 @dataclass
@@ -71,7 +77,10 @@ def prepare(data: bytes, options: Options, now: datetime, track: Tracker = iter)
         checked = item if is_ours else _with_usable_repeat(item, local_now, prepared.left_out)
         columns = _columns(checked, ZoneInfo(str(local_now.tzinfo)))
         columns["origin"] = str(Origin.of(item, place, prepared.digest, options.list))
-        prepared.arrivals.append(Arrival(options.list or item.list_name, columns))
+        unsaved = cast(TaskRow, SimpleNamespace(**columns, snoozed_until=None, deleted=False))
+        ring = ring_when_added(unsaved, time.time())
+        home = options.list or item.list_name
+        prepared.arrivals.append(Arrival(home, columns, batches.digest_of(columns), ring))
     return prepared
 
 

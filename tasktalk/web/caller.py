@@ -11,7 +11,7 @@ from tasktalk.app import App
 from tasktalk.plugins.bearer import AuthenticatedUser, Token
 from tasktalk.protocol import Json
 from tasktalk.services.direct import Direct
-from tasktalk.services.models import Identifier, ZoneName
+from tasktalk.services.models import Identifier, SentAt, ZoneName
 from tasktalk.services.receipts import Receipt
 from tasktalk.services.scope import Scope
 
@@ -23,6 +23,7 @@ class Write(BaseModel):
 
     request_id: Identifier | None = Field(None, description="A repeat gets the first answer")
     timezone: ZoneName | None = None
+    sent_at: SentAt | None = Field(None, description="When it was made, if it had to wait")
 
 
 class Addition(Write):
@@ -48,7 +49,9 @@ class _Caller:
         self, body: Write, work: Callable[[Scope], BaseModel], *, undoable: bool = True
     ) -> Json:
         receipt = Receipt(body.request_id, (self.route, body.model_dump(exclude_unset=True)))
-        return await self._direct.write(receipt, work, timezone=body.timezone, undoable=undoable)
+        return await self._direct.write(
+            receipt, work, timezone=body.timezone, sent_at=body.sent_at, undoable=undoable
+        )
 
 
 def app_of(request: Request) -> App:

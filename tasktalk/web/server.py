@@ -17,6 +17,7 @@ from tasktalk.settings import load_settings
 from tasktalk.web import (
     agents,
     conversations,
+    deleted,
     destinations,
     devices,
     events,
@@ -41,6 +42,7 @@ from tasktalk.web.stopping import before_stopping
 USERS_ROUTES = (
     agents.routes,
     conversations.routes,
+    deleted.routes,
     destinations.routes,
     devices.routes,
     events.routes,

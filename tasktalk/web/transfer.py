@@ -49,7 +49,8 @@ async def import_a_file(
         return JSONResponse({"detail": str(refusal), "needs": "date_order"}, refusal.status)
     if asked.dry_run:
         return (await caller.read(lambda scope: importing.apply(scope, prepared))).model_dump()
-    whole = _ImportOf(**asked.model_dump(), digest=prepared.digest)
+    unsent = set() if asked.sent_at else {"sent_at"}  # a retry must match what 0.1 remembered
+    whole = _ImportOf(**asked.model_dump(exclude=unsent), digest=prepared.digest)
     return await caller.write(whole, lambda scope: importing.apply(scope, prepared))
 
 
@@ -58,6 +59,7 @@ async def export_tasks(
     caller: Caller, to: Annotated[Format, Query(alias="format")] = "json"
 ) -> Response:
     """Every task that the user can see, as a file."""
-    data = await caller.read(lambda scope: exporting.export(scope, to))
+    async with caller.app.exporting:
+        data = await caller.read(lambda scope: exporting.export(scope, to))
     headers = {"Content-Disposition": f'attachment; filename="{WRITERS[to].filename}"'}
     return Response(data, media_type=WRITERS[to].media_type, headers=headers)

@@ -71,11 +71,10 @@ async def test_undo_works_for_30_days_and_then_only_what_is_live_remains(any_app
     assert not (await any_person.say("undo")).wrote
 
 
-async def test_a_deleted_list_never_takes_a_live_task_along(app, person):
+async def test_a_deleted_list_keeps_its_tasks_for_as_long_as_it_can_be_restored(app, person):
     await person.has("report", on="Work")
-    only_the_list = update(ListRow).where(ListRow.name == "Work").values(deleted=True)
-    await app.database.write(lambda session: session.exec(only_the_list))
-    await age(app, 60)
+    await person.write(lambda scope: lists.delete(scope, lists.named_exactly(scope, "Work")))
+    await age(app, 29)
     await retention.sweep(app.database, history_days=1)
     assert await stored(app, TaskRow.title) == ["report"]
 

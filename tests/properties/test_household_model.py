@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import Counter
+from dataclasses import replace
 from datetime import datetime
 from types import SimpleNamespace
 
@@ -46,9 +47,11 @@ def stored(session):
     def every(table):
         return [row for row in session.exec(select(table)) if not getattr(row, "deleted", False)]
 
+    homes = {row.id: List(row.name, row.owner_id) for row in every(ListRow)}
+    seen = [row for row in every(TaskRow) if row.list_id in homes]
     return World(
-        {row.id: List(row.name, row.owner_id) for row in every(ListRow)},
-        {r.id: Task(r.title, r.list_id, r.due, r.done, r.changed_by) for r in every(TaskRow)},
+        homes,
+        {r.id: Task(r.title, r.list_id, r.due, r.done, r.changed_by) for r in seen},
         {(row.list_id, row.user_id): "member" for row in every(MemberRow)}
         | {(row.list_id, row.user_id): "offered" for row in every(OfferRow)},
     )
@@ -225,8 +228,13 @@ class Household(RuleBasedStateMachine):
             if kind == "place" and key[0] in came_or_went:
                 continue
             assert fact in own - changed_since, "undo overwrote a later change"
-            # Coming back to a list whose name is now taken is only offered.
-            assert now.facts().get(fact) in (before.facts().get(fact), "offered")
+            is_now, was_before = now.facts().get(fact), before.facts().get(fact)
+            if kind == "list" and is_now and is_now.name != was_before.name:
+                assert is_now.name.startswith(f"{was_before.name} (restored")
+            elif kind == "task" and was_before and was_before.home not in now.lists:
+                assert is_now == replace(was_before, home=now.named(user, "To-do"))
+            else:  # Coming back to a list whose name is now taken is only offered.
+                assert is_now in (was_before, "offered")
         reachable = was.lists_of(user).keys() & now.lists_of(user).keys()
         for kind, key in own - changed_since:
             versions = [world.tasks[key] for world in (before, after) if key in world.tasks]
@@ -265,7 +273,10 @@ class Household(RuleBasedStateMachine):
     @invariant()
     def one_reminder_waits_for_each_open_task_with_a_time_ahead(self):
         waiting = select(JobRow.subject, JobRow.run_at).where(JobRow.state == "pending")
-        assert sorted(map(tuple, self.read(lambda session: session.exec(waiting).all()))) == sorted(
+        hidden = select(TaskRow.id).join(ListRow).where(ListRow.deleted, ~TaskRow.deleted)
+        silent = {f"task/{key}" for key in self.read(lambda session: session.exec(hidden).all())}
+        jobs = self.read(lambda session: session.exec(waiting).all())
+        assert sorted(tuple(job) for job in jobs if job[0] not in silent) == sorted(
             (f"task/{key}", datetime.fromisoformat(task.due).timestamp())
             for key, task in self.world.tasks.items()
             if task.due in FUTURE and not task.done

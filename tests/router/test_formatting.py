@@ -59,6 +59,7 @@ def sample(outcome: str, size: int) -> Json:
         total=20,
         lists=[{"id": int(ID), "name": name} for name in names],
         open_counts=[2] * size,
+        titles=names,
     )
 
 
@@ -215,4 +216,4 @@ def test_dates_and_times(style: str, due: str, expected: tuple[str, ...]) -> Non
 )
 def test_repeats(rule: str, expected: tuple[str, ...]) -> None:
     catalogues = [Catalogue(language, "text", EXPERTS) for language in LANGUAGES]
-    assert tuple(say_repeat(words, rule) for words in catalogues) == expected
+    assert tuple(say_repeat(words, rule, None) for words in catalogues) == expected

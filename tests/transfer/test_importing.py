@@ -26,7 +26,7 @@ async def edit(person, title, /, **fields):
 async def ringing(person):
     jobs = await person.read(lambda scope: scope.session.exec(select(JobRow.payload)).all())
     titles = {task.id: title for title, task in (await person.tasks()).items()}
-    return sorted(titles[job["task_id"]] for job in jobs)
+    return sorted(titles[job["task_id"]] for job in jobs if job["task_id"] in titles)
 
 
 async def test_twins_stay_two_and_a_second_import_adds_nothing_even_after_edits(any_person):

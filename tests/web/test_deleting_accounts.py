@@ -1,9 +1,12 @@
 import json
+import time
 
+import jwt
 import pytest
 
 from tasktalk.errors import Unauthenticated
 from tasktalk.services import search, tasks, undo
+from tasktalk.services.accounts.tokens import signing_secret
 from tests.support.api import client_for
 from tests.support.household import housemate, share
 from tests.support.lived_in import everything, fill
@@ -52,6 +55,12 @@ async def test_nothing_is_left_but_what_the_others_keep(any_app):
     assert (await sam.write(undo.undo_last)).reverted == ["Shopping"]
 
 
+def minted(app, user_id):
+    """As by another program that knows the secret."""
+    claims = {"sub": user_id, "iat": time.time(), "exp": time.time() + 60}
+    return jwt.encode(claims, signing_secret(app.settings))
+
+
 async def test_only_a_later_token_makes_the_user_again(any_app):
     old = await client_for(any_app, "ann")
     await old.post("tasks", json={"title": "milk"})
@@ -59,7 +68,7 @@ async def test_only_a_later_token_makes_the_user_again(any_app):
     assert (await old.get("tasks")).status_code == 401
     assert await tables_holding(any_app, '"ann"') == set()
 
-    assert await any_app.accounts.identify(any_app.accounts.tokens.sign("ann")) == "ann"
+    assert await any_app.accounts.identify(minted(any_app, "ann")) == "ann"
     ann = Person(any_app, "ann")
     assert (await ann.lists(), await ann.tasks()) == (["To-do"], {})
     assert (await old.get("tasks")).status_code == 401

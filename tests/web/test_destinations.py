@@ -3,12 +3,13 @@ import logging
 import pytest
 
 from tasktalk.errors import Invalid
-from tasktalk.services import news
+from tasktalk.services import news, search
 from tasktalk.services.destinations import apprise_courier, book, is_reachable
 from tasktalk.services.destinations.apprise_courier import check_members_address
 from tasktalk.services.destinations.delivery import Delivery
 from tasktalk.services.jobs import queue
 from tasktalk.services.news import News
+from tasktalk.services.reminders import announced
 from tasktalk.services.vault import Vault
 from tasktalk.settings import OWNER, Settings
 from tests.support.api import client_for
@@ -84,8 +85,10 @@ async def test_news_arrives_as_plain_text_after_a_failure(owner, inbox, monkeypa
     inbox.statuses = [503]
     await add(owner, inbox.address)
     title = r"buy **2** <b>pens</b> & ink_jet\a"
-    task = {"title": title, "list": "To-do", "due": None, "repeat": None, "priority": None}
-    added = {"outcome": "reminder.due", "count": 1, "tasks": [task | {"done": False}]}
+    [task] = await owner.has(title)
+    added = await owner.read(
+        lambda s: announced.result(s, "reminder.due", [search.get(s, task.id)])
+    )
     await owner.write(lambda scope: news.tell(scope, News(results=[added])))
 
     await until(lambda: owner.write(lambda scope: not queue.count_open(scope, [book.JOB])))

@@ -139,8 +139,8 @@ async def test_no_rename_or_undo_gives_a_member_two_lists_of_one_name(pair):
     assert (await undo(ann))["left_alone"] == ["Food"]
     await ann.api.delete(f"lists/{shopping}")
     await bo.has("rice", on="Food")
-    assert (await undo(ann))["restored"] == []
-    assert await bo.lists() == ["To-do", "Shopping", "Food"]
+    assert (await undo(ann))["restored"] == ["Food (restored)", "milk"]
+    assert sorted(await bo.lists()) == ["Food", "Food (restored)", "Shopping", "To-do"]
 
 
 async def test_undo_leaves_another_members_change_even_one_that_ended_where_it_began(pair):

@@ -21,6 +21,8 @@ MAX_FRAME_BYTES = 1 << 20
 BURST_SECS = 130
 """A whole turn may arrive at once; past that, audio is read at `MAX_SPEED` times real time."""
 MAX_SPEED = 4
+LEAST_FRAME_SECS = 0.004
+"""What an empty or tiny frame counts as."""
 STALL_SECS = 0.5
 """A microphone that is this late in mid-turn has been muted, and counts as silent."""
 MAX_FRAME_GAP_SECS = 2
@@ -120,6 +122,8 @@ class Call:
                 raise Hangup(CloseCode.TOO_BIG, "A frame may hold 1 MiB at most.")
             elif isinstance(frame, bytes):
                 await self._hear(frames := self._framer.frames(frame))
+                if not frames:
+                    await self._pace(LEAST_FRAME_SECS)
                 self._expect_audio_in(min(len(frames) * FRAME_SECS, MAX_FRAME_GAP_SECS))
             else:
                 await self._obey(frame)
@@ -147,10 +151,10 @@ class Call:
     def _expect_audio_in(self, secs: float) -> None:
         self._stalled_at = time.monotonic() + secs + STALL_SECS
 
-    async def _pace(self) -> None:
+    async def _pace(self, secs: float = FRAME_SECS) -> None:
         """Lets other work run after each frame, and slows a flood by not reading it."""
         now = time.monotonic()
-        self._paced_until = max(self._paced_until, now) + FRAME_SECS / MAX_SPEED
+        self._paced_until = max(self._paced_until, now) + secs / MAX_SPEED
         await asyncio.sleep(max(0, self._paced_until - now - BURST_SECS / MAX_SPEED))
 
     async def _obey(self, frame: str) -> None:

@@ -141,5 +141,4 @@ def _fitting(turn: Turn, options: list[TaskRow], phrase: str) -> list[TaskRow]:
         period = dates.period(phrase, turn.now)
     except dates.UnreadableDate:
         return []
-    ids = {row.id for row in search.find_rows(turn.scope, Filter(period=period))}
-    return [row for row in options if row.id in ids]
+    return search.find_rows(turn.scope, Filter(period=period, ids=tuple(row.id for row in options)))

@@ -6,6 +6,7 @@ from tasktalk.expertise import which_list
 from tasktalk.expertise.references import points_at_a_list
 from tasktalk.expertise.task import timing
 from tasktalk.expertise.task.models import TaskRequest, about, plain
+from tasktalk.expertise.task.restoring import restore_named
 from tasktalk.expertise.task.selection import select
 from tasktalk.expertise.turn import Turn
 from tasktalk.protocol import Json
@@ -33,6 +34,11 @@ def complete(request: TaskRequest, turn: Turn) -> None:
 
 
 def reopen(request: TaskRequest, turn: Turn) -> None:
+    if restored := restore_named(request, turn):
+        request.targets = [words for words in request.targets if words not in restored]
+        turn.call.args["targets"] = request.targets
+        if not request.targets:
+            return
     rows = _not_yet(request, turn, done=False)
     for row in rows:
         tasks.reopen(turn.scope, row)

@@ -28,7 +28,8 @@ class TaskRequest(Request):
         "delete",
         "snooze",
     ] = Field(
-        description="offer: a bare phrase that may or may not be a task; snooze: ring again later"
+        description="offer: a bare phrase that may or may not be a task; snooze: ring again later; "
+        "reopen: also restores a deleted task or list"
     )
     titles: list[Words] = Field([], description="New tasks, one each, without the date")
     targets: list[Words] = Field(
@@ -70,7 +71,7 @@ class TaskResult(Result):
 
 
 def about(scope: Scope, outcome: str, rows: Sequence[TaskRow], **fields: Any) -> TaskResult:
-    tasks = search.views(scope, rows[:MAX_ITEMS])
+    tasks = search.brief_views(scope, rows[:MAX_ITEMS])
     homes = {task.list for task in tasks}
     defaults = {
         "count": len(rows),

@@ -102,11 +102,14 @@ def _search(request: TaskRequest, turn: Turn, where: Filter) -> None:
         if reference.kind != "words":
             continue
         match = matching.match(turn.scope, reference.words, where, every=True)
+        if match.where and len(match.rows) == matching.MAX_MATCHES:
+            _show_page(request, turn, "found", match.where)
+            return
         if match.rows and not match.weak:
             found |= {row.id: row for row in match.rows}
             continue
         turn.focus.unmatched.append(phrase)
-        guesses |= {row.id: row for row in _guesses(turn, reference.words, where, match)}
+        guesses |= {row.id: row for row in _guesses(request, turn, reference.words, where, match)}
     if found:
         _describe(request, turn, list(found.values()))
     if missing := turn.focus.unmatched:
@@ -119,13 +122,18 @@ def _search(request: TaskRequest, turn: Turn, where: Filter) -> None:
         turn.talk_about(nearby, shown=True)
 
 
-def _guesses(turn: Turn, words: str, where: Filter, match: matching.Match) -> list[TaskRow]:
+def _guesses(
+    request: TaskRequest, turn: Turn, words: str, where: Filter, match: matching.Match
+) -> list[TaskRow]:
     """What may be meant: on any list or day, finished, or in other words."""
     for wider in (Filter(), Filter(done=True)):
         elsewhere = matching.match(turn.scope, words, wider, every=True)
         if elsewhere.rows and not elsewhere.weak:
             return elsewhere.rows
-    return match.rows or matching.by_meaning(turn.scope, words, where, turn.meanings).rows
+    return (
+        match.rows
+        or matching.by_meaning(turn.scope, words, where, turn.meanings, request.targets).rows
+    )
 
 
 def _describe(request: TaskRequest, turn: Turn, rows: list[TaskRow]) -> None:

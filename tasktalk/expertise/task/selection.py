@@ -167,7 +167,9 @@ class _Selector:
             return rows
         self._selection.ask_first = True
         home_id = self._where.list_id or which_list.my_list(self._turn).id
-        return _at(search.find_rows(self._scope, replace(self._where, list_id=home_id)), places)
+        where = replace(self._where, list_id=home_id)
+        ids = search.ordered_ids(self._scope, where)
+        return search.by_ids(self._scope, [ids[at] for at in places if -len(ids) <= at < len(ids)])
 
     def _by_words(self, phrase: str, reference: Reference) -> list[TaskRow]:
         found = self._best_match(reference)
@@ -195,7 +197,8 @@ class _Selector:
                 guess = found
         if guess.rows:
             return guess
-        return matching.by_meaning(self._scope, reference.words, anytime, self._turn.meanings)
+        meanings, targets = self._turn.meanings, self._request.targets
+        return matching.by_meaning(self._scope, reference.words, anytime, meanings, targets)
 
     def _dates_a_task(self) -> bool:
         """In "I paid the rent yesterday" the date is of the doing, and not of the task."""

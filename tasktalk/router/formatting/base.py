@@ -118,7 +118,7 @@ class Blanks(Mapping[str, object]):
             due = parse_due(task["due"], self.now.tzinfo)
             parts.append(say_due(self.words, due, self.now.date(), brief=brief))
         if task["repeat"]:
-            parts.append(say_repeat(self.words, task["repeat"]))
+            parts.append(say_repeat(self.words, task["repeat"], self.now.tzinfo))
         if task["due"] and (minutes := task.get("lead_minutes")):
             parts.append(say_lead(self.words, minutes))
         return self.words.commas(parts)

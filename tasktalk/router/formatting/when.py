@@ -1,6 +1,6 @@
 """Says dates, times and repeats as people do."""
 
-from datetime import date, datetime
+from datetime import MAXYEAR, date, datetime, tzinfo
 
 from tasktalk.router.formatting.catalogue import Catalogue
 from tasktalk.services.dates import Due
@@ -21,7 +21,7 @@ def say_due(words: Catalogue, due: Due, today: date, *, brief: bool = False) -> 
     return words.say("date.at", day=day, clock=clock, half=half, part=words.say(f"date.{part}"))
 
 
-def say_repeat(words: Catalogue, rule: str) -> str:
+def say_repeat(words: Catalogue, rule: str, zone: tzinfo | None) -> str:
     parts = dict(part.split("=", 1) for part in rule.split(";"))
     every = words.say(f"repeat.{parts['FREQ'].lower()}", count=int(parts.get("INTERVAL", 1)))
     days = parts.get("BYDAY", "").split(",")
@@ -36,7 +36,8 @@ def say_repeat(words: Catalogue, rule: str) -> str:
     if "COUNT" in parts:
         return words.say("repeat.times", every=every, count=int(parts["COUNT"]))
     if "UNTIL" in parts:
-        last = date.fromisoformat(parts["UNTIL"][:8])
+        last = datetime.fromisoformat(parts["UNTIL"])
+        last = last.astimezone(zone) if last.tzinfo and last.year < MAXYEAR else last
         return words.say("repeat.until", every=every, date=_say_date(words, last, with_year=True))
     return every
 

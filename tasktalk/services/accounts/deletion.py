@@ -1,15 +1,14 @@
 """Deletes an account. Its rows go with it by their foreign keys; this sees to what is shared."""
 
-import time
-
 from sqlalchemy import delete
-from sqlmodel import col
+from sqlmodel import col, select
 
 from tasktalk.services import feed, members
 from tasktalk.services.accounts import household, traces, users
+from tasktalk.services.reminders import alarms
 from tasktalk.services.scope import Scope
 from tasktalk.storage.database import ring_on_commit
-from tasktalk.storage.tables import TombstoneRow, UserRow
+from tasktalk.storage.tables import TaskRow, TombstoneRow, UserRow
 
 
 def delete_account(scope: Scope) -> None:
@@ -19,7 +18,8 @@ def delete_account(scope: Scope) -> None:
     for other in others:
         scope.lock_user(other)
     _pass_on_shared_lists(scope)
-    session.merge(TombstoneRow(id_hash=users.id_hash(user_id), deleted_at=time.time()))
+    deleted_at = users.next_revocation(scope.user)
+    session.merge(TombstoneRow(id_hash=users.id_hash(user_id), deleted_at=deleted_at))
     session.flush()
     session.exec(delete(UserRow).where(col(UserRow.id) == user_id))
     traces.erase(session, user_id, others)
@@ -34,7 +34,11 @@ def remove_member(scope: Scope, member_id: str) -> None:
 
 
 def _pass_on_shared_lists(scope: Scope) -> None:
-    """Each goes to whichever of its members has been in the household longest."""
-    for row in scope.lists.values():
-        if row.owner_id == scope.user.id and (heirs := members.others_on(scope, row)):
-            row.owner_id = heirs[0].id
+    """Each goes, with the user's reminders on it, to its longest-standing member."""
+    shared = {list_id for _, list_id in members.others_with(scope, scope.lists)}
+    for row in (scope.lists[list_id] for list_id in shared):
+        if row.owner_id == scope.user.id:
+            row.owner_id = members.others_on(scope, row)[0].id
+    theirs = select(TaskRow).where(col(TaskRow.list_id).in_(shared), alarms.MAY_RING)
+    rows = {row.id: row for row in scope.session.exec(theirs)}
+    alarms.readdress(scope.session, rows, but=scope.user.id)

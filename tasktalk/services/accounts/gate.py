@@ -57,7 +57,7 @@ class Accounts:
         user = user or await self._database.write(lambda session: _create(session, claims))
         if claims.is_outside and user.is_local:
             raise Forbidden("An outside token can't act for a user who was made on this server.")
-        if user.tokens_revoked_at and claims.issued_at <= user.tokens_revoked_at:
+        if claims.is_revoked_by(user.tokens_revoked_at):
             raise Unauthenticated("The token has been revoked.")
         if claims.device_id and last_used_at and time.time() - last_used_at > NOTE_USE_EVERY_SECS:
             self._note_use_later(claims.device_id)
@@ -74,8 +74,7 @@ class Accounts:
 
     async def issue_token(self, user_id: str) -> str:
         """For whoever runs the server: it also brings the user into the household."""
-        await self._admit(user_id)
-        return self.tokens.sign(user_id)
+        return self.tokens.sign(await self._admit(user_id))
 
     async def issue_code(self, user_id: str) -> str:
         """For whoever runs the server: it also brings the user into the household."""
@@ -87,7 +86,8 @@ class Accounts:
 
     async def revoke_tokens(self, user_id: str) -> None:
         def revoke(session: Session) -> None:
-            session.get_one(UserRow, user_id).tokens_revoked_at = time.time()
+            user = session.get_one(UserRow, user_id)
+            user.tokens_revoked_at = users.next_revocation(user)
             devices.sign_out_all(session, user_id)
 
         await self.ensure_user(user_id)
@@ -116,12 +116,14 @@ class Accounts:
 
     def _sign_in(self, session: Session, user_id: str, device_name: str) -> SignedIn:
         device_id = devices.add(session, user_id, device_name)
-        account = f"{session.get_one(UserRow, user_id).created_at:.3f}"
-        return SignedIn(user_id, self.tokens.sign(user_id, device_id), device_id, account)
+        user = session.get_one(UserRow, user_id)
+        token = self.tokens.sign(user, device_id)
+        return SignedIn(user_id, token, device_id, account=f"{user.created_at:.3f}")
 
-    async def _admit(self, user_id: str) -> None:
-        if not (await self.ensure_user(user_id)).in_household:
+    async def _admit(self, user_id: str) -> UserRow:
+        if not (user := await self.ensure_user(user_id)).in_household:
             await self._database.write(lambda session: household.admit(session, user_id))
+        return user
 
     def _note_use_later(self, device_id: str) -> None:
         """So that no request waits for the database's writer just to be let in."""
@@ -136,8 +138,7 @@ class Accounts:
 
 
 def _create(session: Session, claims: Claims) -> UserRow:
-    deleted_at = users.deleted_at(session, claims.user_id)
-    if deleted_at and claims.issued_at <= deleted_at:
+    if claims.is_revoked_by(users.deleted_at(session, claims.user_id)):
         raise Unauthenticated("This account has been deleted.")
     return users.ensure(session, claims.user_id, is_local=claims.user_id == OWNER)
 

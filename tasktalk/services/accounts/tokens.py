@@ -14,16 +14,19 @@ from pathlib import Path
 from typing import Literal
 
 import jwt
+from jwt.types import Options
 
 from tasktalk.errors import Invalid, Unauthenticated
 from tasktalk.protocol import Json
 from tasktalk.services.accounts.issuer import Issuer
 from tasktalk.services.accounts.models import Link, Ticket
 from tasktalk.settings import MIN_SECRET_BYTES, Settings
+from tasktalk.storage.tables import UserRow
 
 TOKEN_LIFE_SECS = 365 * 24 * 3600
 ALGORITHM = "HS256"
 DEVICE_CLAIM = "tasktalk_device"
+REVOCATION_CLAIM = "tasktalk_after"
 CODE_BYTES = 24
 RANDOM_ID = re.compile(r"[0-9a-f]{24}")
 
@@ -35,6 +38,14 @@ class Claims:
     expires_at: float
     device_id: str | None
     is_outside: bool
+    follows_revocation: float | None = None
+    """The user's last revocation when this server signed it, or 0."""
+
+    def is_revoked_by(self, revoked_at: float | None) -> bool:
+        """Our own tokens name what they follow, so that a change of the clock can't confuse it."""
+        if self.follows_revocation is not None:
+            return self.follows_revocation < (revoked_at or 0)
+        return revoked_at is not None and not revoked_at < self.issued_at <= time.time() + 60
 
 
 class Tokens:
@@ -42,9 +53,10 @@ class Tokens:
         self._secret = signing_secret(settings)
         self._issuer = Issuer.named_in(settings)
 
-    def sign(self, user_id: str, device_id: str | None = None) -> str:
+    def sign(self, user: UserRow, device_id: str | None = None) -> str:
         now = time.time()
-        claims = {"sub": user_id, "iat": now, "exp": int(now + TOKEN_LIFE_SECS)}
+        claims = {"sub": user.id, "iat": now, "exp": int(now + TOKEN_LIFE_SECS)}
+        claims[REVOCATION_CLAIM] = user.tokens_revoked_at or 0
         device = {DEVICE_CLAIM: device_id} if device_id else {}
         return jwt.encode(claims | device, self._secret, ALGORITHM)
 
@@ -53,7 +65,9 @@ class Tokens:
         try:
             if self._issuer and jwt.get_unverified_header(token).get("alg") != ALGORITHM:
                 return _read(await self._issuer.verify(token), is_outside=True)
-            payload = jwt.decode(token, self._secret, [ALGORITHM], {"require": ["sub", "exp"]})
+            # A token from "the future" only shows that the clock has been put back.
+            checks: Options = {"require": ["sub", "exp"], "verify_iat": False}
+            payload = jwt.decode(token, self._secret, [ALGORITHM], checks)
             return _read(payload, is_outside=False)
         except jwt.ExpiredSignatureError:
             raise Unauthenticated("The token has expired.") from None
@@ -61,7 +75,7 @@ class Tokens:
             raise Unauthenticated("The token is from another issuer.") from None
         except jwt.InvalidAudienceError:
             raise Unauthenticated("The token is for another audience.") from None
-        except (jwt.PyJWTError, UnicodeError, OverflowError):
+        except (jwt.PyJWTError, ValueError, TypeError, OverflowError):
             raise Unauthenticated("The token is not valid.") from None
 
     def device_of(self, verified_token: str) -> str | None:
@@ -87,12 +101,14 @@ def hash_of(code: str) -> str:
 
 
 def _read(payload: Json, *, is_outside: bool) -> Claims:
+    follows = payload.get(REVOCATION_CLAIM)
     return Claims(
         user_id=payload["sub"],
         issued_at=float(payload.get("iat", 0)),
         expires_at=float(payload["exp"]),
         device_id=None if is_outside else _device_in(payload),
         is_outside=is_outside,
+        follows_revocation=None if is_outside or follows is None else float(follows),
     )
 
 

@@ -29,7 +29,7 @@ def erase(session: Session, user_id: str, housemate_ids: Collection[str]) -> Non
 def _erase_from_tasks(session: Session, user_id: str, housemate_ids: Collection[str]) -> None:
     their_lists = select(col(ListRow.id)).where(col(ListRow.owner_id).in_(housemate_ids))
     is_kept = col(TaskRow.list_id).in_(their_lists)
-    # Only whoever deleted a task could bring it back.
+    # What they deleted is erased with them, as it may be something that they regret.
     is_past_undoing = (col(TaskRow.deleted), col(TaskRow.changed_by) == user_id)
     session.exec(delete(TaskRow).where(is_kept, *is_past_undoing))
     is_named = {name: getattr(TaskRow, name) == user_id for name in _ON_A_TASK}

@@ -1,6 +1,7 @@
 """Makes users, and describes them to themselves."""
 
 import re
+import time
 
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import Session
@@ -29,6 +30,11 @@ def deleted_at(session: Session, user_id: str) -> float | None:
     """When an account with this id was last deleted."""
     tombstone = session.get(TombstoneRow, id_hash(user_id))
     return tombstone.deleted_at if tombstone else None
+
+
+def next_revocation(user: UserRow) -> float:
+    """The time now, but always later than their last revocation."""
+    return max(time.time(), (user.tokens_revoked_at or 0) + 0.001)
 
 
 def ensure(session: Session, user_id: str, *, is_local: bool = True) -> UserRow:

@@ -90,14 +90,19 @@ class Period:
         )
 
     def _holds_day(self, due: date) -> bool:
-        if self.clock is not None:
-            return False
-        if self.timed and self.start and self.end:
-            return self.end - self.start > EXACT_TIME and due == self.start.date()
-        if self.start is not None and due < self.start.date():
-            return False
+        first, last = self.days
+        return first <= due <= last
+
+    @property
+    def days(self) -> tuple[date, date]:
+        """The first and last day on which a task with no time is inside it. There may be none."""
+        first = self.start.date() if self.start else date.min
+        is_exact = self.timed and self.start and self.end and self.end - self.start <= EXACT_TIME
+        if self.clock is not None or is_exact:
+            return date.max, date.min
         if self.end is None:
-            return True
-        if self.overdue or self.end.time() == time.min:
-            return due < self.end.date()
-        return due <= self.end.date()
+            return first, date.max
+        if self.timed and self.start:
+            return first, first
+        stops_short = self.overdue or self.end.time() == time.min
+        return first, self.end.date() - timedelta(days=stops_short)

@@ -14,6 +14,7 @@ from tasktalk.services.destinations import book
 from tasktalk.services.destinations.courier import Courier
 from tasktalk.services.jobs.kind import GiveUp, JobKind, TryAgain
 from tasktalk.services.news import News
+from tasktalk.services.reminders import announced
 from tasktalk.services.scope import Scope
 from tasktalk.services.vault import Unreadable, Vault
 from tasktalk.settings import OWNER
@@ -46,7 +47,8 @@ class Delivery(JobKind):
         try:
             async with self._lane(destination_id):
                 kind, address, reply = await self.database.read(partial(self._prepare, job))
-                await self.couriers[kind].send(address, reply, trusted=job.user_id == OWNER)
+                if reply:
+                    await self.couriers[kind].send(address, reply, trusted=job.user_id == OWNER)
         except TryAgain as failure:
             if job.payload.get("once"):
                 raise GiveUp(failure.cause) from None
@@ -62,7 +64,8 @@ class Delivery(JobKind):
         """One at a time, so that a slow service holds up only its own messages."""
         return self._lanes.setdefault(key, asyncio.Lock())
 
-    def _prepare(self, job: JobRow, session: Session) -> tuple[str, str, Reply]:
+    def _prepare(self, job: JobRow, session: Session) -> tuple[str, str, Reply | None]:
+        """There is no reply to send if the news is all out of date."""
         try:
             scope = Scope(session, job.user_id)
             row = book.get(scope, job.payload["destination_id"])
@@ -73,4 +76,6 @@ class Delivery(JobKind):
             raise GiveUp("unreadable") from None
         if row.kind not in self.couriers:  # its channel is off, at least in this worker
             raise TryAgain("off")
-        return row.kind, address, self.word(row.kind, scope, News(**job.payload["news"]))
+        news = News(**job.payload["news"])
+        news.results = announced.still_due(scope, news.results)
+        return row.kind, address, self.word(row.kind, scope, news) if news.results else None

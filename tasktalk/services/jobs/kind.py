@@ -40,6 +40,9 @@ class JobKind(ABC):
         """The slow part, outside any transaction. After a crash it runs again."""
         return {}
 
+    def clock_went_back(self, scope: Scope) -> None:  # noqa: B027 - most kinds have nothing to do
+        """Mends what this user's jobs of this kind did while the clock was ahead."""
+
     @abstractmethod
     def ended(self, scope: Scope, job: JobRow) -> None:
         """Runs once, in the transaction that records `job.state` and `job.result`.

@@ -63,30 +63,27 @@ def add_many(session: Session, kind: str, jobs: Sequence[Timed], *, life_secs: f
     """In one statement, since an import may bring tens of thousands."""
     if not jobs:
         return
-    unbegun = {"state": "pending", "priority": 0, "attempts": 0, "result": "{}"}
-    shared = {"kind": kind, "created_at": time.time(), **unbegun}
+    alike = {"kind": kind, "created_at": time.time(), "state": "pending", "result": "{}"}
+    alike |= {"priority": 0, "attempts": 0}
+    # Tokens in order are far quicker to index than random ones.
+    stem, shared = secrets.token_hex(12), tuple(alike.values())
     rows = [
-        {
-            **shared,
-            "token": secrets.token_hex(16),
-            "user_id": job.user_id,
-            "subject": job.subject,
-            "payload": json.dumps(job.payload),
-            "run_at": job.at,
-            "expires_at": job.at + life_secs,
-        }
-        for job in jobs
+        (f"{stem}{place:08x}", user_id, subject, json.dumps(payload), at, at + life_secs, *shared)
+        for place, (user_id, subject, payload, at) in enumerate(jobs)
     ]
-    insert_all(session, JobRow, rows)
+    names = ["token", "user_id", "subject", "payload", "run_at", "expires_at", *alike]
+    insert_all(session, JobRow, names, rows)
     ring_on_commit(session, TOPIC)
 
 
-def cancel(session: Session, subjects: Collection[str]) -> None:
-    """A job that is already running may finish its attempt, but nothing is recorded."""
-    wanted = list(subjects)
+def cancel(session: Session, subjects: Collection[str]) -> list[Json]:
+    """Gives their payloads. One that is running may finish its attempt, but nothing is recorded."""
+    wanted, payloads = list(subjects), []
     for start in range(0, len(wanted), SUBJECTS_A_QUERY):
         some = col(JobRow.subject).in_(wanted[start : start + SUBJECTS_A_QUERY])
-        session.exec(delete(JobRow).where(some, col(JobRow.run_at).is_not(None)))
+        cancelling = delete(JobRow).where(some, col(JobRow.run_at).is_not(None))
+        payloads += session.scalars(cancelling.returning(col(JobRow.payload)))
+    return payloads
 
 
 def get(scope: "Scope", token: str) -> JobRow:

@@ -14,7 +14,7 @@ from tasktalk import metrics
 from tasktalk.errors import Unauthenticated, Unavailable
 from tasktalk.protocol import Json
 from tasktalk.services import retention
-from tasktalk.services.jobs import leases, queue
+from tasktalk.services.jobs import clock_repair, leases, queue
 from tasktalk.services.jobs.kind import EXPIRED, FAULT, GiveUp, JobKind, TryAgain
 from tasktalk.services.scope import Scope
 from tasktalk.storage.database import Database, ring_on_commit
@@ -44,6 +44,7 @@ class Runner:
         self._kinds = {kind.name: kind for kind in kinds}
         self._lease_secs = lease_secs
         self._history_days = history_days
+        self._last_seen_at: float | None = None
         self._duties: list[asyncio.Task[None]] = []
         self._running: dict[asyncio.Task[None], JobRow] = {}
 
@@ -82,7 +83,20 @@ class Runner:
         with self._database.bell.listen(queue.TOPIC) as sleeper:
             await _repeat(self._start_due, sleeper.sleep)
 
+    async def _watch_clock(self) -> None:
+        """At the start it asks the database, since the clock may have been put back meanwhile."""
+        now, before = time.time(), self._last_seen_at
+        if before is None:
+            went_back = await self._database.read(clock_repair.was_ahead)
+        else:
+            went_back = now < before - clock_repair.TOLERANCE_SECS
+        if went_back:
+            log.warning("The clock has gone back, so reminders are being set again")
+            await clock_repair.repair(self._database, self._kinds.values())
+        self._last_seen_at = now
+
     async def _start_due(self) -> float:
+        await self._watch_clock()
         busy = Counter(job.kind for job in self._running.values())
         room = {name: kind.at_once - busy[name] for name, kind in self._kinds.items()}
         free = [name for name in room if room[name] > 0]

@@ -1,49 +1,73 @@
 """Keeps one job for each task that is to ring. The journal says which tasks were written."""
 
 import time
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, or_, select
 
 from tasktalk.services.jobs import queue
-from tasktalk.services.reminders.times import Ring, can_ring, first_ring
+from tasktalk.services.reminders.times import Ring, can_ring, first_ring, ring_when_added
 from tasktalk.storage.database import before_commit
-from tasktalk.storage.tables import TaskRow, UserRow
+from tasktalk.storage.tables import ListRow, MemberRow, TaskRow
 
 KIND = "reminder"
 LIFE_SECS = 366 * 24 * 3600
-IN_TRANSIT_SECS = 30
-"""A new task's time may pass while its request is on the way, and must still ring."""
 
-_SCHEDULE = {"due", "repeat", "repeat_anchor", "timezone", "lead_minutes", "snoozed_until"}
-_WATCHED = _SCHEDULE | {"rings_for", "done", "deleted", "list_id"}
+_WHEN = {"due", "repeat", "repeat_anchor", "timezone", "lead_minutes", "snoozed_until"}
+_WHETHER = {"done", "deleted"}
+_WHOM = {"rings_for", "list_id"}
+MAY_RING = or_(col(TaskRow.due).is_not(None), col(TaskRow.snoozed_until).is_not(None))
 
 
 def task_added(session: Session, row: TaskRow) -> None:
     if can_ring(row):
-        _changes(session).rows[row.id] = row
+        _changes(session).added[row.id] = row
 
 
 def task_changed(session: Session, row: TaskRow, fields: Collection[str]) -> None:
-    may_have_a_job = row.due is not None or "due" in fields
-    if may_have_a_job and not _WATCHED.isdisjoint(fields):
-        changes = _changes(session)
-        changes.rows[row.id] = row
-        changes.outdated.add(subject(row.id))
+    if row.due is None and "due" not in fields:
+        return
+    if not (_WHEN | _WHETHER).isdisjoint(fields):
+        _changes(session).retimed[row.id] = row
+    elif not _WHOM.isdisjoint(fields):
+        _changes(session).moved[row.id] = row
 
 
-def member_joined(session: Session, list_id: int, user_id: str) -> None:
-    """The repeats that they set fell silent while they were off the list."""
+def member_changed(session: Session, list_id: int, user_id: str) -> None:
+    """Their reminders pass to the list's owner when they leave, and come back when they return."""
     theirs = select(TaskRow).where(TaskRow.list_id == list_id, TaskRow.rings_for == user_id)
-    for row in session.exec(theirs.where(col(TaskRow.repeat).is_not(None))):
-        task_changed(session, row, ["rings_for"])
+    _changes(session).moved |= {row.id: row for row in session.exec(theirs.where(MAY_RING))}
 
 
-def arm(session: Session, rings: Iterable[tuple[TaskRow, Ring | None]]) -> None:
+def arm(session: Session, rings: Iterable[tuple[TaskRow, Ring | None]], *, but: str = "") -> None:
+    """Each rings whoever set its time, or its list's owner if they are not on the list."""
+    if not (wanted := [(row, ring) for row, ring in rings if ring]):
+        return
+    people = select(MemberRow.user_id, ListRow.id, ListRow.owner_id).join(ListRow)
+    homes = {row.list_id for row, _ in wanted}
+    found = session.exec(people.where(col(ListRow.id).in_(homes))).all()
+    members = {(user_id, list_id) for user_id, list_id, _ in found if user_id != but}
+    owners = {list_id: owner_id for _, list_id, owner_id in found}
+
+    def whom(row: TaskRow) -> str:
+        setter = row.rings_for or ""
+        return setter if (setter, row.list_id) in members else owners[row.list_id]
+
+    add_jobs(session, ((row.id, whom(row), ring) for row, ring in wanted))
+
+
+def readdress(session: Session, rows: Mapping[int, TaskRow], *, but: str = "") -> None:
+    """Keeps the time of each waiting reminder, even a late one, and decides again whom it rings."""
+    waiting = queue.cancel(session, [subject(task_id) for task_id in rows])
+    arm(session, ((rows[job["task_id"]], Ring(job["at"], job["due"])) for job in waiting), but=but)
+
+
+def add_jobs(session: Session, rings: Iterable[tuple[int, str, Ring | None]]) -> None:
+    """Takes each task's id, whom it rings, and when."""
     jobs = [
-        queue.Timed(row.rings_for, subject(row.id), {"task_id": row.id, **vars(ring)}, ring.at)
-        for row, ring in rings
-        if ring and row.rings_for
+        queue.Timed(user_id, subject(task_id), {"task_id": task_id, **ring._asdict()}, ring.at)
+        for task_id, user_id, ring in rings
+        if ring
     ]
     queue.add_many(session, KIND, jobs, life_secs=LIFE_SECS)
 
@@ -53,25 +77,22 @@ def subject(task_id: int) -> str:
 
 
 class _Changes:
+    """The tasks that one transaction has written, by id."""
+
     def __init__(self, session: Session) -> None:
         self._session = session
-        self.rows: dict[int, TaskRow] = {}
-        self.outdated: set[str] = set()
+        self.added: dict[int, TaskRow] = {}
+        self.retimed: dict[int, TaskRow] = {}
+        self.moved: dict[int, TaskRow] = {}
 
     def apply(self) -> None:
-        del self._session.info["alarms"]
-        queue.cancel(self._session, self.outdated)
-        setters = {row.rings_for for row in self.rows.values()}
-        existing = set(self._session.exec(select(UserRow.id).where(col(UserRow.id).in_(setters))))
-        now = time.time()
-        rows = (row for row in self.rows.values() if row.rings_for in existing)
-        arm(self._session, ((row, self._first_ring(row, now)) for row in rows))
-
-    def _first_ring(self, row: TaskRow, now: float) -> Ring | None:
-        is_new_one_off = subject(row.id) not in self.outdated and not row.repeat
-        return first_ring(row, now) or (
-            first_ring(row, now - IN_TRANSIT_SECS) if is_new_one_off else None
-        )
+        session, now = self._session, time.time()
+        del session.info["alarms"]
+        queue.cancel(session, [subject(task_id) for task_id in self.retimed])
+        readdress(session, self.moved)
+        added = (row for key, row in self.added.items() if key not in self.retimed)
+        arm(session, ((row, ring_when_added(row, now)) for row in added))
+        arm(session, ((row, first_ring(row, now)) for row in self.retimed.values()))
 
 
 def _changes(session: Session) -> _Changes:

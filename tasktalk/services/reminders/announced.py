@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from tasktalk.protocol import Json
 from tasktalk.services import search
+from tasktalk.services.models import parse_due
 from tasktalk.services.scope import Scope
 from tasktalk.storage.tables import TaskRow
 
@@ -14,15 +15,16 @@ MAX_TASKS = 500
 MAX_NAMED = 20
 
 
-def result(scope: Scope, outcome: str, rows: Sequence[TaskRow]) -> Json:
-    """In the shape of the task expert's results."""
-    tasks = [task.model_dump(mode="json") for task in search.views(scope, rows[:MAX_NAMED])]
+def result(scope: Scope, outcome: str, rows: Sequence[TaskRow], count: int = 0) -> Json:
+    """In the shape of the task expert's results. `count` is given if `rows` are only some."""
+    count = count or len(rows)
+    tasks = [task.model_dump(mode="json") for task in search.brief_views(scope, rows[:MAX_NAMED])]
     homes = {task["list"] for task in tasks}
     return {
         "outcome": outcome,
         "tasks": tasks,
-        "count": len(rows),
-        "unlisted": len(rows) - len(tasks),
+        "count": count,
+        "unlisted": count - len(tasks),
         "list_name": homes.pop() if len(homes) == 1 else "",
     }
 
@@ -50,3 +52,26 @@ def still_waiting(scope: Scope) -> list[TaskRow]:
     dues = scope.user.announced
     rows = search.by_ids(scope, map(int, dues))
     return [row for row in rows if not row.done and row.due == dues[str(row.id)]]
+
+
+def still_due(scope: Scope, results: list[Json]) -> list[Json]:
+    """Leaves out of some news the reminders for tasks that have since been ticked or put off."""
+    kept = []
+    for one in results:
+        if not one["outcome"].startswith("reminder."):
+            kept.append(one)
+            continue
+        rows = {row.id: row for row in search.by_ids(scope, (task["id"] for task in one["tasks"]))}
+        tasks = [task for task in one["tasks"] if _is_as_due(scope, rows.get(task["id"]), task)]
+        if tasks:
+            kept.append(one | {"tasks": tasks, "count": len(tasks) + one["unlisted"]})
+    return kept
+
+
+def _is_as_due(scope: Scope, row: TaskRow | None, told: Json) -> bool:
+    if row is None or row.version == told["version"]:
+        return row is not None
+    if row.done or row.due is None or (row.snoozed_until or 0) > time.time():
+        return False
+    now, then = (parse_due(due, scope.zone).isoformat() for due in (row.due, told["due"]))
+    return now <= then

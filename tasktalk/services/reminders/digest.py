@@ -2,69 +2,50 @@
 
 import time
 from datetime import datetime, timedelta
-from datetime import time as time_of_day
-
-from sqlmodel import col
 
 from tasktalk.services import news, search
-from tasktalk.services.jobs import queue
+from tasktalk.services.dates import Period
 from tasktalk.services.jobs.kind import JobKind
-from tasktalk.services.reminders import alarms, announced
+from tasktalk.services.reminders import announced, digest_time
 from tasktalk.services.scope import Scope
-from tasktalk.storage.tables import JobRow, TaskRow
+from tasktalk.services.search import Filter
+from tasktalk.storage.tables import JobRow
 
 
 class Digest(JobKind):
-    name = "digest"
+    name = digest_time.KIND
 
     def ended(self, scope: Scope, job: JobRow) -> None:
         now = datetime.fromtimestamp(time.time(), scope.zone)
         # It is early if the user has gone west, or if it is yesterday's and the server was down.
-        if _todays(scope, now).timestamp() <= now.timestamp():
+        if digest_time.on_day(scope.user, now, scope.zone).timestamp() <= now.timestamp():
             _send(scope, now)
-        _arm(scope, now)
+        digest_time.arm_next(scope.session, scope.user, now)
+
+    def clock_went_back(self, scope: Scope) -> None:
+        set_time(scope, scope.user.digest_at)
 
 
 def set_time(scope: Scope, at: str | None) -> None:
     scope.user.digest_at = at
-    queue.cancel(scope.session, [_subject(scope)])
+    digest_time.cancel(scope.session, scope.user)
     if at:
-        _arm(scope, datetime.fromtimestamp(time.time(), scope.zone))
+        digest_time.arm_next(
+            scope.session, scope.user, datetime.fromtimestamp(time.time(), scope.zone)
+        )
 
 
 def _send(scope: Scope, now: datetime) -> None:
-    is_near = col(TaskRow.due_epoch) < now.timestamp() + search.ZONE_SLACK_SECS
-    today: list[TaskRow] = []
-    overdue: list[TaskRow] = []
-    for row in search.find_rows(scope, search.Filter(), is_near):
-        due = search.due_of(scope, row)
-        if due and due.toordinal() <= now.toordinal():
-            (today if due.toordinal() == now.toordinal() else overdue).append(row)
-    parts = {"reminder.today": today, "reminder.overdue": overdue}
-    if results := [announced.result(scope, name, rows) for name, rows in parts.items() if rows]:
-        announced.remember(scope, today + overdue)
+    midnight = now.replace(hour=0, minute=0, second=0, microsecond=0)
+    parts = {
+        "reminder.today": Filter(period=Period(midnight, midnight + timedelta(days=1))),
+        "reminder.overdue": Filter(period=Period(end=midnight)),
+    }
+    results, told = [], []
+    for outcome, where in parts.items():
+        if rows := search.find_rows(scope, where, limit=announced.MAX_TASKS):
+            results.append(announced.result(scope, outcome, rows, search.count(scope, where)))
+            told += rows
+    if results:
+        announced.remember(scope, told)
         news.tell(scope, news.News(results=results))
-
-
-def _arm(scope: Scope, now: datetime) -> None:
-    moment = _todays(scope, now)
-    if moment.timestamp() <= now.timestamp():
-        moment += timedelta(days=1)
-    queue.add(
-        scope.session,
-        scope.user.id,
-        Digest.name,
-        {},
-        life_secs=alarms.LIFE_SECS,
-        at=moment.timestamp(),
-        subject=_subject(scope),
-    )
-
-
-def _todays(scope: Scope, now: datetime) -> datetime:
-    assert scope.user.digest_at  # turning it off cancels the job
-    return datetime.combine(now, time_of_day.fromisoformat(scope.user.digest_at), scope.zone)
-
-
-def _subject(scope: Scope) -> str:
-    return f"digest/{scope.user.id}"

@@ -9,12 +9,13 @@ from tasktalk.protocol import Json
 from tasktalk.services import news, search
 from tasktalk.services.jobs import queue
 from tasktalk.services.jobs.kind import JobKind
-from tasktalk.services.reminders import alarms, announced
-from tasktalk.services.reminders.times import next_ring
+from tasktalk.services.reminders import alarms, announced, imported
+from tasktalk.services.reminders.times import Ring, can_ring, first_ring, next_ring
 from tasktalk.services.scope import Scope
-from tasktalk.storage.tables import JobRow, TaskRow
+from tasktalk.storage.tables import JobRow, ListRow, TaskRow
 
 LATE_SECS = 60
+MAX_AT_ONCE = 1_000
 
 
 class Reminder(JobKind):
@@ -25,7 +26,8 @@ class Reminder(JobKind):
         now = max(time.time(), job.payload["at"])  # the clock may have just been put back
         rings = {ring["task_id"]: ring for ring in [job.payload, *_also_due(scope, now)]}
         queue.cancel(scope.session, [alarms.subject(task_id) for task_id in rings])
-        rows = search.by_ids(scope, sorted(rings))  # not those on a list that the user has left
+        rows = search.by_ids(scope, sorted(rings))
+        _pass_on(scope, {key: rings[key] for key in rings.keys() - {row.id for row in rows}}, now)
         if not rows:
             return
         alarms.arm(scope.session, ((row, next_ring(row, now)) for row in rows))
@@ -39,6 +41,35 @@ class Reminder(JobKind):
         announced.remember(scope, [row for group in by_outcome.values() for row in group])
         news.tell(scope, news.News(results=results))
 
+    def clock_went_back(self, scope: Scope) -> None:
+        """Sets the user's reminders afresh, but for those that are due now."""
+        now = time.time()
+        due_now = {ring["task_id"] for ring in _also_due(scope, now)}
+        found = search.find_rows(scope, search.Filter(), alarms.MAY_RING)
+        rows = [row for row in found if row.id not in due_now]
+        queue.cancel(scope.session, [alarms.subject(row.id) for row in rows])
+        alarms.arm(scope.session, ((row, first_ring(row, now)) for row in rows))
+
+
+class ImportedReminders(JobKind):
+    name = imported.KIND
+    at_once = 1
+
+    def ended(self, scope: Scope, job: JobRow) -> None:
+        imported.arm_the_rest(scope.session, job)
+
+
+def _pass_on(scope: Scope, rings: dict[int, Json], now: float) -> None:
+    """Keeps alive the reminders of tasks that this user can't see."""
+    if not rings:
+        return
+    query = select(TaskRow, ListRow.deleted).join(ListRow).where(search.has_id_in(rings))
+    for row, is_list_deleted in scope.session.exec(query).all():
+        if is_list_deleted:  # it goes on in silence, as the list may come back
+            alarms.arm(scope.session, [(row, next_ring(row, now))])
+        elif can_ring(row):
+            alarms.arm(scope.session, [(row, Ring(rings[row.id]["at"], rings[row.id]["due"]))])
+
 
 def _also_due(scope: Scope, now: float) -> list[Json]:
     """By when they expire, since a job that has been claimed holds its lease in `run_at`."""
@@ -48,7 +79,7 @@ def _also_due(scope: Scope, now: float) -> list[Json]:
         col(JobRow.run_at).is_not(None),
         JobRow.expires_at <= now + alarms.LIFE_SECS,
     )
-    return [dict(payload) for payload in scope.session.exec(query)]
+    return [dict(payload) for payload in scope.session.exec(query.limit(MAX_AT_ONCE))]
 
 
 def _outcome(row: TaskRow, ring: Json, now: float) -> str:

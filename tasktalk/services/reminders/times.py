@@ -1,7 +1,7 @@
 """When a task rings."""
 
-from dataclasses import dataclass
 from datetime import datetime, time, timedelta
+from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from tasktalk.services import dates
@@ -11,12 +11,12 @@ from tasktalk.storage.tables import TaskRow
 
 START_OF_DAY = time(9)
 """What the lead of a task with no time counts back from."""
-_SLACK = timedelta(days=2)
-"""Covers a whole day's task, and a change of the clocks within a lead."""
+IN_TRANSIT_SECS = 30
+"""A new task's time may pass while its request is on the way, and must still ring."""
+_CLOCK_CHANGE = timedelta(hours=2)
 
 
-@dataclass(frozen=True)
-class Ring:
+class Ring(NamedTuple):
     at: float
     due: str | None
     """The occurrence that it is for, unless that is simply the task's due."""
@@ -32,6 +32,11 @@ def ring_time(row: TaskRow, due: Due) -> float:
     """Whole days of a lead keep the time on the clock."""
     local, lead = _moment(due, ZoneInfo(row.timezone)), timedelta(minutes=row.lead_minutes or 0)
     return (local - timedelta(lead.days) if lead.days else local).timestamp() - lead.seconds
+
+
+def ring_when_added(row: TaskRow, now: float) -> Ring | None:
+    ring = first_ring(row, now)
+    return ring if ring or row.repeat else first_ring(row, now - IN_TRANSIT_SECS)
 
 
 def first_ring(row: TaskRow, now: float) -> Ring | None:
@@ -57,7 +62,8 @@ def next_ring(row: TaskRow, after: float) -> Ring | None:
     anchor = parse_due(row.repeat_anchor or row.due, zone)
     since = datetime.fromtimestamp(after, zone)
     if row.lead_minutes:
-        since += timedelta(minutes=row.lead_minutes) - _SLACK
+        slack = _CLOCK_CHANGE + timedelta(days=not isinstance(due, datetime))
+        since += timedelta(minutes=row.lead_minutes) - slack
     while due and (row.lead_minutes or isinstance(due, datetime)):
         if (at := ring_time(row, due)) > after:
             return Ring(at, due.isoformat())

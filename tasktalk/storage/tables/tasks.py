@@ -15,8 +15,12 @@ from tasktalk.storage.tables.columns import (
     unix_now,
 )
 
+_FILTERED = ("due", "priority", "done_at")
+
 
 class ListRow(SQLModel, table=True):
+    """Deleting a list hides its tasks and leaves their rows alone, so it is quick at any size."""
+
     __tablename__ = "lists"
     __table_args__ = (index_of_deleted("lists"), NEVER_REUSE_IDS)
 
@@ -25,6 +29,8 @@ class ListRow(SQLModel, table=True):
     name: str
     is_default: bool = False
     deleted: bool = False
+    merged_into: int | None = Field(None, sa_type=Id)
+    """Of a list that a merge deleted: where additions to it now go."""
     updated_at: float | None = last_update()
 
 
@@ -49,7 +55,8 @@ class TaskRow(SQLModel, table=True):
 
     __tablename__ = "tasks"
     __table_args__ = (
-        Index("ix_tasks_by_due", "list_id", "deleted", "done", "due_epoch"),
+        # It ends with what reads filter by, so that counting never has to visit the rows.
+        Index("ix_tasks_by_due", "list_id", "deleted", "done", "due_epoch", "id", *_FILTERED),
         Index("ix_tasks_by_title", "list_id", "title_hash"),
         index_of_deleted("tasks"),
         NEVER_REUSE_IDS,

@@ -17,6 +17,9 @@ _HEAD_CHARS = 64_000
 _HEAD_ROWS = 50
 _MAX_ROWS = 10 * MAX_TASKS
 _MAX_CELLS = 10_000_000
+_SPARE_ROWS = 5_000
+"""For headers, rules and totals, which are no tasks."""
+_LINE = re.compile(r".*\n|.+")
 _RULE = re.compile(r":?-{3,}:?")
 
 # The module's limit on a cell is far below that on a file, and it can only be set for everyone.
@@ -94,6 +97,7 @@ def rows_of(text: str, header: Header, found: Collector) -> list[Row]:
     keys = header.keys
     if text.count(header.separator) > _MAX_CELLS:
         raise Invalid(f"The file has more than {_MAX_CELLS:,} cells.")
+    _refuse_too_many(text, header)
     for line, cells, source in _records(text, header.separator):
         found.place = f"line {line}"
         if _has_open_quote(source, header.separator):
@@ -109,6 +113,21 @@ def rows_of(text: str, header: Header, found: Collector) -> list[Row]:
         if len(rows) > _MAX_ROWS:
             raise Invalid(f"The file has more than {_MAX_ROWS:,} rows.")
     return rows
+
+
+def _refuse_too_many(text: str, header: Header) -> None:
+    """Counts quickly, and only as far as the limit, before any row is kept."""
+    if text.count("\n") <= MAX_TASKS:
+        return
+    keys = header.keys
+    title = next(column for column, key in enumerate(keys) if key in TITLES)
+    # Todoist gives notes and sections rows of their own.
+    kind = keys.index("type") if "type" in keys else title
+    reader = csv.reader((line[0] for line in _LINE.finditer(text)), delimiter=header.separator)
+    whole = (cells for cells in reader if len(cells) > max(title, kind))
+    tasks = (one for one in whole if one[title].strip() and one[kind] not in ("note", "section"))
+    if next(islice(tasks, MAX_TASKS + _SPARE_ROWS, None), None):
+        raise Invalid(f"The file has more than {MAX_TASKS:,} tasks.")
 
 
 def _is_decoration(cells: dict[int, str], keys: list[str]) -> bool:
@@ -137,7 +156,7 @@ def _records(text: str, separator: str) -> Iterator[tuple[int, list[str], list[s
     source: list[str] = []
 
     def lines() -> Iterator[str]:
-        for each in re.finditer(r".*\n|.+", text):
+        for each in _LINE.finditer(text):
             source.append(each[0])
             yield each[0]
         source.append("")  # Only an open quote makes the reader look this far for a row's end.

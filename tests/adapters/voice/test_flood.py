@@ -25,3 +25,14 @@ async def test_audio_past_the_burst_is_read_at_a_fixed_pace(
     await caller.taken_in()
     assert waits_secs[0] == 0
     assert waits_secs[-1] == pytest.approx(20 / call.MAX_SPEED, abs=0.1)
+
+
+async def test_other_work_runs_between_empty_frames(caller: Caller) -> None:
+    for _ in range(1_000):
+        caller.put(b"")
+    turns_had = 0
+    taking_in = asyncio.create_task(caller.taken_in())
+    while not taking_in.done():
+        turns_had += 1
+        await asyncio.sleep(0)
+    assert turns_had >= 1_000

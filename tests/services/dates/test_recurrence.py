@@ -97,3 +97,13 @@ def test_check_names_the_cause_at_once(rule: str, cause: str) -> None:
     with pytest.raises(ValueError, match=cause):
         check_repeat(rule, NOW, NOW)
     assert process_time() - began < 0.5
+
+
+@pytest.mark.parametrize("rule", ["HOURLY;INTERVAL=7", "WEEKLY", "DAILY;BYHOUR=8,20", "MONTHLY"])
+def test_a_counted_series_ends_after_exactly_that_many(rule):
+    anchor = due = datetime(2027, 1, 4, 8, tzinfo=UTC)
+    seen = 0
+    while due:
+        seen += 1
+        due = next_occurrence(f"FREQ={rule};COUNT=40", anchor, due, due)
+    assert seen == 40

@@ -6,12 +6,12 @@ import pytest
 
 from tasktalk.app import App
 from tasktalk.services import lists, members, search, tasks, undo
+from tasktalk.services.accounts import deletion
 from tasktalk.services.models import TaskFields
 from tasktalk.services.reminders import digest
 from tests.support.household import housemate, share
 from tests.support.person import Person
 from tests.support.scripted import outcomes, titles
-from tests.support.waiting import until
 
 NOON = "2028-06-07T12:00"
 
@@ -95,7 +95,7 @@ async def test_what_was_missed_comes_once_and_is_marked_late(any_person, clock):
     assert await clock.alarms(any_person) == ["06-09 16:00"]
 
 
-async def test_a_shared_task_rings_whoever_set_it_while_they_are_on_the_list(app, clock):
+async def test_a_shared_task_rings_whoever_set_it_or_else_the_lists_owner(app, clock):
     ann, bo = await housemate(app, "Ann"), await housemate(app, "Bo")
     [task] = await ann.has("bins", on="Home", due=NOON, repeat="FREQ=DAILY")
     await share(ann, "Home", bo)
@@ -106,15 +106,12 @@ async def test_a_shared_task_rings_whoever_set_it_while_they_are_on_the_list(app
 
     await ann.write(lambda s: members.set_standing(s, lists.named_exactly(s, "Home"), "bo", "out"))
     app.jobs.start()
-    clock.set("2028-06-07T13:00")
-
-    async def has_lapsed():
-        return await clock.alarms(bo) == []
-
-    await until(has_lapsed)
+    assert titles(await clock.ring("2028-06-07T13:00", ann)) == ["bins"]
     assert await bo.read(lambda s: app.announcer.between(s, 0, 1000, "text")) == []
     await share(ann, "Home", bo)
-    assert await clock.alarms(bo) == ["06-08 13:00"]
+    assert (await clock.alarms(ann), await clock.alarms(bo)) == ([], ["06-08 13:00"])
+    await bo.write(deletion.delete_account)
+    assert await clock.alarms(ann) == ["06-08 13:00"]
 
 
 async def test_the_digest_names_what_is_due_and_overdue_each_day_until_turned_off(app, clock):

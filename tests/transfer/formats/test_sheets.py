@@ -134,7 +134,7 @@ def test_a_row_of_totals_is_no_task():
 
 
 def test_spellings_of_a_list_are_one_list():
-    reading = read("Task,List\nA,Café\nB,CAFÉ\nC,Cafe\u0301\nD,Café.\nE,Ｃａｆé")
+    reading = read("Task,List\nA,Café\nB,CAFÉ\nC,Cafe\u0301\nD,Café list\nE,Ｃａｆé")
     assert {item.list_name for item in reading.items} == {*reading.lists} == {"Café"}
 
 

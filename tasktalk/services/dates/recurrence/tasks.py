@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 from datetime import UTC, datetime, time, timedelta, tzinfo
-from itertools import chain, islice
+from functools import lru_cache
+from itertools import chain, islice, takewhile
 
 from tasktalk.services.dates.recurrence.rule import InvalidRule, Rule
 from tasktalk.services.dates.recurrence.series import occurrences
 from tasktalk.services.dates.values import Due, day_of
 
 _LARGEST_CLOCK_CHANGE = timedelta(hours=2)
+_STEPS = {"HOURLY": timedelta(hours=1), "DAILY": timedelta(days=1), "WEEKLY": timedelta(weeks=1)}
 
 
 def check_repeat(rule: str, due: Due | None, now: datetime) -> str:
@@ -62,10 +64,27 @@ def _first_after(rule: Rule, anchor: Due, due: Due, now: datetime) -> Due | None
 
 def _series(rule: Rule, anchor: datetime, since: datetime) -> Iterator[datetime]:
     """The anchor is the first occurrence even if the rule would not have chosen it."""
-    # Only a count has to be walked from the start, and a count is limited.
-    found = occurrences(rule, anchor, anchor if rule.count else since)
-    series = chain([anchor], (moment for moment in found if moment > anchor))
-    return (moment for moment in islice(series, rule.count) if moment >= since)
+    later = (moment for moment in occurrences(rule, anchor, since) if moment > anchor)
+    series = chain([anchor] if anchor >= since else [], later)
+    return takewhile(lambda moment: _is_within_count(rule, anchor, moment), series)
+
+
+def _is_within_count(rule: Rule, anchor: datetime, moment: datetime) -> bool:
+    if rule.count is None:
+        return True
+    # Most series are far from their end, which shows without walking them from the start.
+    is_plain = rule == Rule(rule.frequency, rule.interval, count=rule.count)
+    if is_plain and rule.frequency in _STEPS:
+        return (moment - anchor) // (_STEPS[rule.frequency] * rule.interval) < rule.count
+    most_a_day = 24 if rule.frequency == "HOURLY" else len(rule.hours) or 1
+    is_far_from_end = ((moment - anchor).days + 2) * most_a_day < rule.count
+    return is_far_from_end or moment <= _last_counted(rule, anchor)
+
+
+@lru_cache(maxsize=1024)
+def _last_counted(rule: Rule, anchor: datetime) -> datetime:
+    later = (moment for moment in occurrences(rule, anchor, anchor) if moment > anchor)
+    return max(islice(chain([anchor], later), rule.count))
 
 
 def _is_over(rule: Rule, moment: datetime, now: datetime) -> bool:

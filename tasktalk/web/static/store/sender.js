@@ -127,8 +127,8 @@ export class Sender extends Emitter {
   }
 }
 
-function bodyOf({ id, fields, timezone }) {
-  return { timezone, ...fields, request_id: id };
+function bodyOf({ id, fields, timezone, madeAt }) {
+  return { timezone, sent_at: madeAt, ...fields, request_id: id };
 }
 
 /** A page served over plain HTTP has no locks. Its tabs may then both send, which is harmless. */

@@ -166,7 +166,8 @@ export class Store extends Emitter {
 
   #write(write) {
     const id = newRequestId();
-    const isKept = this.#queue.push({ ...write, id, timezone: localTimezone() });
+    const madeAt = new Date().toISOString();
+    const isKept = this.#queue.push({ ...write, id, timezone: localTimezone(), madeAt });
     if (!isKept && this.status !== "live") this.emit("problem", UNKEPT);
     return id;
   }

@@ -1,5 +1,5 @@
-// What a queued write means. It is `{id, kind, taskId, title, fields, timezone}`; an edit also has
-// `seen`, what the person saw of the task; and once it may have reached the server, it has `sent`.
+// What a queued write means. It is `{id, kind, taskId, title, fields, timezone, madeAt}`. An edit
+// also has `seen`, what the person saw of the task. One that may have reached the server has `sent`.
 
 const BLANK = { version: 0, done: false, notes: null, priority: null, repeat: null, due: null };
 
