@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from tasktalk.protocol import MAX_MESSAGE_CHARS, Language
 from tasktalk.services.models import Storable
+from tasktalk.sessions.state import Call
 
 if TYPE_CHECKING:
     from tasktalk.expertise.turn import Turn
@@ -29,6 +30,14 @@ class Result(BaseModel):
     """What happened, as data. `outcome` names the template, and the fields fill it."""
 
     outcome: str
+
+
+class Said(Result):
+    """A result that repeats some names or words."""
+
+    words: list[str] = []
+    unlisted: int = Field(default=0, exclude_if=lambda count: not count)
+    """How many more there are than `words` holds."""
 
 
 class PlugInResult(Result):
@@ -53,6 +62,9 @@ class Expert(ABC, Generic[R]):
     @abstractmethod
     def act(self, request: R, turn: "Turn") -> None:
         """Runs inside the turn's transaction. It asks what it must before it writes anything."""
+
+    def request_in(self, call: Call) -> R:
+        return self.request_model.model_validate(call.args)
 
     def only_reads(self, request: R) -> bool:
         return False

@@ -3,11 +3,11 @@
 from pydantic import Field
 
 from tasktalk.expertise.base import Expert, Request, Result, Words
+from tasktalk.expertise.requests import TaskRequest
 from tasktalk.expertise.turn import Turn
 from tasktalk.services.agents import queries, roster
 from tasktalk.services.jobs import queue
 from tasktalk.services.words import words_of
-from tasktalk.sessions.state import Call
 from tasktalk.storage.tables import AgentRow
 
 JOBS_LOOKED_THROUGH = 100
@@ -32,7 +32,7 @@ class Limited(Result):
     limit: int
 
 
-class ListRequest(Request):
+class NoArguments(Request):
     pass
 
 
@@ -48,17 +48,17 @@ class ResponseRequest(Request):
     about: Words = Field("", description="Words of the question, or the job's token")
 
 
-class ListAgents(Expert[ListRequest]):
+class ListAgents(Expert[NoArguments]):
     name = "list_available_agents"
     description = "Names the person's text agents: AI models that they can put questions to."
-    request_model = ListRequest
+    request_model = NoArguments
 
-    def act(self, request: ListRequest, turn: Turn) -> None:
+    def act(self, request: NoArguments, turn: Turn) -> None:
         rows = _some_agents(turn)
         names, descriptions = [row.name for row in rows], [row.description for row in rows]
         turn.tell(Agents(outcome="delegate.listed", words=names, descriptions=descriptions))
 
-    def only_reads(self, request: ListRequest) -> bool:
+    def only_reads(self, request: NoArguments) -> bool:
         return True
 
 
@@ -108,16 +108,6 @@ class AgentResponse(Expert[ResponseRequest]):
         return True
 
 
-def with_question_in_mind(turn: Turn, text: str, calls: list[Call]) -> list[Call]:
-    """After "What shall I ask?", words that are no request of their own are the question."""
-    asked = turn.question
-    if not asked or (asked.calls[0].expert, asked.slot) != (QueryAgent.name, "prompt"):
-        return calls
-    if all(call.args.get("action") in ("off_topic", "answer", "offer") for call in calls):
-        return [Call(expert=QueryAgent.name, args={"prompt": text})]
-    return calls
-
-
 def _some_agents(turn: Turn) -> list[AgentRow]:
     return roster.all_of(turn.scope) or turn.stop(Result(outcome="delegate.none"))
 
@@ -126,7 +116,7 @@ def _chosen(request: QueryRequest, turn: Turn) -> AgentRow:
     fitting = roster.called(roster.all_of(turn.scope), request.agent)
     if not fitting and _may_be_a_person(request):
         title = request.sentence or f"ask {request.agent} {request.prompt}"
-        turn.run(Call(expert="task", args={"action": "offer", "titles": [title.rstrip(" .?!۔")]}))
+        turn.run(TaskRequest(action="offer", titles=[title.rstrip(" .?!۔")]).call())
         turn.stop(None)
     if len(fitting) != 1:
         names = [row.name for row in fitting or _some_agents(turn)]

@@ -31,12 +31,12 @@ class PlugInError(Exception):
 
 def act_guarded(expert: Expert[Any], turn: "Turn") -> None:
     call = turn.call
-    if (call.expert, call.args) in turn.failed_calls:
+    if call.amended() in turn.failed_calls:
         turn.stop(PlugInResult(outcome="plug_in.failed", plug_in=expert.name))
     # "No, Thursday" and "delete it" must not reach past this request to an earlier task.
     turn.focus.last_call, turn.focus.task_ids = None, []
     try:
-        _act(expert, expert.request_model.model_validate(call.args), turn)
+        _act(expert, expert.request_in(call), turn)
     except (NotEncodedError, OperationalError, PlugInError):
         raise
     except Exception as error:
@@ -44,15 +44,6 @@ def act_guarded(expert: Expert[Any], turn: "Turn") -> None:
         # The error's message may hold the person's words.
         log.error("The expert %s failed with %s:\n%s", expert.name, type(error).__name__, frames)
         raise PlugInError(call) from None
-
-
-def with_words_in_answer(turn: "Turn", text: str, calls: list[Call]) -> list[Call]:
-    """The tagger marks only words of kinds that it knows, but a plug-in may ask for any."""
-    asked = turn.question
-    asker = turn.experts.get(asked.calls[0].expert) if asked and asked.kind == "detail" else None
-    if asker and not asker.is_built_in and [call.args for call in calls] == [{"action": "answer"}]:
-        return [calls[0].amended(words=[text.strip(" .!۔")])]
-    return calls
 
 
 def confirm_as_worded(turn: "Turn", prompt: Result) -> None:

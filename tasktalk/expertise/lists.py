@@ -1,30 +1,14 @@
 """The list expert."""
 
-from typing import Literal
-
-from pydantic import Field
-from pydantic.json_schema import SkipJsonSchema
-
 from tasktalk.expertise import which_list
-from tasktalk.expertise.base import Expert, Request, Words
+from tasktalk.expertise.base import Expert
 from tasktalk.expertise.references import points_at_a_list
+from tasktalk.expertise.requests import ListRequest, SharingRequest, TaskRequest
 from tasktalk.expertise.task.models import about
 from tasktalk.expertise.turn import MAX_ITEMS, Turn
 from tasktalk.expertise.which_list import ListResult
 from tasktalk.services import lists, members, search
-from tasktalk.sessions.state import Call
 from tasktalk.storage.tables import ListRow
-
-
-class ListRequest(Request):
-    action: Literal["create", "read", "rename", "clear", "delete"] = Field(
-        description="read: which lists there are. To read one list, use task."
-    )
-    list_name: Words = ""
-    new_name: Words = ""
-    keep: list[Words] = Field([], description="Tasks to leave when clearing")
-    asked_about: SkipJsonSchema[list[int]] = []
-    """Of a list too long for a question to name: its size, and the sum of its tasks' versions."""
 
 
 class ListExpert(Expert[ListRequest]):
@@ -67,7 +51,7 @@ def _create(request: ListRequest, turn: Turn) -> None:
 
 def _read(request: ListRequest, turn: Turn) -> None:
     if request.list_name:
-        turn.run(Call(expert="task", args={"action": "read", "list_name": request.list_name}))
+        turn.run(TaskRequest(action="read", list_name=request.list_name).call())
         return
     rows, counts = turn.scope.lists.values(), search.open_counts(turn.scope)
     result = ListResult(
@@ -99,13 +83,14 @@ def _rename(request: ListRequest, turn: Turn) -> None:
 
 def _clear(request: ListRequest, turn: Turn) -> None:
     row = which_list.existing(turn, request.list_name)
-    args = {"action": "delete", "targets": ["all"], "list_name": row.name, "keep": request.keep}
-    turn.run(Call(expert="task", args=args))
+    turn.run(
+        TaskRequest(action="delete", targets=["all"], list_name=row.name, keep=request.keep).call()
+    )
 
 
 def _delete(request: ListRequest, turn: Turn) -> None:
     if which_list.is_a_task_instead(turn, request.list_name):
-        turn.run(Call(expert="task", args={"action": "delete", "list_name": request.list_name}))
+        turn.run(TaskRequest(action="delete", list_name=request.list_name).call())
         return
     row = _named_or_talked_about(request, turn)
     if row.is_default or request.keep:
@@ -114,7 +99,7 @@ def _delete(request: ListRequest, turn: Turn) -> None:
     if row.owner_id != turn.scope.user.id:
         owner = lists.owner(turn.scope, row).called
         turn.tell(ListResult(outcome="sharing.owner_deletes", list_name=row.name, words=[owner]))
-        turn.run(Call(expert="sharing", args={"action": "leave", "list_name": row.name}))
+        turn.run(SharingRequest(action="leave", list_name=row.name).call())
         return
     others = [user.called for user in members.others_on(turn.scope, row)]
     if others and not turn.call.approved:
@@ -123,7 +108,8 @@ def _delete(request: ListRequest, turn: Turn) -> None:
     if rows := search.find_rows(turn.scope, on_it, limit=MAX_ITEMS):
         count, versions = search.count_and_versions(turn.scope, on_it)
         if count > MAX_ITEMS and request.asked_about != [count, versions]:
-            turn.call.named, turn.call.args["asked_about"] = None, [count, versions]
+            turn.call.named = None
+            turn.revise(request, asked_about=[count, versions])
         prompt = about(turn.scope, "", rows, count=count, unlisted=count - len(rows))
         turn.confirm(prompt.model_copy(update={"outcome": "list.confirm_delete"}), rows)
     else:
@@ -137,7 +123,7 @@ def _named_or_talked_about(request: ListRequest, turn: Turn) -> ListRow:
         every = [lists.view(row) for row in turn.scope.lists.values()]
         turn.need("list_name", ListResult(outcome="list.ask_which", lists=every))
     row = which_list.existing(turn, request.list_name)
-    turn.call.args["list_name"] = row.name  # a replay means this list, whatever is talked of then
+    turn.revise(request, list_name=row.name)  # a replay means this list, whatever is said next
     return row
 
 

@@ -1,30 +1,15 @@
 """The sharing expert. It always asks first."""
 
-import re
 from collections.abc import Sequence
-from typing import Literal
-
-from pydantic import Field
-from pydantic.json_schema import SkipJsonSchema
 
 from tasktalk.expertise import which_list, which_person
-from tasktalk.expertise.base import Expert, Request, Words
+from tasktalk.expertise.base import Expert
 from tasktalk.expertise.references import points_at_a_list
+from tasktalk.expertise.requests import SharingRequest
 from tasktalk.expertise.turn import Turn
 from tasktalk.expertise.which_list import ListResult
 from tasktalk.services import lists, members, sharing
-from tasktalk.sessions.state import Call
 from tasktalk.storage.tables import ListRow, UserRow
-
-_TAKING_BACK = re.compile(r"(?i)^(no|nahi|نہیں)[ ,،]+(I meant? )?")
-
-
-class SharingRequest(Request):
-    action: Literal["share", "unshare", "leave"]
-    list_name: Words = ""
-    person: Words = Field("", description="Names as said, with commas between")
-    asked_about: SkipJsonSchema[list[int | str]] = []
-    """The ids of the list and the people that the question named."""
 
 
 class SharingExpert(Expert[SharingRequest]):
@@ -34,7 +19,7 @@ class SharingExpert(Expert[SharingRequest]):
 
     def act(self, request: SharingRequest, turn: Turn) -> None:
         row = _list(request, turn)
-        turn.call.args["list_name"] = row.name
+        turn.revise(request, list_name=row.name)
         turn.begin_request()
         turn.talk_about([], shown=True)
         turn.focus.list_id, turn.focus.next_page = row.id, None
@@ -53,42 +38,6 @@ class SharingExpert(Expert[SharingRequest]):
 
     def is_whole(self, request: SharingRequest) -> bool:
         return bool(request.person if request.action == "share" else request.list_name)
-
-
-def named_in_answer(turn: Turn, message: str) -> Call | None:
-    """A brain doesn't know the household, so it may take a bare name for anything."""
-    question = turn.question
-    if question is None or question.calls[-1].expert != SharingExpert.name:
-        return None
-    housemates = members.housemates(turn.scope)
-    names = which_person.names_in(_TAKING_BACK.sub("", message), housemates)
-    if question.slot == "list_name" or not names:
-        return None
-    if not all(which_person.fitted(name, housemates) for name in names):
-        return None
-    return Call(expert="confirmation", args={"action": "correct", "words": [", ".join(names)]})
-
-
-def corrected(turn: Turn, call: Call, words: list[str], list_name: str) -> Call:
-    """As in "no, Tom" or "no, the work list"."""
-    said = ", ".join(words)
-    is_a_person = which_person.fitted(said, members.housemates(turn.scope))
-    if said and not is_a_person and lists.named(turn.scope, said):
-        said, list_name = "", said
-    given = {"person": said, "list_name": list_name}
-    return call.amended(**{name: value for name, value in given.items() if value})
-
-
-def extended(turn: Turn, words: list[str]) -> Call | None:
-    """The last request with more people, if "and Tom too" comes after one about sharing."""
-    last = turn.focus.last_call
-    if last is None or last.expert != SharingExpert.name or not words:
-        return None
-    housemates = members.housemates(turn.scope)
-    if not all(which_person.fitted(name, housemates) for name in words):
-        return None
-    unanswered = [last.args.get("person", "")] if turn.question else []
-    return last.amended(person=", ".join([*unanswered, *words]))
 
 
 def reversed_as(turn: Turn, reversal: sharing.Reversal) -> ListResult:
@@ -180,7 +129,7 @@ def _confirm(
     about: list[int | str] = [row.id, *(user.id for user in people)]
     if request.asked_about != about:
         turn.call.named = None
-    turn.call.args["asked_about"] = about
+    turn.revise(request, asked_about=about)
     turn.confirm(_said(question, row, people))
 
 

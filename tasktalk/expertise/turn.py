@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal, NoReturn
 
-from tasktalk.expertise.base import Expert, PlugInResult, Result
+from tasktalk.expertise.base import Expert, PlugInResult, Request, Result
 from tasktalk.expertise.guard import CallEnds, act_guarded, rehearse
 from tasktalk.protocol import Awaiting, Json, Stage
 from tasktalk.services.meaning import Meanings
@@ -42,8 +42,8 @@ class Turn:
     page_size: int
     """How many tasks the channel can show or say at once."""
     word: Callable[[list[Json]], str]
-    failed_calls: Sequence[tuple[str, Json]] = ()
-    """Plug-ins' calls, as expert and arguments, that failed in an earlier try at this turn."""
+    failed_calls: Sequence[Call] = ()
+    """Plug-ins' calls that failed in an earlier try at this turn."""
 
     memory: Json = field(default_factory=dict)
     """What the acting plug-in keeps for this user. It is saved if `act` returns."""
@@ -78,15 +78,14 @@ class Turn:
         return question
 
     def run(self, call: Call) -> None:
-        call = self._with_what_was_given(call).model_copy(deep=True)
-        call.unsure |= self._passes_on_a_doubt(call)
-        expert = self.experts.get(call.expert)
+        """Has the call's expert act on it. An expert may hand work on to another this way."""
+        call, expert = call.model_copy(deep=True), self.experts.get(call.expert)
         self._calls.append(call)
         try:
             if expert is None:  # a question can outlive the plug-in that asked it
                 self.tell(PlugInResult(outcome="plug_in.gone", plug_in=call.expert))
             elif expert.is_built_in:
-                expert.act(expert.request_model.model_validate(call.args), self)
+                expert.act(expert.request_in(call), self)
             else:
                 act_guarded(expert, self)
         except _Asking as asking:
@@ -95,6 +94,12 @@ class Turn:
             pass
         finally:
             self._calls.pop()
+
+    def revise(self, request: Request, **fields: object) -> None:
+        """Changes the request, and with it the call that a question would replay."""
+        for name, value in fields.items():
+            setattr(request, name, value)
+        self._calls[-1].args |= request.model_dump(mode="json", include=set(fields))
 
     def tell(self, result: Result) -> None:
         self.results.append(self._wordable(result))
@@ -192,25 +197,3 @@ class Turn:
         self.asked.later.append(call)
         self.results.append({"outcome": "confirmation.later"})
         self.note("checked", "waits for the open question to be answered")
-
-    def _passes_on_a_doubt(self, call: Call) -> bool:
-        """An answer or a correction hands its priority to another call, which has to ask."""
-        if not self._calls or not self.call.unsure or self.call.approved:
-            return False
-        return bool(self.call.args.get("priority") and call.args.get("priority"))
-
-    def _with_what_was_given(self, call: Call) -> Call:
-        """A request said again in full, in answer to "what's missing?", keeps its other parts."""
-        question = self._question
-        if question is None or question.kind != "detail" or not call.args.get(question.slot):
-            return call
-        waiting = question.calls[0]
-        if (call.expert, call.args.get("action")) != (waiting.expert, waiting.args.get("action")):
-            return call
-        subjects = {"titles", "targets", "list_name"} & call.args.keys() - {question.slot}
-        if any(call.args[key] != waiting.args.get(key) for key in subjects):
-            return call
-        self._question = None
-        kept_choices = {"priority", "unset", "another"} & waiting.args.keys() - call.args.keys()
-        unsure = call.unsure or (waiting.unsure and bool(kept_choices))
-        return call.model_copy(update={"args": waiting.args | call.args, "unsure": unsure})

@@ -8,7 +8,7 @@ from typing import ClassVar
 from google.adk.models.llm_request import LlmRequest
 
 from tasktalk.protocol import Awaiting, Json
-from tasktalk.router.brains.understanding import awaiting_of
+from tasktalk.router.understanding import Context
 from tasktalk.sessions import state
 
 
@@ -41,17 +41,16 @@ class Brain(ABC):
         """One call for each request in the message, with the person's own words as arguments."""
 
 
-async def ask(brain: Brain, request: LlmRequest) -> list[state.Call]:
-    *earlier, message = ((said.parts or [])[0].text or "" for said in request.contents)
+async def ask(brain: Brain, context: Context, request: LlmRequest) -> list[state.Call]:
     declared = (
         one
         for tool in request.config.tools or []
         for one in getattr(tool, "function_declarations", None) or []
     )
     prompt = Prompt(
-        message=message,
-        awaiting=awaiting_of(request),
-        history=list(zip(earlier[::2], earlier[1::2], strict=True)),
+        message=context.said.text,
+        awaiting=context.state.awaiting,
+        history=context.history,
         instruction=str(request.config.system_instruction),
         experts=[
             {

@@ -10,18 +10,17 @@ from functools import partial
 
 from sqlmodel import Session
 
-from tasktalk.errors import Conflict, Refusal
-from tasktalk.expertise import delegate, sharing
-from tasktalk.expertise.confirmation.bare_dates import with_last_task_in_mind
-from tasktalk.expertise.guard import PlugInError, with_words_in_answer
-from tasktalk.expertise.plan.hearing import with_plan_in_mind
+from tasktalk import metrics
+from tasktalk.errors import Conflict, Refusal, Unavailable
+from tasktalk.expertise.guard import PlugInError
+from tasktalk.expertise.plan import starting
 from tasktalk.expertise.registry import Experts
+from tasktalk.expertise.requests import ChatRequest
 from tasktalk.expertise.turn import Turn
-from tasktalk.protocol import Json, Reply, Stage, Trace, Utterance
-from tasktalk.router.amending import take_back_last_turn
-from tasktalk.router.brains.understanding import Understanding
+from tasktalk.protocol import Json, Language, Reply, Trace, Utterance
 from tasktalk.router.formatting.base import Formatter
-from tasktalk.router.guardrails import MAX_CALLS
+from tasktalk.router.understanding import Context
+from tasktalk.services import undo
 from tasktalk.services.agents import queries
 from tasktalk.services.meaning import Encoder, Meanings, NotEncodedError
 from tasktalk.services.rates import Rate
@@ -33,20 +32,20 @@ from tasktalk.storage.database import Database
 
 log = logging.getLogger(__name__)
 
+FAILED = ChatRequest(action="unclear", notice="failed").call()
+
 
 @dataclass(frozen=True)
-class Plan:
-    """All that acting needs from understanding."""
+class Work:
+    """The calls of one turn, as its tools received them."""
 
-    utterance: Utterance
-    understanding: Understanding
-    received_at: datetime
-    understood_in_ms: float
+    context: Context
+    calls: list[Call]
+    language: Language | None
+    understood: Trace
     deadline: float
     """On the monotonic clock. Calls that have not begun by then are left undone."""
-    failure: str | None = None
-    """The outcome to tell in place of any call."""
-    failed_calls: tuple[tuple[str, Json], ...] = ()
+    failed_calls: tuple[Call, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -68,27 +67,39 @@ class Actor:
     encoder: Encoder
     rate: Rate
 
-    async def act(self, plan: Plan) -> Acted:
+    async def act(self, work: Work) -> Acted:
+        began, outcomes = time.monotonic(), ["error"]
+        try:
+            acted = await self._until_stored(work)
+            outcomes = [result["outcome"] for result in acted.reply.results] or ["nothing"]
+        except Refusal as refusal:
+            outcomes = ["unavailable" if isinstance(refusal, Unavailable) else "refused"]
+            raise
+        finally:
+            _report(work, outcomes, time.monotonic() - began)
+        return acted
+
+    async def _until_stored(self, work: Work) -> Acted:
         meanings = Meanings(self.encoder)
         while True:
             try:
-                return await self.database.write(partial(self._act, plan, meanings))
+                return await self.database.write(partial(self._act, work, meanings))
             except NotEncodedError as needed:
                 await asyncio.to_thread(meanings.learn, needed.texts)
             except PlugInError as error:
-                failed = (error.call.expert, error.call.args)
-                failure = "chat.failed" if failed in plan.failed_calls else None
-                plan = replace(plan, failed_calls=(*plan.failed_calls, failed), failure=failure)
+                failed = error.call.amended()
+                calls = [FAILED] if failed in work.failed_calls else work.calls
+                work = replace(work, calls=calls, failed_calls=(*work.failed_calls, failed))
             except Refusal:
                 raise
             except Exception:
-                if plan.failure:
+                if work.calls == [FAILED]:
                     raise
                 log.exception("A turn failed and was rolled back")
-                plan = replace(plan, failure="chat.failed")
+                work = replace(work, calls=[FAILED])
 
-    def _act(self, plan: Plan, meanings: Meanings, session: Session) -> Acted:
-        said = plan.utterance
+    def _act(self, work: Work, meanings: Meanings, session: Session) -> Acted:
+        said = work.context.said
         scope = Scope(session, said.user_id, writing=True, timezone=said.timezone, now=said.sent_at)
         receipt = receipt_for(said)
         if answer := receipt.earlier_answer(scope):
@@ -99,23 +110,27 @@ class Actor:
             raise Conflict("That question is no longer open.")
         if said.question_id and conversation.state.question:  # a button shows what it answers
             conversation.state.question.heard = True
-        if said.amends and not said.doubtful and not plan.failure:
-            take_back_last_turn(scope, conversation)
+        if (
+            said.amends
+            and not said.doubtful
+            and not any("notice" in one.args for one in work.calls[:1])
+        ):
+            _take_back_last_turn(scope, conversation)
 
         formatter = self.formatters[said.style]
-        language = plan.understanding.language or conversation.state.language
+        language = work.language or conversation.state.language
         turn = Turn(
             scope=scope,
             experts=self.experts,
             conversation_id=conversation.id,
             before=conversation.state,
             meanings=meanings,
-            said_at=said.sent_at or plan.received_at,
+            said_at=work.context.said_at,
             page_size=formatter.page_size,
             word=partial(formatter.word, language=language, now=scope.now),
-            failed_calls=plan.failed_calls,
+            failed_calls=work.failed_calls,
         )
-        results_by_call = _run_calls(plan, turn)
+        results_by_call = _run_calls(work, turn)
         if turn.asked and said.sent_at is None:
             turn.asked.said_at = datetime.now(UTC)
         change_id = scope.journal.seal(said.request_id)
@@ -128,7 +143,7 @@ class Actor:
             undone_ids=scope.journal.undone_ids,
             results=turn.results,
         )
-        scope.user.language = plan.understanding.language or scope.user.language
+        scope.user.language = work.language or scope.user.language
         reply = Reply(
             conversation_id=conversation.id,
             reply=formatter.word(turn.results, state.language, scope.now),
@@ -137,7 +152,7 @@ class Actor:
             question_id=state.question_id,
             results=turn.results,
             wrote=scope.journal.wrote,
-            trace=_trace(plan, turn) if said.explain else None,
+            trace=_trace(work, turn) if said.explain else None,
         )
         conversation.record(said.text, reply.reply, state, said.style)
         _note_agents(scope, conversation, said, reply)
@@ -163,46 +178,67 @@ def _note_agents(scope: Scope, conversation: Conversation, said: Utterance, repl
         reply.open_exchange_id = conversation.recent(1)[0].id
 
 
-def _run_calls(plan: Plan, turn: Turn) -> list[list[Json]]:
-    if plan.failure:
-        turn.results.append({"outcome": plan.failure})
-        turn.asked = turn.take_question()  # "try again" has to be possible
-        return []
-    by_name = sharing.named_in_answer(turn, plan.utterance.text)
-    calls, results_by_call = [by_name] if by_name else plan.understanding.calls, []
-    calls = with_plan_in_mind(turn, plan.utterance.text, calls)
-    calls = delegate.with_question_in_mind(turn, plan.utterance.text, calls)
-    calls = with_last_task_in_mind(turn, plan.utterance.text, calls)
-    calls = with_words_in_answer(turn, plan.utterance.text, calls)
-    for call in calls[:MAX_CALLS]:
-        if time.monotonic() > plan.deadline:
+def _run_calls(work: Work, turn: Turn) -> list[list[Json]]:
+    asked, was_asked = turn.question, work.context.state.open_question
+    still_holds = asked and was_asked and asked.id == was_asked.id and asked.heard
+    results_by_call = []
+    for place, call in enumerate(work.calls):
+        if time.monotonic() > work.deadline and "notice" not in call.args:
+            turn.results.append(
+                {"outcome": "chat.out_of_time", "words": subjects(work.calls[place:])}
+            )
             break
         told = len(turn.results)
-        turn.run(call)
+        turn.run(call.model_copy(update={"approved": bool(call.approved and still_holds)}))
         results_by_call.append(turn.results[told:])
-    if left := calls[len(results_by_call) :]:
-        why = "too_many_requests" if len(results_by_call) == MAX_CALLS else "out_of_time"
-        subjects = [subject for call in left for subject in _subjects(call)]
-        turn.results.append({"outcome": f"chat.{why}", "words": subjects})
     return results_by_call
 
 
-def _subjects(call: Call) -> list[str]:
-    """A few words by which the person will know the request."""
-    for name in ("titles", "targets", "words", "list_name", "due", "action"):
-        if value := call.args.get(name):
-            return value if isinstance(value, list) else [value]
-    return [call.expert]
+def _take_back_last_turn(scope: Scope, conversation: Conversation) -> None:
+    """For a spoken turn that was answered before its speaker had finished."""
+    last = conversation.state
+    if last.results != conversation.previous_state.results:  # what the journal does not record
+        queries.withdraw(scope, last.results)
+        starting.withdraw(scope, last.results)
+        scope.user.confirm_deletes |= any(
+            one["outcome"] == "confirmation.dont_ask" for one in last.results
+        )
+    restored = undo.task_ids_in(scope, last.change_id) if last.change_id else set()
+    if last.change_id:
+        undo.undo(scope, last.change_id)
+    for change_id in reversed(last.undone_ids):
+        undo.redo(scope, change_id)
+    conversation.forget_last_turn()
+    if question := conversation.state.question:
+        # Writing and taking back moved a version on twice, but that is no change since asking.
+        for named in (call.named or {} for call in question.calls):
+            named |= {key: named[key] + 2 for key in restored & named.keys()}
 
 
-def _trace(plan: Plan, turn: Turn) -> Trace:
-    understanding = plan.understanding
-    calls = [{"expert": call.expert, **call.args} for call in understanding.calls]
-    understood = Stage(
-        name="understood",
-        reason=understanding.reason,
-        value={"calls": calls},
-        ms=round(plan.understood_in_ms, 2),
-    )
-    stages = [understood, *turn.stages]
-    return Trace(brain=understanding.brain, model_calls=understanding.model_calls, stages=stages)
+def subjects(calls: list[Call]) -> list[str]:
+    """A few words by which the person will know each request."""
+    names = ("titles", "targets", "words", "list_name", "due", "action")
+    values = (next(filter(None, map(call.args.get, names)), call.expert) for call in calls)
+    return [word for value in values for word in (value if isinstance(value, list) else [value])]
+
+
+def _trace(work: Work, turn: Turn) -> Trace:
+    return work.understood.model_copy(update={"stages": [*work.understood.stages, *turn.stages]})
+
+
+def _report(work: Work, outcomes: list[str], act_secs: float) -> None:
+    """Tells the log and the metrics of a turn: names and timings, and none of its words."""
+    style, understand_secs = work.context.said.style, work.understood.stages[0].ms / 1000
+    metrics.TURNS.labels(style, outcomes[0]).inc()
+    metrics.TURN_SECONDS.labels(style).observe(understand_secs + act_secs)
+    metrics.STAGE_SECONDS.labels("understand").observe(understand_secs)
+    metrics.STAGE_SECONDS.labels("act").observe(act_secs)
+    facts = {
+        "style": style,
+        "outcomes": list(dict.fromkeys(outcomes)),
+        "brain": work.understood.brain,
+        "model_calls": work.understood.model_calls,
+        "understand_ms": round(1000 * understand_secs, 1),
+        "act_ms": round(1000 * act_secs, 1),
+    }
+    log.info("turn", extra={"facts": facts})

@@ -1,41 +1,175 @@
-"""The Router as an ADK agent, with the experts as its tools."""
+"""The Router as an ADK agent: one model call, then each function call to its expert's tool."""
 
-from collections.abc import Callable
-from typing import Any
+import asyncio
+import logging
+import time
+from collections.abc import AsyncGenerator
+from contextvars import ContextVar
+from dataclasses import replace
+from typing import Any, Literal
 
 from google.adk.agents import LlmAgent
-from google.adk.agents.callback_context import CallbackContext
-from google.adk.agents.readonly_context import ReadonlyContext
-from google.adk.agents.run_config import RunConfig
 from google.adk.models.base_llm import BaseLlm
 from google.adk.models.llm_request import LlmRequest
 from google.adk.models.llm_response import LlmResponse
-from google.adk.telemetry.context import TelemetryConfig
 from google.adk.tools.base_tool import BaseTool
 from google.adk.tools.tool_context import ToolContext
 from google.genai import types
+from sqlmodel import Session
 
 from tasktalk.errors import Refusal
 from tasktalk.expertise.base import Expert
 from tasktalk.expertise.registry import Experts
-from tasktalk.protocol import Json
-from tasktalk.router import prompt
-from tasktalk.router.brains.understanding import AWAITING_LABEL, PROVISIONAL_LABEL, Understanding
-from tasktalk.router.guardrails import MAX_CALLS
-from tasktalk.router.pending import PendingTurn
+from tasktalk.expertise.requests import ChatRequest
+from tasktalk.protocol import Json, Stage, Trace
+from tasktalk.router import interpreting, prompt
+from tasktalk.router.acting import FAILED, Acted, Actor, Work, subjects
+from tasktalk.router.guardrails import MAX_CALLS, TURN_LIMIT_SECS
+from tasktalk.router.interpreting.situation import Situation
+from tasktalk.router.understanding import Context, Understander, Understanding
+from tasktalk.services.scope import Scope
+from tasktalk.sessions.state import Call
 
-TurnOf = Callable[[ReadonlyContext], PendingTurn]
+log = logging.getLogger(__name__)
 
-RUN_CONFIG = RunConfig(telemetry=TelemetryConfig(genai_semconv_stability_opt_in="stable"))
-"""Otherwise ADK serialises every tool's schema for a trace on each turn, even with no tracer."""
+SETTLED = "_settled"
+"""A function call's argument for what the Router has settled, such as that the brain is unsure."""
+
+current_run: ContextVar["AgentRun"] = ContextVar("current_run")
+
+
+class AgentRun:
+    """One turn's way through the agent. It writes nothing until `committed` is set."""
+
+    def __init__(self, context: Context, brain: Understander, actor: Actor) -> None:
+        self.context = context
+        self.understood = asyncio.Event()
+        self.committed = asyncio.Event()
+        self._time_limit: asyncio.Timeout | None = None
+        self.acting: asyncio.Future[Acted] = asyncio.get_running_loop().create_future()
+        self._brain = brain
+        self._actor = actor
+        self._received: dict[int, Call] = {}
+
+    @property
+    def gist(self) -> Literal["whole", "partial", "stop", "other"]:
+        first, last = self._reading.calls[0], self._reading.calls[-1]
+        expert = self._actor.experts[last.expert]
+        if last.unsure:
+            return "other"
+        if (chat := ChatRequest.of(first)) and chat.action == "stop":
+            return "stop"
+        if expert.is_whole(expert.request_in(last)):
+            return "whole"
+        return "other" if expert.name == "chat" else "partial"
+
+    async def understand(self, request: LlmRequest) -> list[Call]:
+        """Only reads. Whatever goes wrong becomes a call that tells the person so."""
+        began = time.monotonic()
+        try:
+            async with asyncio.timeout(TURN_LIMIT_SECS) as self._time_limit:
+                self._reading = await self._read(request)
+        except TimeoutError:
+            self._reading = _without_a_brain(FAILED.amended(notice="too_slow"), "chat.too_slow")
+        except Exception:
+            log.exception("A message could not be understood")
+            self._reading = _without_a_brain(FAILED, "chat.failed")
+        self._time_limit, self._understood_secs = None, time.monotonic() - began
+        self.understood.set()
+        await self.committed.wait()
+        return self._reading.calls
+
+    def time_out(self) -> None:
+        if self._time_limit and not self._time_limit.expired():
+            self._time_limit.reschedule(0)
+
+    async def perform(self, place: int, call: Call) -> list[Json]:
+        """ADK runs tools at once and in any order, so the last to arrive acts for all, in order."""
+        self._received[place] = call
+        if len(self._received) == len(self._reading.calls):
+            calls = [self._received[place] for place in sorted(self._received)]
+            try:
+                self.acting.set_result(await self._actor.act(self._work(calls)))
+            except Exception as error:
+                self.acting.set_exception(error)
+        results = (await self.acting).results_by_call
+        return results[place] if place < len(results) else []
+
+    async def _read(self, request: LlmRequest) -> Understanding:
+        said = self.context.said
+        misheard = _without_a_brain(
+            ChatRequest(action="unclear").call(), "the words may be misheard"
+        )
+        if said.doubtful and not said.wav:
+            return misheard
+        reading = await self._brain.understand(self.context, request)
+        if reading.transcript:
+            said = replace(said, text=reading.transcript, doubtful=False)
+            self.context = replace(self.context, said=said)
+        elif said.doubtful:
+            return misheard
+        calls = reading.calls
+        if not interpreting.is_plain(self.context, reading):
+            calls = await self._actor.database.read(
+                lambda session: self._interpret(reading, session)
+            )
+        if left := calls[MAX_CALLS:]:
+            notice = FAILED.amended(notice="too_many_requests", words=subjects(left))
+            calls = [*calls[:MAX_CALLS], notice]
+        for call in calls:
+            self._actor.experts[call.expert].request_in(call)
+        return replace(reading, calls=calls or [ChatRequest(action="stop").call()])
+
+    def _interpret(self, reading: Understanding, session: Session) -> list[Call]:
+        context, said = self.context, self.context.said
+        scope = Scope(session, said.user_id, timezone=said.timezone, now=said.sent_at)
+        page_size = self._actor.formatters[said.style].page_size
+        now = Situation(
+            scope, self._actor.experts, said.text, context.said_at, context.state, page_size
+        )
+        return interpreting.interpret(now, reading)
+
+    def _work(self, calls: list[Call]) -> Work:
+        reading, secs = self._reading, self._understood_secs
+        shown = {"calls": [{"expert": call.expert, **call.args} for call in calls]}
+        stage = Stage(
+            name="understood", reason=reading.reason, value=shown, ms=round(1000 * secs, 2)
+        )
+        trace = Trace(brain=reading.brain, model_calls=reading.model_calls, stages=[stage])
+        deadline = time.monotonic() + TURN_LIMIT_SECS - secs
+        return Work(self.context, calls, reading.language, trace, deadline)
+
+
+class RouterModel(BaseLlm):
+    """First gives the turn's function calls; once they have run, the templated reply."""
+
+    model: str = "tasktalk"
+
+    async def generate_content_async(
+        self, llm_request: LlmRequest, stream: bool = False
+    ) -> AsyncGenerator[LlmResponse, None]:
+        run = current_run.get()
+        if run.acting.done():
+            failure = run.acting.exception()
+            yield LlmResponse(
+                content=_said("model", str(failure or run.acting.result().reply.reply))
+            )
+            return
+        said = run.context.said
+        llm_request.contents = [
+            _said(role, text)
+            for exchange in run.context.history
+            for role, text in zip(("user", "model"), exchange, strict=True)
+        ]
+        llm_request.contents.append(_said("user", said.text, said.wav))
+        calls = await run.understand(llm_request)
+        parts = [_function_call(place, call) for place, call in enumerate(calls)]
+        yield LlmResponse(content=types.Content(role="model", parts=parts))
 
 
 class ExpertTool(BaseTool):
-    """ADK runs a response's tools at once and in any order, so they share one act of the turn."""
-
-    def __init__(self, expert: Expert[Any], turn_of: TurnOf) -> None:
+    def __init__(self, expert: Expert[Any]) -> None:
         super().__init__(name=expert.name, description=expert.description)
-        self._turn_of = turn_of
         self._declaration = types.FunctionDeclaration(
             name=expert.name,
             description=expert.description,
@@ -46,59 +180,38 @@ class ExpertTool(BaseTool):
         return self._declaration
 
     async def run_async(self, *, args: Json, tool_context: ToolContext) -> Json:
+        own = {name: value for name, value in args.items() if name != SETTLED}
+        call = Call(expert=self.name, args=own, **args.get(SETTLED, {}))
         try:
-            acted = await self._turn_of(tool_context).acted()
+            place = int(tool_context.function_call_id or 0)
+            return {"results": await current_run.get().perform(place, call)}
         except Refusal as refusal:
             return {"error": str(refusal)}
-        place = int(tool_context.function_call_id or 0)
-        return {"results": acted.results_by_call[place] if acted.results_by_call[place:] else []}
 
 
-def build_agent(brain: BaseLlm, experts: Experts, turn_of: TurnOf) -> LlmAgent:
-    def instruction(context: ReadonlyContext) -> str:
-        turn = turn_of(context)
-        return prompt.instruction(turn.utterance.style, turn.context.awaiting)
-
-    async def before_model(
-        callback_context: CallbackContext, llm_request: LlmRequest
-    ) -> LlmResponse | None:
-        """Once results are in, the templated reply stands in for a second model call."""
-        turn = turn_of(callback_context)
-        if turn.understood.is_set():
-            try:
-                reply = (await turn.acted()).reply.reply
-            except Refusal as refusal:
-                reply = str(refusal)
-            return LlmResponse(content=_said("model", reply))
-        llm_request.contents = [
-            _said(role, text)
-            for exchange in turn.context.history
-            for role, text in zip(("user", "model"), exchange, strict=True)
-        ]
-        llm_request.contents.append(_said("user", turn.utterance.text, turn.utterance.wav))
-        labels: dict[str, str] = {}
-        if awaiting := turn.context.awaiting:
-            labels[AWAITING_LABEL] = awaiting
-        if turn.utterance.provisional:
-            labels[PROVISIONAL_LABEL] = "true"
-        llm_request.config.labels = labels or None
-        return None
-
-    def after_model(callback_context: CallbackContext, llm_response: LlmResponse) -> None:
-        turn_of(callback_context).understand_as(Understanding.of(llm_response))
-        if llm_response.content and llm_response.content.parts:
-            del llm_response.content.parts[MAX_CALLS:]
+def build_agent(experts: Experts) -> LlmAgent:
+    def instruction(_: object) -> str:
+        context = current_run.get().context
+        return prompt.instruction(context.said.style, context.state.awaiting)
 
     return LlmAgent(
         name="router",
         description="Keeps a person's tasks and lists by conversation.",
-        model=brain,
+        model=RouterModel(),
         instruction=instruction,
         include_contents="none",
-        tools=[ExpertTool(expert, turn_of) for expert in experts.values()],
-        before_model_callback=before_model,
-        after_model_callback=after_model,
+        tools=[ExpertTool(expert) for expert in experts.values()],
     )
+
+
+def _without_a_brain(call: Call, reason: str) -> Understanding:
+    return Understanding(calls=[call], reason=reason, model_calls=0)
+
+
+def _function_call(place: int, call: Call) -> types.Part:
+    settled = call.model_dump(mode="json", exclude={"expert", "args"}, exclude_defaults=True)
+    args = call.args | {SETTLED: settled} if settled else call.args
+    return types.Part(function_call=types.FunctionCall(id=str(place), name=call.expert, args=args))
 
 
 def _said(role: str, text: str, wav: bytes | None = None) -> types.Content:

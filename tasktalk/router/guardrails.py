@@ -16,7 +16,8 @@ from pydantic.json_schema import SkipJsonSchema
 
 from tasktalk.expertise.references import points_at_a_list, read_reference
 from tasktalk.expertise.registry import Experts
-from tasktalk.router.brains.understanding import Understanding
+from tasktalk.protocol import Utterance
+from tasktalk.router.understanding import Understanding
 from tasktalk.services import list_names
 from tasktalk.services.likeness import is_typo
 from tasktalk.services.words import stem, stems_of, words_of
@@ -63,12 +64,12 @@ def vet(calls: list[Call], message: str, local: Understanding, experts: Experts)
     return calls
 
 
-def vet_consent(calls: list[Call], message: str, local: Understanding, experts: Experts) -> None:
-    """A model that writes the transcript could invent a yes, so the local ear must agree."""
-    witness = _Witness(message, local, experts)
+def vet_consent(calls: list[Call], said: Utterance, local: Understanding, experts: Experts) -> None:
+    """A model that writes the transcript could invent a yes, so the local recogniser must agree."""
+    witness = _Witness(said.text, local, experts)
     for call in calls:
         if _kind(call) in _CONSENTS:
-            call.unsure |= witness.doubts_consent(call, is_alone=len(calls) == 1)
+            call.unsure |= witness.doubts_consent(call, is_alone=len(calls) == 1) or said.doubtful
 
 
 @dataclass(frozen=True)

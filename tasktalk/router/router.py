@@ -5,13 +5,17 @@ import logging
 import uuid
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
+from dataclasses import dataclass
+from datetime import UTC, datetime
 from functools import partial
+from typing import Literal
 
 from google.adk.agents import LlmAgent
 from google.adk.agents.callback_context import CallbackContext
-from google.adk.models.base_llm import BaseLlm
+from google.adk.agents.run_config import RunConfig
 from google.adk.runners import Runner
 from google.adk.sessions import InMemorySessionService
+from google.adk.telemetry.context import TelemetryConfig
 from google.genai import types
 from sqlmodel import Session
 
@@ -19,14 +23,14 @@ from tasktalk.errors import Invalid, Refusal
 from tasktalk.protocol import MAX_MESSAGE_CHARS, Cues, Draft, Language, Reply, Style, Utterance
 from tasktalk.router import refusals
 from tasktalk.router.acting import Actor, awaited_in, receipt_for
-from tasktalk.router.agent import RUN_CONFIG, build_agent
+from tasktalk.router.agent import AgentRun, build_agent, current_run
 from tasktalk.router.announcer import Announcer
-from tasktalk.router.guardrails import TURN_LIMIT_SECS
-from tasktalk.router.pending import AnsweredTurn, Context, PendingTurn, misheard
+from tasktalk.router.understanding import Context, Understander
 from tasktalk.router.waiting import Wait
 from tasktalk.services import search
 from tasktalk.services.accounts import Accounts
 from tasktalk.services.models import MAX_ID_CHARS, known_zone, storable
+from tasktalk.services.reminders import announced
 from tasktalk.services.scope import Scope
 from tasktalk.sessions.conversations import Conversation
 from tasktalk.storage.tables import ExchangeRow
@@ -39,17 +43,59 @@ LAST_TURN_SECS = 4
 """How long a brain may still take once the server is stopping."""
 
 
+RUN_CONFIG = RunConfig(telemetry=TelemetryConfig(genai_semconv_stability_opt_in="stable"))
+"""Otherwise ADK serialises every tool's schema for a trace on each turn, even with no tracer."""
+
+
+@dataclass(frozen=True)
+class _Understood:
+    run: AgentRun
+    task: asyncio.Task[None]
+
+    @property
+    def transcript(self) -> str:
+        return self.run.context.said.text
+
+    @property
+    def gist(self) -> Literal["whole", "partial", "stop", "other"]:
+        return self.run.gist
+
+    async def commit(self) -> Reply:
+        self.run.committed.set()
+        await asyncio.shield(self.task)
+        return self.run.acting.result().reply
+
+    def discard(self) -> None:
+        if not self.run.committed.is_set():
+            self.task.cancel()
+
+
+@dataclass(frozen=True)
+class _Answered:
+    """A repeat of a `request_id`."""
+
+    transcript: str
+    reply: Reply
+    gist: Literal["other"] = "other"
+
+    async def commit(self) -> Reply:
+        return self.reply
+
+    def discard(self) -> None:
+        pass
+
+
 class Router:
-    def __init__(self, brain: BaseLlm, actor: Actor, announcer: Announcer) -> None:
+    def __init__(self, brain: Understander, actor: Actor, announcer: Announcer) -> None:
         self._announcer = announcer
         self._brain = brain
         self._actor = actor
         self._database = actor.database
-        self._turns: dict[str, PendingTurn] = {}
+        self._runs: dict[asyncio.Task[None], AgentRun] = {}
         self._stopping = asyncio.Event()
         self._runner = Runner(
             app_name=APP,
-            agent=self._agent(),
+            agent=build_agent(actor.experts),
             session_service=InMemorySessionService(),
             auto_create_session=True,
         )
@@ -75,30 +121,25 @@ class Router:
     async def understand(self, utterance: Utterance) -> Draft:
         context = await self._admitted(utterance)
         if isinstance(context, Reply):
-            return AnsweredTurn(utterance.text, context)
-        turn = PendingTurn(utterance, context, self._actor)
-        if utterance.doubtful and not utterance.wav:
-            turn.understand_as(misheard())
-            return turn
-        session_id = uuid.uuid4().hex
-        self._turns[session_id] = turn
-        turn.agent_run = asyncio.create_task(self._run_agent(session_id, turn))
-        turn.agent_run.add_done_callback(lambda _: self._turns.pop(session_id))
-        limit_secs = LAST_TURN_SECS if self._stopping.is_set() else TURN_LIMIT_SECS
+            return _Answered(utterance.text, context)
+        run = AgentRun(context, self._brain, self._actor)
+        self._runs[task := asyncio.create_task(self._run_agent(run))] = run
+        task.add_done_callback(self._runs.pop)
+        task.add_done_callback(lambda _: run.understood.set())
+        if self._stopping.is_set():
+            asyncio.get_running_loop().call_later(LAST_TURN_SECS, run.time_out)
         try:
-            await asyncio.wait_for(turn.understood.wait(), limit_secs)
-        except TimeoutError:
-            turn.time_out()
+            await run.understood.wait()
         except asyncio.CancelledError:
-            turn.discard()
+            task.cancel()
             raise
-        return turn
+        return _Understood(run, task)
 
     def wind_down(self) -> None:
         """Every open turn gets an answer soon, and none waits any longer for an agent."""
         self._stopping.set()
-        for turn in self._turns.values():
-            asyncio.get_running_loop().call_later(LAST_TURN_SECS, turn.time_out)
+        for run in self._runs.values():
+            asyncio.get_running_loop().call_later(LAST_TURN_SECS, run.time_out)
 
     async def warm_up(self, user_id: str) -> None:
         """ADK and the brain load much on their first turn. This one is never acted on."""
@@ -150,21 +191,12 @@ class Router:
             said = Utterance(user_id=user_id, text=text, conversation_id=state["conversation_id"])
             context = await self._admitted(said)
             assert isinstance(context, Context)  # it has no request_id to repeat
-            self._turns[callback_context.session.id] = turn = PendingTurn(
-                said, context, self._actor
-            )
-            turn.committed.set()
+            current_run.set(run := AgentRun(context, self._brain, self._actor))
+            run.committed.set()
 
-        def end(callback_context: CallbackContext) -> None:
-            del self._turns[callback_context.session.id]
-
-        agent = self._agent()
-        agent.before_agent_callback, agent.after_agent_callback = begin, end
+        agent = build_agent(self._actor.experts)
+        agent.before_agent_callback = begin
         return agent
-
-    def _agent(self) -> LlmAgent:
-        experts = self._actor.experts
-        return build_agent(self._brain, experts, lambda context: self._turns[context.session.id])
 
     async def _admitted(self, utterance: Utterance) -> Context | Reply:
         _check(utterance.text, utterance.timezone, utterance.conversation_id, utterance.request_id)
@@ -175,25 +207,30 @@ class Router:
         if answer := receipt_for(utterance).earlier_answer(scope):
             return Reply.model_validate(answer)
         self._actor.rate.check(scope)  # before a brain is paid for
-        if utterance.conversation_id is None:
-            return Context(None, [])
+        said_at = utterance.sent_at or datetime.now(UTC)
+        if utterance.conversation_id is None and not announced.is_unanswered(scope):
+            return Context(utterance, said_at)
         conversation = Conversation(scope, utterance.conversation_id)
         state = conversation.previous_state if utterance.amends else conversation.state
+        if utterance.question_id and state.question:  # a button shows what it answers
+            state.question.heard = True
         exchanges = conversation.recent()[: -1 if utterance.amends else None]
-        return Context(state.awaiting, [(one.message, _as_heard(one)) for one in exchanges])
+        return Context(
+            utterance, said_at, state, [(one.message, _as_heard(one)) for one in exchanges]
+        )
 
-    async def _run_agent(self, session_id: str, turn: PendingTurn) -> None:
+    async def _run_agent(self, run: AgentRun) -> None:
         """ADK's session lasts one turn: the history that matters is in our own tables."""
-        message = types.Content(role="user", parts=[types.Part(text=turn.utterance.text)])
+        current_run.set(run)
+        session_id = uuid.uuid4().hex
+        message = types.UserContent(run.context.said.text)
         try:
-            async for _ in self._runner.run_async(
+            async for event in self._runner.run_async(
                 user_id=APP, session_id=session_id, new_message=message, run_config=RUN_CONFIG
             ):
-                pass
-        except Exception:
-            log.exception("The Router's agent failed")
+                if event.error_code:
+                    log.error("The Router's agent failed with %s", event.error_code)
         finally:
-            turn.fail("chat.failed")
             await self._runner.session_service.delete_session(
                 app_name=APP, user_id=APP, session_id=session_id
             )

@@ -32,6 +32,9 @@ class Call(BaseModel):
         """A new request: nothing that was settled about the old one carries over."""
         return Call(expert=self.expert, args=self.args | args)
 
+    def with_args(self, **args: object) -> "Call":
+        return self.model_copy(update={"args": self.args | args})
+
 
 class Question(BaseModel):
     id: str = Field(default_factory=lambda: secrets.token_hex(8))

@@ -152,8 +152,8 @@ async def test_an_answer_is_only_text_and_is_kept_from_the_brain(owner, llm):
     ]
     draft = await owner.app.router.understand(owner.utterance("thanks"))
     draft.discard()
-    assert len(draft.context.history) == 3
-    assert "delete" not in str(draft.context.history)
+    assert len(draft.run.context.history) == 3
+    assert "delete" not in str(draft.run.context.history)
 
 
 @pytest.mark.parametrize(

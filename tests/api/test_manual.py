@@ -70,7 +70,7 @@ async def test_the_channel_links_a_screen_and_words_its_reminders(manual, app, c
     code = links.code_for((await ann.write(links.offer)).id)
     await client.post(f"{ORIGIN}/board/link", json={"code": code, "screen": "hall"})
     [task] = await ann.has("pills")
-    due = {"outcome": "reminder.due", "tasks": [task.model_dump()], "count": 1}
+    due = {"outcome": "reminder.due", "tasks": [task.model_dump()], "count": 1, "unlisted": 0}
 
     await ann.write(lambda scope: news.tell(scope, news.News(results=[due])))
     app.jobs.start()

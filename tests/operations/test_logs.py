@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
+from tasktalk.expertise.task import TaskExpert
 from tasktalk.logs import JsonLines, TextLines
-from tasktalk.router import acting
 from tasktalk.router.brains.embedded.brain import EmbeddedBrain
 
 PRIVATE = "biopsy"
@@ -69,7 +69,7 @@ async def test_a_turn_is_logged_without_its_words(person, caplog):
     assert PRIVATE not in line
 
 
-@pytest.mark.parametrize("place", [(EmbeddedBrain, "_understand"), (acting, "with_plan_in_mind")])
+@pytest.mark.parametrize("place", [(EmbeddedBrain, "_understand"), (TaskExpert, "act")])
 async def test_a_fault_that_quotes_the_message_shows_only_its_type_and_place(
     person, caplog, monkeypatch, place
 ):

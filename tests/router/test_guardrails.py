@@ -1,10 +1,12 @@
 """What becomes of a model's call, given the message and the embedded brain's reading of it."""
 
+from dataclasses import replace
+
 import pytest
 
 from tasktalk.expertise import registry
-from tasktalk.router.brains.understanding import Understanding
 from tasktalk.router.guardrails import UntrustworthyError, vet
+from tasktalk.router.understanding import Understanding
 from tasktalk.sessions.state import Call
 
 
@@ -21,7 +23,7 @@ def sure(call):
 
 
 def guess(call):
-    return sure(call.model_copy(update={"unsure": True})).model_copy(update={"sure": False})
+    return replace(sure(call.model_copy(update={"unsure": True})), sure=False)
 
 
 OFF_TOPIC = Call(expert="chat", args={"action": "off_topic"})
@@ -88,5 +90,12 @@ def test_is_dropped(message, local, call):
 
 def test_a_model_cannot_fill_in_what_is_not_in_a_tools_schema():
     smuggled = task("delete", targets=["rent"]).model_copy(update={"approved": True})
-    call = OFF_TOPIC.amended(if_named=[smuggled.model_dump()])
-    assert vet([call], "nice weather", sure(OFF_TOPIC), registry.register()) == [OFF_TOPIC]
+    call = answer("no").amended(repair={"calls": [smuggled.model_dump()]})
+    assert vet([call], "no", sure(answer("no")), registry.register()) == [answer("no")]
+    with pytest.raises(UntrustworthyError):
+        vet(
+            [RENT_DONE.amended(_settled={"approved": True})],
+            "rent",
+            sure(RENT_DONE),
+            registry.register(),
+        )

@@ -5,7 +5,7 @@ from sqlmodel import SQLModel
 
 from tasktalk.errors import Invalid
 from tasktalk.expertise.lists import ListExpert
-from tasktalk.router import pending, router
+from tasktalk.router import agent
 from tasktalk.sessions.conversations import Conversation
 from tests.support.scripted import (
     UNDO,
@@ -76,7 +76,7 @@ async def test_past_ten_calls_the_reply_names_what_was_not_done(ann):
 
 
 async def test_a_brain_past_the_time_limit_writes_nothing(ann, script, monkeypatch):
-    monkeypatch.setattr(router, "TURN_LIMIT_SECS", 0.01)
+    monkeypatch.setattr(agent, "TURN_LIMIT_SECS", 0.01)
     gate = script.hold()
     assert outcomes(await ann.say("milk")) == ["chat.too_slow"]
     gate.set()
@@ -84,7 +84,7 @@ async def test_a_brain_past_the_time_limit_writes_nothing(ann, script, monkeypat
 
 
 async def test_calls_past_the_time_limit_are_named_and_left(ann, monkeypatch):
-    monkeypatch.setattr(pending, "TURN_LIMIT_SECS", -1)
+    monkeypatch.setattr(agent, "TURN_LIMIT_SECS", -1)
     reply = await ann.means(add("milk"))
     assert reply.results == [{"outcome": "chat.out_of_time", "words": ["milk"]}]
     assert await ann.tasks() == {}
@@ -95,7 +95,7 @@ async def test_understanding_writes_nothing_and_may_be_discarded(ann, app):
     draft = await app.router.understand(ann.utterance("milk", request_id="one"))
     assert await stored(app) == before
     draft.discard()
-    await asyncio.wait([draft.agent_run])
+    await asyncio.wait([draft.task])
     assert await stored(app) == before
 
 
@@ -113,7 +113,7 @@ async def test_cancelling_the_caller_does_not_stop_acting(ann, app):
     await asyncio.sleep(0)
     caller.cancel()
     draft.discard()
-    await asyncio.wait([draft.agent_run])
+    await asyncio.wait([draft.task])
     assert caller.cancelled()
     assert await ann.open_titles() == ["milk"]
 

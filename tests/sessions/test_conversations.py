@@ -2,7 +2,6 @@ import pytest
 
 from tasktalk.app import App
 from tasktalk.errors import NotFound
-from tasktalk.router.brains.understanding import awaiting_of
 from tasktalk.sessions import conversations
 from tasktalk.sessions.conversations import standing_conversation
 from tests.support.person import Person
@@ -24,7 +23,7 @@ async def test_the_brain_gets_the_last_ten_messages_and_the_kind_of_question(ann
     assert history(script)[1::2] == [reply.reply for reply in replies[1:]]
     await ann.means(delete("chore 1"))
     await ann.means(YES)
-    assert awaiting_of(script.requests[-1]) == "confirmation"
+    assert script.contexts[-1].state.awaiting == "confirmation"
 
 
 async def test_a_question_is_stored_so_another_worker_can_take_the_answer(any_ann, script):

@@ -2,10 +2,7 @@
 
 import asyncio
 
-from google.adk.models.base_llm import BaseLlm
-from pydantic import ConfigDict
-
-from tasktalk.router.brains.understanding import Understanding, message_of
+from tasktalk.router.understanding import Understanding
 from tasktalk.services import search, tasks
 from tasktalk.services.models import TaskFields
 from tasktalk.sessions.state import Call
@@ -46,16 +43,12 @@ def titles(reply):
     return [one["title"] for result in reply.results for one in result.get("tasks", [])]
 
 
-class ScriptedBrain(BaseLlm):
+class ScriptedBrain:
     """A message that it was not taught is a task to add."""
 
-    model_config = ConfigDict(arbitrary_types_allowed=True)
-
-    model: str = "scripted"
-    readings: dict = {}
-    requests: list = []
-    gate: asyncio.Event | None = None
-    error: Exception | None = None
+    def __init__(self):
+        self.readings, self.requests, self.contexts = {}, [], []
+        self.gate = self.error = None
 
     def teach(self, *calls, language=None):
         """Gives a new message that means these calls."""
@@ -68,16 +61,16 @@ class ScriptedBrain(BaseLlm):
         self.gate = asyncio.Event()
         return self.gate
 
-    async def generate_content_async(self, llm_request, stream=False):
-        self.requests.append(llm_request)
+    async def understand(self, context, request):
+        self.requests.append(request)
+        self.contexts.append(context)
         if self.gate:
             await self.gate.wait()
         if self.error:
             raise self.error
-        text = message_of(llm_request)
+        text = context.said.text
         calls, language = self.readings.get(text, ([add(text)], None))
-        reading = Understanding(calls=calls, brain=self.model, reason="taught", language=language)
-        yield reading.as_response()
+        return Understanding(calls=calls, brain="scripted", reason="taught", language=language)
 
 
 class ScriptedPerson(Person):

@@ -2,15 +2,21 @@
 
 from typing import get_origin
 
-from tasktalk.expertise.confirmation.models import ConfirmationRequest, said
+from tasktalk.expertise.base import Said
 from tasktalk.expertise.references import read_reference
+from tasktalk.expertise.requests import ConfirmationRequest, TaskRequest
 from tasktalk.expertise.task.selection import among, without
 from tasktalk.expertise.turn import Turn
 from tasktalk.protocol import Json
 from tasktalk.services import dates, lists, search
+from tasktalk.services.scope import Scope
 from tasktalk.services.search import Filter
 from tasktalk.sessions.state import Call, Question
 from tasktalk.storage.tables import TaskRow
+
+
+def said(outcome: str, *words: str) -> Said:
+    return Said(outcome=f"confirmation.{outcome}", words=list(words))
 
 
 def yes(request: ConfirmationRequest, turn: Turn) -> None:
@@ -20,7 +26,7 @@ def yes(request: ConfirmationRequest, turn: Turn) -> None:
     consents = question.heard and turn.said_at >= question.said_at and not turn.call.unsure
     calls = question.calls
     if request.keep:
-        calls, all_found = keeping(turn, calls, request.keep)
+        calls, all_found = keeping(turn.scope, calls, request.keep)
         consents = consents and all_found
     if not calls:
         turn.tell(said("cancelled"))
@@ -48,8 +54,9 @@ def answer(request: ConfirmationRequest, turn: Turn) -> None:
     if question.kind == "confirmation" or call.expert not in turn.experts:
         replay(turn, question, question.calls)
     elif question.kind == "detail":
-        args = call.args | _details(request, question, turn)
-        replay(turn, question, [call.model_copy(update={"args": args})])
+        call = call.with_args(**_details(request, question, turn))
+        call.unsure |= turn.call.unsure and request.priority is not None
+        replay(turn, question, [call])
     else:
         options = search.by_ids(turn.scope, question.options)
         if chosen := _chosen(request, turn, options):
@@ -64,10 +71,10 @@ def replay(turn: Turn, question: Question, calls: list[Call]) -> None:
         turn.run(call)
 
 
-def keeping(turn: Turn, calls: list[Call], keep: list[str]) -> tuple[list[Call], bool]:
+def keeping(scope: Scope, calls: list[Call], keep: list[str]) -> tuple[list[Call], bool]:
     """The calls without the tasks to keep, and whether each of those was found among them."""
-    named = search.by_ids(turn.scope, [key for call in calls for key in call.named or {}])
-    rest, all_found = without(turn, named, keep)
+    named = search.by_ids(scope, [key for call in calls for key in call.named or {}])
+    rest, all_found = without(scope, named, keep)
     kept_ids = {row.id for row in named} - {row.id for row in rest}
     narrowed = []
     for call in calls:
@@ -75,9 +82,7 @@ def keeping(turn: Turn, calls: list[Call], keep: list[str]) -> tuple[list[Call],
         if len(left) == len(call.named or {}):
             narrowed.append(call)
         elif left:  # a list that keeps a task stays, so only its other tasks go
-            whole = (
-                call if call.expert == "task" else Call(expert="task", args={"action": "delete"})
-            )
+            whole = call if TaskRequest.of(call) else TaskRequest(action="delete").call()
             narrowed.append(whole.model_copy(update={"named": left}))
     return narrowed, all_found
 
@@ -86,13 +91,18 @@ def _details(request: ConfirmationRequest, question: Question, turn: Turn) -> Js
     call, slot = question.calls[0], question.slot
     fields = turn.experts[call.expert].request_model.model_fields
     given = request.details()
-    words = request.words
-    if slot == "when" and call.args.get("action") == "update" and "list_name" in given:
+    words, waiting = request.words, turn.experts[call.expert].request_in(call)
+    if (
+        slot == "when"
+        and isinstance(waiting, TaskRequest)
+        and waiting.action == "update"
+        and "list_name" in given
+    ):
         return {"to_list": given["list_name"]}
     if slot == "targets" and "when" in given:
         given["due"] = given.pop("when")
-    elif slot not in ("due", "lead") and "when" in given and call.args.get("when"):
-        given["when"] = _joined(turn, call.args["when"], given["when"])
+    elif slot not in ("due", "lead") and "when" in given and (day := getattr(waiting, "when", "")):
+        given["when"] = _joined(turn, day, given["when"])
 
     if get_origin(fields[slot].annotation) is list:
         given[slot] = words
@@ -115,7 +125,7 @@ def _joined(turn: Turn, earlier: str, later: str) -> str:
 def _chosen(request: ConfirmationRequest, turn: Turn, options: list[TaskRow]) -> list[TaskRow]:
     """Each of the answer's parts may be a place, words of a title, a list or a date."""
     if request.wrong and not request.words:
-        rest, all_found = without(turn, options, request.wrong)
+        rest, all_found = without(turn.scope, options, request.wrong)
         return rest if all_found and len(rest) == 1 else []
     for phrase in filter(None, (request.list_name, request.when)):
         options = _fitting(turn, options, phrase)
@@ -133,7 +143,7 @@ def _chosen(request: ConfirmationRequest, turn: Turn, options: list[TaskRow]) ->
 def _fitting(turn: Turn, options: list[TaskRow], phrase: str) -> list[TaskRow]:
     if read_reference(phrase).kind in ("places", "many"):
         options = [row for row in options if row.id in turn.focus.shown_ids]
-    if rows := among(turn, options, phrase):
+    if rows := among(turn.scope, options, phrase):
         return rows
     if home := lists.named_loosely(turn.scope, phrase):
         return [row for row in options if row.list_id == home.id]

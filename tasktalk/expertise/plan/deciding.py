@@ -10,7 +10,6 @@ from tasktalk.expertise.plan.models import (
     as_it_stands,
     proposal,
     said,
-    showing,
 )
 from tasktalk.expertise.task import models as task_results
 from tasktalk.expertise.turn import Turn
@@ -36,7 +35,7 @@ def show(request: PlanRequest, turn: Turn) -> None:
         _apply(turn, shown.draft)
         _settle(turn, row)
     else:
-        _ask(turn, shown)
+        _ask(request, turn, shown)
 
 
 def drop(request: PlanRequest, turn: Turn) -> None:
@@ -65,9 +64,10 @@ def _plan_meant(request: PlanRequest, turn: Turn) -> tuple[PlanRow, Shown]:
     return row, shown if shown.draft == stored.draft else stored
 
 
-def _ask(turn: Turn, shown: Shown) -> None:
+def _ask(request: PlanRequest, turn: Turn, shown: Shown) -> None:
     turn.talk_about([], shown=True)
-    turn.call.args, turn.call.approved = showing(shown).args, False
+    turn.revise(request, action="show", shown=shown, changes=[])
+    turn.call.approved = False
     if shown.start:
         turn.confirm(about("continued", shown.draft, shown.draft.items[shown.start :]))
     turn.confirm(proposal(turn.scope, shown.draft))

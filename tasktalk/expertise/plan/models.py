@@ -6,7 +6,8 @@ from typing import Literal
 from pydantic import BaseModel, Field
 from pydantic.json_schema import SkipJsonSchema
 
-from tasktalk.expertise.base import Request, Result, Words
+from tasktalk.expertise.base import Result, Words
+from tasktalk.expertise.requests import BuiltInRequest
 from tasktalk.protocol import Json
 from tasktalk.services import lists
 from tasktalk.services.models import Priority
@@ -42,7 +43,8 @@ class Shown(BaseModel):
     """The first item that was said."""
 
 
-class PlanRequest(Request):
+class PlanRequest(BuiltInRequest):
+    expert = EXPERT
     action: Literal["start", "show", "drop"] = Field(
         description="start: 'plan my X'; show, drop: the plan that is waiting"
     )

@@ -2,15 +2,15 @@
 
 from tasktalk.expertise import which_list
 from tasktalk.expertise.references import is_placeholder
+from tasktalk.expertise.requests import TaskRequest
 from tasktalk.expertise.task import timing
-from tasktalk.expertise.task.models import TaskRequest, about, plain
+from tasktalk.expertise.task.models import about, plain
 from tasktalk.expertise.turn import MAX_ITEMS, Turn
 from tasktalk.services import list_names, matching, search, tasks
 from tasktalk.services.dates import Schedule
 from tasktalk.services.models import MAX_TASKS, TaskFields
 from tasktalk.services.search import Filter
 from tasktalk.services.words import title_hash
-from tasktalk.sessions.state import Call
 from tasktalk.storage.tables import ListRow, TaskRow
 
 
@@ -19,11 +19,14 @@ def add(request: TaskRequest, turn: Turn) -> None:
     titles = [title for title in request.titles if not is_placeholder(title)]
     if not titles:
         turn.need("titles", plain("ask_reminder" if request.when else "ask_title"))
-    turn.call.args["titles"] = titles
+    turn.revise(request, titles=titles)
     if request.lead and not request.when and all(_is_dated(turn, title) for title in titles):
         # "Remind me an hour before the dentist" has no time of its own to count back from.
-        args = {"action": "update", "targets": titles, "lead": request.lead}
-        turn.run(Call(expert="task", args=args, unsure=turn.call.unsure))
+        turn.run(
+            TaskRequest(action="update", targets=titles, lead=request.lead).call(
+                unsure=turn.call.unsure
+            )
+        )
         return
     schedule = timing.schedule(request, turn)
     lead_minutes = timing.lead_minutes(request, turn, schedule.due)
@@ -59,8 +62,9 @@ def add(request: TaskRequest, turn: Turn) -> None:
     if twins and (
         details := request.model_dump(include={"notes", "priority", "lead"}, exclude_defaults=True)
     ):
-        args = {"action": "update", **details}
-        turn.run(Call(expert="task", args=args, chosen={"": [row.id for row in twins]}))
+        turn.run(
+            TaskRequest(action="update", **details).call(chosen={"": [row.id for row in twins]})
+        )
 
 
 def _offer(request: TaskRequest, turn: Turn, titles: list[str], schedule: Schedule) -> None:

@@ -4,15 +4,15 @@ from datetime import datetime
 
 from tasktalk.expertise import which_list
 from tasktalk.expertise.references import points_at_a_list
+from tasktalk.expertise.requests import ListRequest, TaskRequest
 from tasktalk.expertise.task import timing
-from tasktalk.expertise.task.models import TaskRequest, about, plain
+from tasktalk.expertise.task.models import about, plain
 from tasktalk.expertise.task.restoring import restore_named
 from tasktalk.expertise.task.selection import select
 from tasktalk.expertise.turn import Turn
 from tasktalk.protocol import Json
 from tasktalk.services import lists, matching, search, tasks
 from tasktalk.services.models import MAX_NOTES_CHARS, TaskFields
-from tasktalk.sessions.state import Call
 from tasktalk.storage.tables import ListRow, TaskRow
 
 _OUTCOMES = {
@@ -35,8 +35,7 @@ def complete(request: TaskRequest, turn: Turn) -> None:
 
 def reopen(request: TaskRequest, turn: Turn) -> None:
     if restored := restore_named(request, turn):
-        request.targets = [words for words in request.targets if words not in restored]
-        turn.call.args["targets"] = request.targets
+        turn.revise(request, targets=[one for one in request.targets if one not in restored])
         if not request.targets:
             return
     rows = _not_yet(request, turn, done=False)
@@ -58,15 +57,14 @@ def delete(request: TaskRequest, turn: Turn) -> None:
 
 def update(request: TaskRequest, turn: Turn) -> None:
     if name := _list_to_rename(request, turn):
-        args = {"action": "rename", "list_name": name, "new_name": request.new_title}
-        turn.run(Call(expert="list", args=args, unsure=turn.call.unsure))
+        renaming = ListRequest(action="rename", list_name=name, new_name=request.new_title)
+        turn.run(renaming.call(unsure=turn.call.unsure))
         return
     selection = select(request, turn)
     rows = selection.rows
     if not request.changes_something and selection.off_period:
         # "Change the dentist for Monday": no such task is on Monday, so that is its new day.
-        turn.call.args |= {"when": request.due, "due": ""}
-        request = TaskRequest.model_validate(turn.call.args)
+        turn.revise(request, when=request.due, due="")
     if not request.changes_something:
         turn.call.chosen = {words: [row.id for row in rows] for words in request.targets or [""]}
         lacking = "to_list" if request.action == "move" else request.lacking
@@ -118,8 +116,8 @@ def _list_to_rename(request: TaskRequest, turn: Turn) -> str | None:
 
 def _list_as_it(turn: Turn) -> ListRow | None:
     """A list is "it" when it has just been made, renamed or read out."""
-    last, task_ids = turn.before.focus.last_call, turn.focus.task_ids
-    was_read = last is not None and last.args.get("action") == "read" and len(task_ids) > 1
+    last, task_ids = TaskRequest.of(turn.before.focus.last_call), turn.focus.task_ids
+    was_read = last is not None and last.action == "read" and len(task_ids) > 1
     return which_list.talked_about(turn) if was_read or not task_ids else None
 
 

@@ -1,61 +1,14 @@
 """The task expert's request and result."""
 
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Any
 
-from pydantic import Field
-from pydantic.json_schema import SkipJsonSchema
-
-from tasktalk.expertise.base import Request, Result, Words
+from tasktalk.expertise.base import Result
 from tasktalk.expertise.turn import MAX_ITEMS
 from tasktalk.services import search
-from tasktalk.services.models import Priority, Task
+from tasktalk.services.models import Task
 from tasktalk.services.scope import Scope
 from tasktalk.storage.tables import TaskRow
-
-
-class TaskRequest(Request):
-    action: Literal[
-        "add",
-        "offer",
-        "read",
-        "count",
-        "progress",
-        "complete",
-        "reopen",
-        "update",
-        "move",
-        "delete",
-        "snooze",
-    ] = Field(
-        description="offer: a bare phrase that may or may not be a task; snooze: ring again later; "
-        "reopen: also restores a deleted task or list"
-    )
-    titles: list[Words] = Field([], description="New tasks, one each, without the date")
-    targets: list[Words] = Field(
-        [], description="Existing tasks as said: 'dentist', 'it', 'the second one', 'all'"
-    )
-    list_name: Words = Field("", description="The list to add to or look in")
-    to_list: Words = Field("", description="The list to move to")
-    when: Words = Field("", description="The new date, time, repeat or shift, as said")
-    due: Words = Field("", description="A date that picks existing tasks: 'today', 'overdue'")
-    lead: Words = Field("", description="How long ahead to remind: 'an hour before'")
-    priority: Priority | None = None
-    notes: Words = ""
-    new_title: Words = ""
-    keep: list[Words] = Field([], description="Tasks to leave out")
-    state: Literal["done"] | None = Field(None, description="Only finished tasks")
-    unset: Literal["due", "time", "repeat", "priority", "notes", "lead"] | None = None
-    another: bool = Field(False, description="Add it even if it is there already")
-    lacking: SkipJsonSchema[Literal["when", "new_title", "notes", "to_list"]] = "when"
-    """What to ask for, if an update names no new value."""
-    seen: SkipJsonSchema[list[int]] = []
-    """The tasks on earlier pages of a read."""
-
-    @property
-    def changes_something(self) -> bool:
-        changes = (self.when, self.lead, self.priority, self.notes, self.new_title, self.to_list)
-        return any(changes) or self.unset is not None
 
 
 class TaskResult(Result):

@@ -5,8 +5,9 @@ from dataclasses import replace
 from tasktalk.expertise import which_list
 from tasktalk.expertise.base import Result
 from tasktalk.expertise.references import read_reference
+from tasktalk.expertise.requests import TaskRequest
 from tasktalk.expertise.task import timing
-from tasktalk.expertise.task.models import TaskRequest, about, plain
+from tasktalk.expertise.task.models import about, plain
 from tasktalk.expertise.task.selection import select
 from tasktalk.expertise.turn import Turn
 from tasktalk.services import matching, members, search
@@ -90,7 +91,7 @@ def _read_filtered(request: TaskRequest, turn: Turn, where: Filter) -> None:
         is_now = period.upcoming or period.holds(turn.now)
         home = turn.scope.lists.get(where.list_id or 0, turn.scope.default_list)
         if (is_now or request.list_name) and search.count(turn.scope, Filter(list_id=home.id)):
-            turn.call.args = {"action": "read", "list_name": home.name}
+            turn.revise(request, list_name=home.name, due="", targets=[], priority=None)
             _read_list(request, turn, home)
 
 

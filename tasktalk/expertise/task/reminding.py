@@ -3,7 +3,8 @@
 from contextlib import suppress
 from datetime import datetime, timedelta
 
-from tasktalk.expertise.task.models import TaskRequest, about, plain
+from tasktalk.expertise.requests import TaskRequest
+from tasktalk.expertise.task.models import about, plain
 from tasktalk.expertise.task.selection import select
 from tasktalk.expertise.turn import Turn
 from tasktalk.services import dates, search, tasks

@@ -1,7 +1,8 @@
 """Brings back deleted tasks and lists by name."""
 
 from tasktalk.expertise.references import read_reference
-from tasktalk.expertise.task.models import TaskRequest, about, plain
+from tasktalk.expertise.requests import TaskRequest
+from tasktalk.expertise.task.models import about, plain
 from tasktalk.expertise.turn import Turn
 from tasktalk.expertise.which_list import ListResult
 from tasktalk.services import deleted, list_names, lists, matching

@@ -5,10 +5,12 @@ from typing import NoReturn
 
 from tasktalk.expertise import which_list
 from tasktalk.expertise.references import Reference, read_reference
+from tasktalk.expertise.requests import TaskRequest
 from tasktalk.expertise.task import timing
-from tasktalk.expertise.task.models import TaskRequest, about, plain
+from tasktalk.expertise.task.models import about, plain
 from tasktalk.expertise.turn import MAX_ITEMS, Turn
 from tasktalk.services import matching, search
+from tasktalk.services.scope import Scope
 from tasktalk.services.search import Filter
 from tasktalk.storage.tables import TaskRow
 
@@ -37,7 +39,7 @@ def select(request: TaskRequest, turn: Turn) -> Selection:
     selector = _Selector(request, turn)
     selection = selector.select()
     if request.keep:
-        selection.rows, _ = without(turn, selection.rows, request.keep)
+        selection.rows, _ = without(turn.scope, selection.rows, request.keep)
         selection.ask_first = True
     if selector.unmatched:
         turn.tell(plain("no_match", *selector.unmatched))
@@ -56,7 +58,7 @@ def select(request: TaskRequest, turn: Turn) -> Selection:
     return selection
 
 
-def among(turn: Turn, rows: list[TaskRow], phrase: str) -> list[TaskRow]:
+def among(scope: Scope, rows: list[TaskRow], phrase: str) -> list[TaskRow]:
     """Those of `rows` that the phrase surely means."""
     reference = read_reference(phrase)
     if reference.kind == "places":
@@ -64,13 +66,13 @@ def among(turn: Turn, rows: list[TaskRow], phrase: str) -> list[TaskRow]:
     if reference.kind != "words":
         return rows if reference.kind in ("many", "all") else []
     where = Filter(done=None, ids=tuple(row.id for row in rows))
-    found = matching.match(turn.scope, reference.words, where, every=reference.every)
+    found = matching.match(scope, reference.words, where, every=reference.every)
     return [] if found.weak else found.rows
 
 
-def without(turn: Turn, rows: list[TaskRow], keep: list[str]) -> tuple[list[TaskRow], bool]:
+def without(scope: Scope, rows: list[TaskRow], keep: list[str]) -> tuple[list[TaskRow], bool]:
     """Also gives whether every phrase in `keep` was found."""
-    kept = [among(turn, rows, phrase) for phrase in keep]
+    kept = [among(scope, rows, phrase) for phrase in keep]
     kept_ids = {row.id for found in kept for row in found}
     return [row for row in rows if row.id not in kept_ids], all(kept)
 

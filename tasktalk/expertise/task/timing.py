@@ -3,7 +3,8 @@
 from datetime import datetime, timedelta
 
 from tasktalk.expertise.references import read_reference
-from tasktalk.expertise.task.models import TaskRequest, plain
+from tasktalk.expertise.requests import TaskRequest
+from tasktalk.expertise.task.models import plain
 from tasktalk.expertise.turn import Turn
 from tasktalk.services import dates
 from tasktalk.services.dates import Due, Period, Schedule, UnreadableDate

@@ -1,8 +1,6 @@
 """Makes the brain that the settings name."""
 
-from functools import cache, partial
-
-from google.adk.models.base_llm import BaseLlm
+from functools import cache
 
 from tasktalk import llm
 from tasktalk.expertise.registry import Experts
@@ -10,6 +8,7 @@ from tasktalk.router.brains.cloud import Ask, CloudBrain, ask_model
 from tasktalk.router.brains.embedded.brain import EmbeddedBrain
 from tasktalk.router.brains.embedded.examples import Examples
 from tasktalk.router.brains.embedded.tagger import Tagger
+from tasktalk.router.understanding import Understander
 from tasktalk.services.meaning import Encoder
 from tasktalk.settings import Settings
 
@@ -18,12 +17,12 @@ packaged_tagger = cache(Tagger)
 
 def make_brain(
     settings: Settings, experts: Experts, encoder: Encoder, plugin: Ask | None = None
-) -> BaseLlm:
+) -> Understander:
     embedded = EmbeddedBrain(tagger=packaged_tagger(), examples=Examples(experts, encoder))
     name, ask = settings.brain, plugin
     if endpoint := llm.brain_endpoint(settings):
         model = llm.connect(endpoint)
-        name, ask = model.model, partial(ask_model, model)
+        name, ask = model.model, lambda _, request: ask_model(model, request)
     if ask is None:
         return embedded
     return CloudBrain(

@@ -2,35 +2,29 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncGenerator, Awaitable, Callable
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, replace
 
 from google.adk.models.base_llm import BaseLlm
 from google.adk.models.llm_request import LlmRequest
-from google.adk.models.llm_response import LlmResponse
 from google.genai.types import (
     FinishReason,
     FunctionCallingConfig,
     FunctionCallingConfigMode,
     ToolConfig,
 )
-from pydantic import ConfigDict, SkipValidation
 
 from tasktalk import metrics
 from tasktalk.expertise.registry import Experts
 from tasktalk.router.brains import hearing
 from tasktalk.router.brains.embedded.brain import EmbeddedBrain
-from tasktalk.router.brains.understanding import (
-    Understanding,
-    awaiting_of,
-    is_provisional,
-    message_of,
-)
 from tasktalk.router.guardrails import UntrustworthyError, vet, vet_consent
+from tasktalk.router.understanding import Context, Understanding
 from tasktalk.sessions.state import Call
 
 log = logging.getLogger(__name__)
 
-Ask = Callable[[LlmRequest], Awaitable[list[Call]]]
+Ask = Callable[[Context, LlmRequest], Awaitable[list[Call]]]
 
 _ONLY_CALLS = ToolConfig(
     function_calling_config=FunctionCallingConfig(mode=FunctionCallingConfigMode.ANY)
@@ -38,48 +32,42 @@ _ONLY_CALLS = ToolConfig(
 _LEFT_OUT: tuple[object, ...] = (None, "", [])
 
 
-class CloudBrain(BaseLlm):
-    model_config = ConfigDict(arbitrary_types_allowed=True)
-
+@dataclass(frozen=True)
+class CloudBrain:
+    model: str
     ask: Ask
     embedded: EmbeddedBrain
-    experts: SkipValidation[Experts]
+    experts: Experts
     local_first: bool
     timeout_secs: float
 
-    async def generate_content_async(
-        self, llm_request: LlmRequest, stream: bool = False
-    ) -> AsyncGenerator[LlmResponse, None]:
-        yield (await self._understand(llm_request)).as_response()
-
-    async def _understand(self, request: LlmRequest) -> Understanding:
-        message = message_of(request)
-        local = await self.embedded.understand(message, awaiting_of(request))
-        if is_provisional(request) or (self.local_first and local.sure):
+    async def understand(self, context: Context, request: LlmRequest) -> Understanding:
+        local = await self.embedded.understand(context, request)
+        if context.said.provisional or (self.local_first and local.sure):
             return local
         try:
             with metrics.timed(metrics.MODEL_CALL_SECONDS, "cloud"):
                 async with asyncio.timeout(self.timeout_secs):
-                    if hearing.has_audio(request):
-                        return await self._hear(request, message, local)
-                    return self._vetted(await self.ask(request), message, local)
+                    if context.said.wav:
+                        return await self._hear(context, request, local)
+                    return self._vetted(await self.ask(context, request), context.said.text, local)
         except Exception as error:  # each client has errors of its own, and all end the same way
             why = _cause(error)
             log.warning("The embedded brain stood in for %s: %s", self.model, why)
             reason = f"{self.model} failed ({why}); {local.reason}"
-            return local.model_copy(update={"reason": reason, "model_calls": 2})
+            return replace(local, reason=reason, model_calls=2)
 
-    async def _hear(self, request: LlmRequest, message: str, local: Understanding) -> Understanding:
-        """`message` and `local` are what this machine made of the same sound."""
-        awaiting = awaiting_of(request)
+    async def _hear(
+        self, context: Context, request: LlmRequest, local: Understanding
+    ) -> Understanding:
+        """`local` is what this machine made of the same sound, and it has to agree to a yes."""
         hearing.ask_for_transcript(request)
-        calls = await self.ask(request)
+        calls = await self.ask(context, request)
         transcript = hearing.take_transcript(calls)
-        heard = self._vetted(
-            calls, transcript, await self.embedded.understand(transcript, awaiting)
-        )
-        vet_consent(heard.calls, message, local, self.experts)
-        return heard.model_copy(update={"transcript": transcript})
+        second_opinion = await self.embedded.read(transcript, context.state.awaiting)
+        heard = self._vetted(calls, transcript, second_opinion)
+        vet_consent(heard.calls, context.said, local, self.experts)
+        return replace(heard, transcript=transcript)
 
     def _vetted(self, calls: list[Call], message: str, local: Understanding) -> Understanding:
         calls = vet(calls, message, local, self.experts)

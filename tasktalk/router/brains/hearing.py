@@ -21,10 +21,6 @@ _FIELD = {
 }
 
 
-def has_audio(request: LlmRequest) -> bool:
-    return bool(_audio(request))
-
-
 def ask_for_transcript(request: LlmRequest) -> None:
     """Leaves out the local recogniser's words, whose mistakes the model would copy."""
     request.contents[-1].parts = _audio(request)

@@ -1,12 +1,10 @@
-"""The embedded brain, behind ADK's model interface."""
+"""The embedded brain: the tagger's reading of a message, as calls to the experts."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-from google.adk.models.base_llm import BaseLlm
 from google.adk.models.llm_request import LlmRequest
-from google.adk.models.llm_response import LlmResponse
-from pydantic import ConfigDict
 
 from tasktalk import metrics
 from tasktalk.protocol import Awaiting
@@ -18,26 +16,21 @@ from tasktalk.router.brains.embedded.seams import MAX_CHARS, SEAM, SURE_OF_BOTH,
 from tasktalk.router.brains.embedded.stock import stock_clause
 from tasktalk.router.brains.embedded.tagger import Clause, Tagger
 from tasktalk.router.brains.embedded.tidying import tidy
-from tasktalk.router.brains.understanding import Understanding, awaiting_of, message_of
+from tasktalk.router.understanding import Context, Understanding
 from tasktalk.sessions.state import Call
 
 NEEDS_NO_SECOND_OPINION = 0.85
 
 
-class EmbeddedBrain(BaseLlm):
-    model_config = ConfigDict(arbitrary_types_allowed=True)
-
-    model: str = "embedded"
+@dataclass(frozen=True)
+class EmbeddedBrain:
     tagger: Tagger
     examples: Examples
 
-    async def generate_content_async(
-        self, llm_request: LlmRequest, stream: bool = False
-    ) -> AsyncGenerator[LlmResponse, None]:
-        understanding = await self.understand(message_of(llm_request), awaiting_of(llm_request))
-        yield understanding.as_response()
+    async def understand(self, context: Context, request: LlmRequest) -> Understanding:
+        return await self.read(context.said.text, context.state.awaiting)
 
-    async def understand(self, text: str, awaiting: Awaiting | None) -> Understanding:
+    async def read(self, text: str, awaiting: Awaiting | None) -> Understanding:
         with metrics.timed(metrics.MODEL_CALL_SECONDS, "embedded"):
             return await asyncio.to_thread(self._understand, text, awaiting)
 
@@ -48,11 +41,10 @@ class EmbeddedBrain(BaseLlm):
         parts = self._routed(text, [stock] if stock else tidy(split))
         calls = calls_for(parts)
         is_off_topic = [call.args for call in calls] == [{"action": "off_topic"}]
-        if is_off_topic and (hinted := list(hinted_calls(self.tagger, text))):
-            calls[0].args["if_named"] = [call.model_dump(mode="json") for call in hinted]
         return Understanding(
             calls=calls,
-            brain=self.model,
+            brain="embedded",
+            alternatives=list(hinted_calls(self.tagger, text)) if is_off_topic else [],
             reason=", ".join(map(_reason, parts)),
             language=language_of(text, reading),
             sure=all(map(_is_sure, parts)),

@@ -1,7 +1,7 @@
 """Reads an off-topic message again, as if it ended in the name of a task or a list.
 
 "Delete the map" is ours only if there is such a task, which a brain can't know. So these readings
-go to the chat expert, which looks the name up.
+are given as alternatives, and `interpreting` looks the name up.
 """
 
 from collections.abc import Iterator

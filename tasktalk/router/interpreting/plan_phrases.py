@@ -41,6 +41,10 @@ _REPLACING = re.compile(
 )
 
 
+def mentions_a_plan(message: str) -> bool:
+    return not PLAN.isdisjoint(words_of(message))
+
+
 def command(message: str) -> str | None:
     """What a message that names nothing but "the plan" wants done with it."""
     words = words_of(message)

@@ -1,17 +1,17 @@
-"""A brain doesn't know a plan's items, so it takes "drop the stove" to be about a stored task.
+"""Turns the calls that are about a drafted plan into one call to the plan expert.
 
-This turns the calls that are about a plan into one call to the plan expert, for every brain.
+A brain doesn't know a plan's items, so it takes "drop the stove" to be about a stored task.
 """
 
 from dataclasses import dataclass
 
-from tasktalk.expertise.plan import wording
 from tasktalk.expertise.plan.amending import best_fitting
 from tasktalk.expertise.plan.models import EXPERT, Change, Shown, as_it_stands, showing
 from tasktalk.expertise.plan.starting import is_drafting
 from tasktalk.expertise.references import is_placeholder, points_at_a_list, read_reference
-from tasktalk.expertise.turn import Turn
 from tasktalk.protocol import Json
+from tasktalk.router.interpreting import plan_phrases
+from tasktalk.router.interpreting.situation import Situation
 from tasktalk.services import list_names, matching
 from tasktalk.services.likeness import Fit
 from tasktalk.services.plans import shelf
@@ -25,22 +25,25 @@ _SMALL_TALK = ("chat.thanks", "chat.greet", "chat.off_topic", "chat.negated")
 _DETAILS = ("when", "priority", "notes", "new_title", "unset")
 
 
-def with_plan_in_mind(turn: Turn, message: str, calls: list[Call]) -> list[Call]:
-    question = turn.question
+def about_a_plan(now: Situation, calls: list[Call]) -> list[Call]:
+    question = now.question
     asked = [call for call in question.calls if call.expert == EXPERT] if question else []
     if question and asked and question.kind == "confirmation":
         shown = Shown.model_validate(asked[-1].args["shown"])
-        return _Hearer(turn, shown, message).answer(question, calls)
+        return _PlanReader(now, shown).answer(question, calls)
     kinds = [_kind(call) for call in calls]
     is_a_stray_yes = question is None and kinds == ["confirmation.yes"]
-    command, is_on_the_plan = wording.command(message), wording.is_on_the_plan(message)
+    command, is_on_the_plan = (
+        plan_phrases.command(now.message),
+        plan_phrases.is_on_the_plan(now.message),
+    )
     if not (command or is_on_the_plan or is_a_stray_yes):
         return calls
-    waiting = shelf.waiting(turn.scope)
+    waiting = shelf.waiting(now.scope)
     is_nothing_else = "plan.start" in kinds or kinds == ["chat.off_topic"]
-    if command and (waiting or is_nothing_else or is_drafting(turn.scope)):
+    if command and (waiting or is_nothing_else or is_drafting(now.scope)):
         return [Call(expert=EXPERT, args={"action": "drop" if command == "drop" else "show"})]
-    return _Hearer(turn, as_it_stands(waiting[0]), message).amend(calls) if waiting else calls
+    return _PlanReader(now, as_it_stands(waiting[0])).amend(calls) if waiting else calls
 
 
 def _kind(call: Call) -> str:
@@ -48,23 +51,22 @@ def _kind(call: Call) -> str:
 
 
 @dataclass
-class _Hearer:
-    turn: Turn
+class _PlanReader:
+    now: Situation
     shown: Shown
-    message: str
 
     def answer(self, question: Question, calls: list[Call]) -> list[Call]:
         """The plan is the open question."""
-        command = wording.command(self.message)
+        command = plan_phrases.command(self.now.message)
         kinds = [_kind(call) for call in calls]
         if len(question.calls) > 1 or question.later:  # a yes or no is for the others too
             is_an_answer = not {"confirmation.yes", "confirmation.no"}.isdisjoint(kinds)
             return calls if is_an_answer else self.amend(calls)
-        was_asked = self.turn.said_at >= question.said_at
+        was_asked = self.now.said_at >= question.said_at
         if command == "drop" or kinds == ["confirmation.no"]:
             return [showing(self.shown).amended(action="drop" if was_asked else "show")]
         if kinds == ["chat.more"]:
-            start = self.shown.start + self.turn.page_size
+            start = self.shown.start + self.now.page_size
             self.shown.start = start if start < len(self.shown.draft.items) else 0
             return [showing(self.shown)]
         heard = [showing(self.shown)] if command else self.amend(calls)
@@ -76,7 +78,7 @@ class _Hearer:
 
     def amend(self, calls: list[Call]) -> list[Call]:
         """The plan's call comes first, and then those that are about something else."""
-        if changes := wording.stock_changes(self.message):
+        if changes := plan_phrases.stock_changes(self.now.message):
             return [self._call(changes)]
         others: list[Call] = []
         is_about_the_plan = False
@@ -111,7 +113,7 @@ class _Hearer:
         is_removal = args["action"] in ("delete", "complete")
         is_unnamed = all(read_reference(words).kind == "one" or not words for words in targets)
         may_answer_a_reminder = not any(targets) or (is_unnamed and args["action"] == "complete")
-        if may_answer_a_reminder and announced.is_unanswered(self.turn.scope):
+        if may_answer_a_reminder and announced.is_unanswered(self.now.scope):
             return None, self._asking_first(call)
         if stored == targets or (args.get("due") and not any(targets)):
             return None, self._asking_first(call)
@@ -160,19 +162,19 @@ class _Hearer:
         if action == "also" and words:
             return _additions(words, args)
         unwanted = [*args.get("keep", []), *args.get("wrong", [])]
-        if action == "yes" and "keep" in words_of(self.message) and unwanted:
+        if action == "yes" and "keep" in words_of(self.now.message) and unwanted:
             return [Change(kind="unclear")]  # to keep it in, or to keep it out?
-        changes = [Change(kind="remove", words=wording.bare(one)) for one in unwanted]
+        changes = [Change(kind="remove", words=plan_phrases.bare(one)) for one in unwanted]
         if details := _details(args):
             return changes + [Change(kind="edit", words=one, **details) for one in words or [""]]
         if words and changes:
             return changes + _additions(words, args)
-        if words and not wording.LEAVING_OUT.isdisjoint(words_of(self.message)):
-            return [Change(kind="remove", words=wording.bare(one)) for one in words]
+        if words and not plan_phrases.LEAVING_OUT.isdisjoint(words_of(self.now.message)):
+            return [Change(kind="remove", words=plan_phrases.bare(one)) for one in words]
         return [Change(kind="unclear")] if words or args.get("list_name") else changes
 
     def _names_an_item(self) -> bool:
-        said = set(words_of(self.message)) - GLUE
+        said = set(words_of(self.now.message)) - GLUE
         return any(said & set(words_of(item.title)) for item in self.shown.draft.items)
 
     def _is_its_list(self, args: Json) -> bool:
@@ -182,7 +184,7 @@ class _Hearer:
     def _names_the_plan(self, words: str) -> bool:
         said = set(words_of(words)) - GLUE
         is_its_name = list_names.spoken_key(words) == list_names.spoken_key(self.shown.draft.name)
-        return is_its_name or (bool(said) and said <= wording.PLAN)
+        return is_its_name or (bool(said) and said <= plan_phrases.PLAN)
 
     def _is_a_stored_task(self, words: str) -> bool:
         """The plan's item wins, unless it fits only weakly and a stored task fits well."""
@@ -192,7 +194,7 @@ class _Hearer:
         earlier = self.shown.earlier.items if self.shown.earlier else []
         if best_fitting([*self.shown.draft.items, *earlier], reference.words)[0] > Fit.WEAK:
             return False
-        match = matching.match(self.turn.scope, reference.words, Filter())
+        match = matching.match(self.now.scope, reference.words, Filter())
         return bool(match.rows) and not match.weak
 
 

@@ -1,0 +1,153 @@
+"""The arguments of the built-in experts that hand work to each other."""
+
+from typing import ClassVar, Literal, Self
+
+from pydantic import BaseModel, Field
+from pydantic.json_schema import SkipJsonSchema
+
+from tasktalk.expertise.base import Request, Words
+from tasktalk.protocol import Json
+from tasktalk.services.models import Priority
+from tasktalk.sessions.state import Call
+
+
+class BuiltInRequest(Request):
+    """A field marked `SkipJsonSchema` is hidden from models, and set only by our own code."""
+
+    expert: ClassVar[str]
+
+    @classmethod
+    def of(cls, call: Call | None) -> Self | None:
+        """The call's arguments, if it is to this expert."""
+        return cls.model_validate(call.args) if call and call.expert == cls.expert else None
+
+    def call(self, *, unsure: bool = False, chosen: dict[str, list[int]] | None = None) -> Call:
+        args = self.model_dump(mode="json", exclude_defaults=True)
+        return Call(expert=self.expert, args=args, unsure=unsure, chosen=chosen or {})
+
+
+class TaskRequest(BuiltInRequest):
+    expert = "task"
+    action: Literal[
+        "add",
+        "offer",
+        "read",
+        "count",
+        "progress",
+        "complete",
+        "reopen",
+        "update",
+        "move",
+        "delete",
+        "snooze",
+    ] = Field(
+        description="offer: a bare phrase that may or may not be a task; snooze: ring again later; "
+        "reopen: also restores a deleted task or list"
+    )
+    titles: list[Words] = Field([], description="New tasks, one each, without the date")
+    targets: list[Words] = Field(
+        [], description="Existing tasks as said: 'dentist', 'it', 'the second one', 'all'"
+    )
+    list_name: Words = Field("", description="The list to add to or look in")
+    to_list: Words = Field("", description="The list to move to")
+    when: Words = Field("", description="The new date, time, repeat or shift, as said")
+    due: Words = Field("", description="A date that picks existing tasks: 'today', 'overdue'")
+    lead: Words = Field("", description="How long ahead to remind: 'an hour before'")
+    priority: Priority | None = None
+    notes: Words = ""
+    new_title: Words = ""
+    keep: list[Words] = Field([], description="Tasks to leave out")
+    state: Literal["done"] | None = Field(None, description="Only finished tasks")
+    unset: Literal["due", "time", "repeat", "priority", "notes", "lead"] | None = None
+    another: bool = Field(False, description="Add it even if it is there already")
+    lacking: SkipJsonSchema[Literal["when", "new_title", "notes", "to_list"]] = "when"
+    """What to ask for, if an update names no new value."""
+    seen: SkipJsonSchema[list[int]] = []
+    """The tasks on earlier pages of a read."""
+
+    @property
+    def changes_something(self) -> bool:
+        changes = (self.when, self.lead, self.priority, self.notes, self.new_title, self.to_list)
+        return any(changes) or self.unset is not None
+
+
+class ListRequest(BuiltInRequest):
+    expert = "list"
+    action: Literal["create", "read", "rename", "clear", "delete"] = Field(
+        description="read: which lists there are. To read one list, use task."
+    )
+    list_name: Words = ""
+    new_name: Words = ""
+    keep: list[Words] = Field([], description="Tasks to leave when clearing")
+    asked_about: SkipJsonSchema[list[int]] = []
+    """Of a list too long for a question to name: its size, and the sum of its tasks' versions."""
+
+
+class SharingRequest(BuiltInRequest):
+    expert = "sharing"
+    action: Literal["share", "unshare", "leave"]
+    list_name: Words = ""
+    person: Words = Field("", description="Names as said, with commas between")
+    asked_about: SkipJsonSchema[list[int | str]] = []
+    """The ids of the list and the people that the question named."""
+
+
+class ChatRequest(BuiltInRequest):
+    expert = "chat"
+    action: Literal[
+        "greet",
+        "thanks",
+        "bye",
+        "help",
+        "invite",
+        "transfer",
+        "off_topic",
+        "negated",
+        "unclear",
+        "more",
+        "again",
+        "stop",
+    ] = Field(
+        description="invite: a new user; transfer: import or export; "
+        "negated: told not to do something; more: go on; again: repeat the reply"
+    )
+    notice: SkipJsonSchema[Literal["failed", "too_slow", "too_many_requests"] | None] = None
+    """What the Router has to tell, in place of the action."""
+    words: SkipJsonSchema[list[str]] = []
+
+
+class Repair(BaseModel):
+    """What a correction comes to, where it has to take something back or answer a question."""
+
+    calls: list[Call]
+    question_id: str | None = None
+    """The question that the calls replace."""
+    change_id: int | None = None
+    """What the corrected request wrote."""
+    takes_back: list[int] | Literal["all"] = []
+    """The tasks in which that change is reversed first."""
+    keeps_request: bool = False
+    """The calls only mend its tasks, so a further correction is still about that request."""
+    vacated_list_id: int | None = None
+    """Removed if that change made it, and the calls leave it empty."""
+
+
+class ConfirmationRequest(BuiltInRequest):
+    expert = "confirmation"
+    action: Literal["yes", "no", "answer", "correct", "also", "undo", "ask_first", "dont_ask"] = (
+        Field(
+            description="answer: to a which or what question; correct: 'no, I meant X'; "
+            "also: 'and X too'; ask_first, dont_ask: the question before single deletes"
+        )
+    )
+    words: list[Words] = Field([], description="The things, titles or names that were said")
+    wrong: list[Words] = Field([], description="What the person takes back")
+    keep: list[Words] = Field([], description="'Yes, but keep X'")
+    when: Words = ""
+    list_name: Words = ""
+    priority: Priority | None = None
+    repair: SkipJsonSchema[Repair | None] = None
+
+    def details(self) -> Json:
+        """Those that were given, as arguments for another expert."""
+        return self.model_dump(include={"when", "list_name", "priority"}, exclude_defaults=True)

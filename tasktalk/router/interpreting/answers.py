@@ -1,0 +1,88 @@
+"""Messages that mean something only as an answer, or beside the person's own names."""
+
+import re
+
+from tasktalk.expertise import which_person
+from tasktalk.expertise.delegate import QueryAgent
+from tasktalk.expertise.references import read_reference
+from tasktalk.expertise.requests import ConfirmationRequest, SharingRequest, TaskRequest
+from tasktalk.router.interpreting.situation import Situation
+from tasktalk.services import dates, lists, matching, members, search
+from tasktalk.sessions.state import Call
+
+_TAKING_BACK = re.compile(r"(?i)^(no|nahi|نہیں)[ ,،]+(I meant? )?")
+
+
+def names_theirs(now: Situation, call: Call) -> bool:
+    """Whether the person has the list and the tasks that a task call names."""
+    request = TaskRequest.model_validate(call.args)
+    if request.list_name and not lists.named_as_spoken(now.scope, request.list_name):
+        return False
+    if any(read_reference(words).kind != "words" for words in request.targets):
+        return False
+    matches = (matching.match(now.scope, words, search.Filter()) for words in request.targets)
+    return all(match.rows and not match.weak for match in matches)
+
+
+def members_name(now: Situation, calls: list[Call]) -> list[Call]:
+    """A bare name answers a question about sharing, whatever a brain took it for."""
+    asked = now.question
+    if asked is None or asked.slot == "list_name" or not SharingRequest.of(asked.calls[-1]):
+        return calls
+    housemates = members.housemates(now.scope)
+    names = which_person.names_in(_TAKING_BACK.sub("", now.message), housemates)
+    if not names or not all(which_person.fitted(name, housemates) for name in names):
+        return calls
+    return [ConfirmationRequest(action="correct", words=[", ".join(names)]).call()]
+
+
+def question_for_an_agent(now: Situation, calls: list[Call]) -> list[Call]:
+    """After "What shall I ask?", words that are no request of their own are the question."""
+    asked = now.question
+    if not asked or (asked.calls[0].expert, asked.slot) != (QueryAgent.name, "prompt"):
+        return calls
+    if all(call.args.get("action") in ("off_topic", "answer", "offer") for call in calls):
+        return [Call(expert=QueryAgent.name, args={"prompt": now.message})]
+    return calls
+
+
+def words_for_a_plug_in(now: Situation, calls: list[Call]) -> list[Call]:
+    """The tagger marks only words of kinds that it knows, but a plug-in may ask for any."""
+    asked = now.question
+    asker = now.experts.get(asked.calls[0].expert) if asked and asked.kind == "detail" else None
+    if asker and not asker.is_built_in and [call.args for call in calls] == [{"action": "answer"}]:
+        return [calls[0].amended(words=[now.message.strip(" .!۔")])]
+    return calls
+
+
+def bare_date(now: Situation, calls: list[Call]) -> list[Call]:
+    """A date alone, such as "by 5", is for the task that was just added or changed."""
+    last = TaskRequest.of(now.focus.last_call)
+    just_wrote = now.before.change_id and last and last.action in ("add", "update")
+    is_unclear = all(call.unsure or call.args.get("action") == "off_topic" for call in calls)
+    if now.question or not (just_wrote and is_unclear) or "?" in now.message:
+        return calls
+    if len(rows := now.tasks_in_focus) != 1:
+        return calls
+    try:
+        dates.resolve(now.message, now.scope.now, search.due_of(now.scope, rows[0]))
+    except dates.UnreadableDate:
+        return calls
+    return [ConfirmationRequest(action="correct", when=now.message).call()]
+
+
+def restated_request(now: Situation, calls: list[Call]) -> list[Call]:
+    """A request said again in full, in answer to "what's missing?", keeps its other parts."""
+    asked = now.question
+    if asked is None or asked.kind != "detail":
+        return calls
+    waiting = asked.calls[0]
+    for place, call in enumerate(calls):
+        subjects = {"titles", "targets", "list_name"} & call.args.keys() - {asked.slot}
+        is_same = all(call.args.get(key) == waiting.args.get(key) for key in {"action", *subjects})
+        if call.expert == waiting.expert and is_same and call.args.get(asked.slot):
+            merged = call.with_args(**waiting.args | call.args)
+            kept_choices = {"priority", "unset", "another"} & waiting.args.keys() - call.args.keys()
+            merged.unsure |= waiting.unsure and bool(kept_choices)
+            return [*calls[:place], merged, *calls[place + 1 :]]
+    return calls
