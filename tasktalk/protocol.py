@@ -8,9 +8,9 @@ from typing import Any, Literal, Protocol
 from pydantic import BaseModel, Field
 
 from tasktalk.errors import Refusal
+from tasktalk.languages import Language as Language
 
 Json = dict[str, Any]
-Language = Literal["en", "ur", "roman_ur"]
 Awaiting = Literal["confirmation", "choice", "detail"]
 Style = Literal["text", "voice"]
 

@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import httpx
+import httpx2
 import jwt
 from platformdirs import user_cache_path
 
@@ -102,7 +102,7 @@ def _pipecat_python() -> str:
 @asynccontextmanager
 async def _serving(
     command: list[str], env: dict[str, str]
-) -> AsyncIterator[tuple[httpx.AsyncClient, Path]]:
+) -> AsyncIterator[tuple[httpx2.AsyncClient, Path]]:
     """A client of the server, and the file that holds its standard output."""
     with socket.create_server(("127.0.0.1", 0)) as spare:
         port = spare.getsockname()[1]
@@ -111,7 +111,7 @@ async def _serving(
             *command, f"--port={port}", env=env, stdout=output
         )
         try:
-            async with httpx.AsyncClient(
+            async with httpx2.AsyncClient(
                 base_url=f"http://127.0.0.1:{port}", timeout=START_SECS, trust_env=False
             ) as http:
                 await _until_ready(http, server)
@@ -122,15 +122,15 @@ async def _serving(
             await server.wait()
 
 
-async def _until_ready(http: httpx.AsyncClient, server: asyncio.subprocess.Process) -> None:
+async def _until_ready(http: httpx2.AsyncClient, server: asyncio.subprocess.Process) -> None:
     async with asyncio.timeout(START_SECS):
         while server.returncode is None:
-            with suppress(httpx.TransportError):
+            with suppress(httpx2.TransportError):
                 if (await http.get("/readyz")).is_success:
                     return
             await asyncio.sleep(0.2)
     raise RuntimeError("The server ended before it was ready.")
 
 
-def _socket_url(http: httpx.AsyncClient, path: str) -> str:
+def _socket_url(http: httpx2.AsyncClient, path: str) -> str:
     return str(http.base_url.copy_with(scheme="ws", path=path))

@@ -1,12 +1,12 @@
 """What a backup says of itself. It can tell the server's secrets from others, and holds neither."""
 
-import time
 from collections.abc import Iterator
 from typing import Self
 
 from pydantic import BaseModel
 from sqlalchemy import Connection, inspect, text
 
+from tasktalk import clock
 from tasktalk.services.accounts.tokens import Tokens, hash_of
 from tasktalk.services.vault import Unreadable, Vault
 from tasktalk.settings import Settings
@@ -22,7 +22,7 @@ class Label(BaseModel):
     @classmethod
     def new(cls, settings: Settings) -> Self:
         sealed = Vault(settings).seal(SAMPLE)
-        return cls(made_at=time.time(), signed=_signed(settings), sealed=sealed)
+        return cls(made_at=clock.now(), signed=_signed(settings), sealed=sealed)
 
     @classmethod
     def read(cls, file: Connection) -> Self | None:

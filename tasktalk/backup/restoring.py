@@ -1,13 +1,13 @@
 """Replaces all the data with a backup's, in one transaction, while the server runs."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from pathlib import Path
 
 from sqlalchemy import Connection, func, update
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import Session, select
 
+from tasktalk import clock
 from tasktalk.backup import copying, files
 from tasktalk.backup.label import Label
 from tasktalk.backup.saving import Contents
@@ -62,6 +62,6 @@ def _keep_safety_copy(settings: Settings, target: Connection) -> Path | None:
     """Taken under the lock, so that it has every write that was answered."""
     if not Contents.of(target).users:
         return None
-    path = settings.make_data_dir() / f"before-restore-{datetime.now(UTC):%Y%m%dT%H%M%S.%fZ}.db"
+    path = settings.make_data_dir() / f"before-restore-{clock.moment():%Y%m%dT%H%M%S.%fZ}.db"
     files.write(target, path, Label.new(settings))
     return path

@@ -4,7 +4,6 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -13,6 +12,7 @@ from zoneinfo import ZoneInfo
 import typer
 from pydantic import ValidationError
 
+from tasktalk import clock
 from tasktalk.cli.access import User
 from tasktalk.cli.opening import opened
 from tasktalk.errors import Invalid
@@ -44,7 +44,7 @@ def import_tasks(
     options, zone = _options(file, list_name, date_order), _zone(timezone)
     data = _contents(file)
     with _acting_as(user) as act, _progress_bar() as bar:
-        now = datetime.now(zone or act(lambda scope: scope.zone))
+        now = clock.moment(zone or act(lambda scope: scope.zone))
         stage = bar.add_task("Reading", total=None)
         try:
             prepared = preparing.prepare(data, options, now, partial(bar.track, task_id=stage))

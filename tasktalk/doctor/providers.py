@@ -6,7 +6,7 @@ from contextlib import aclosing, closing
 from dataclasses import dataclass
 from functools import partial
 
-import httpx
+import httpx2
 
 from tasktalk import llm
 from tasktalk.adapters.voice.audio import INPUT_HZ, SAMPLE_BYTES, from_pcm
@@ -130,7 +130,7 @@ async def _synthesise(voice: str, settings: Settings) -> None:
 async def _ask_bot(bot: telegram.Access) -> None:
     import telegram as _  # noqa: F401 - the server will need it
 
-    async with httpx.AsyncClient(trust_env=bot.url.startswith("https:")) as http:
+    async with httpx2.AsyncClient(trust_env=bot.url.startswith("https:")) as http:
         (await http.post(f"{bot.url}/bot{bot.token}/getMe")).raise_for_status()
 
 

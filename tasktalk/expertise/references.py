@@ -6,61 +6,17 @@ from typing import Literal
 
 from tasktalk.services.words import GLUE, PLACEHOLDERS, vocabulary, words_of
 
-_ONE = vocabulary("""
-    it its that thats this one ones same is isko ise isey isay isse us usko use usay ye yeh wo woh
-    yehi wohi اس اسے اسکو یہ وہ یہی وہی iska iski iske uska uski uske اسکا اسکی
-""")
-_MANY = vocabulary("""
-    them those these they theyre both couple inko unko inhe inhein unhe unhein un dono donon
-    teeno teenon انہیں ان انکو دونوں تینوں
-""")
-_BOTH = vocabulary("both dono donon دونوں")
-_ALL = vocabulary("""
-    all everything every each whole entire anything any sab sabhi sabko saare sare saray sari saari
-    sara saara saarey sarey sary tamam har poori سب سبھی تمام سارے ساری سارا ہر پوری
-""")
-_OTHER = vocabulary("other others rest remaining else baqi baaki baki باقی")
-_LAST = vocabulary(
-    "last latest final bottom recent previous akhri aakhri aakhiri neeche آخری پچھلا نیچے pichla"
-)
-_IDLE = (
-    vocabulary("number no most kuch just lot list s sabse کچھ نمبر اندراج شے") | GLUE | PLACEHOLDERS
-)
-_ORDINALS = {
-    word: place
-    for place, words in enumerate(
-        (
-            "first 1st top upar اوپر pehla pehli pehle pahla pahle پہلا پہلی پہلے",
-            "second 2nd doosra dusra dosra doosri dusri doosre dusre دوسرا دوسری دوسرے",
-            "third 3rd teesra tisra teesri teesre تیسرا تیسری تیسرے",
-            "fourth 4th chautha chotha chauthi چوتھا چوتھی چوتھے",
-            "fifth 5th panchwan paanchwan پانچواں پانچویں",
-            "sixth 6th",
-            "seventh 7th",
-            "eighth 8th",
-            "ninth 9th",
-            "tenth 10th",
-        ),
-        start=1,
-    )
-    for word in words_of(words)
-}
-_NUMBERS = {
-    word: number
-    for number, words in enumerate(
-        (
-            "two do دو",
-            "three teen teeno teenon تین تینوں",
-            "four char چار",
-            "five panch پانچ",
-            "six",
-            "seven",
-        ),
-        start=2,
-    )
-    for word in words_of(words)
-}
-_LIST_POINTERS = _ONE | vocabulary("my the our list there here meri mere فہرست لسٹ میری")
+_ONE = vocabulary("references.one")
+_MANY = vocabulary("references.many")
+_BOTH = vocabulary("references.both")
+_ALL = vocabulary("references.all")
+_OTHER = vocabulary("references.other")
+_LAST = vocabulary("references.last")
+_IDLE = vocabulary("references.idle") | GLUE | PLACEHOLDERS
+_ORDINALS = {word: n for n in range(1, 11) for word in vocabulary(f"references.ordinal_{n}")}
+_NUMBERS = {word: n for n in range(2, 8) for word in vocabulary(f"references.number_{n}")}
+_UP_TO = vocabulary("references.up_to")
+_LIST_POINTERS = _ONE | vocabulary("references.list_pointers")
 _KNOWN = _ONE | _MANY | _ALL | _OTHER | _LAST | _IDLE | _ORDINALS.keys() | _NUMBERS.keys()
 
 
@@ -102,7 +58,7 @@ def points_at_a_list(phrase: str) -> bool:
 def is_placeholder(title: str) -> bool:
     """Such as "this item" or "something", which is no title."""
     words = set(words_of(title))
-    vague = GLUE | PLACEHOLDERS | _MANY | vocabulary("something new isko ise یہ اس اسے کچھ")
+    vague = GLUE | PLACEHOLDERS | _MANY | vocabulary("references.vague")
     return not title or (bool(words) and words <= vague and not title.isupper())
 
 
@@ -114,7 +70,7 @@ def _places(words: list[str]) -> tuple[int, ...]:
         if ordinals:  # "second to last", but "first and last"
             return (*(place - 1 for place in ordinals), -1) if "and" in words else (-ordinals[0],)
         return tuple(range(-(numbers or [1])[0], 0))
-    if {"to", "se", "سے"} & set(words) and len(ends := ordinals or numbers) == 2:
+    if _UP_TO & set(words) and len(ends := ordinals or numbers) == 2:
         return tuple(range(ends[0] - 1, ends[1]))
     if ordinals == [1] and numbers:
         return tuple(range(numbers[0]))

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Sequence
 
+from tasktalk import languages
 from tasktalk.expertise.references import read_reference
 from tasktalk.services.likeness import is_typo
 from tasktalk.services.words import GLUE, fold, vocabulary, words_of
 from tasktalk.storage.tables import UserRow
 
-_ONESELF = vocabulary("me my myself mujhe mujhay khud mera مجھے خود میرا")
-_EVERYONE = vocabulary("everyone everybody all both household family sab dono سب دونوں")
-_BETWEEN_NAMES = re.compile(r"[,،&]|\s(?:and|aur|اور)\s")
+_ONESELF = vocabulary("people.oneself")
+_EVERYONE = vocabulary("people.everyone")
+_BETWEEN_NAMES = re.compile(rf"[,،&]|\s{languages.any_of('common.and')}\s")
 
 
 def is_oneself(words: str) -> bool:

@@ -68,7 +68,7 @@ def list_named(scope: Scope, name: str) -> ListRow:
         return found
     near = lists.named_loosely(scope, name)
     hint = f"The nearest is {near.name}." if near else "list_lists names them all."
-    raise NotFound(f"There is no list called {name}. {hint}")
+    raise NotFound("error.no_list_called", name=name, hint=hint)
 
 
 TOOLS = (

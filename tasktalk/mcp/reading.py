@@ -83,7 +83,7 @@ def get_task(scope: Scope, asked: OneTask) -> Task:
 def _stems(query: str) -> tuple[str, ...]:
     stems = tuple(stems_of(query))
     if not 0 < len(stems) <= MAX_QUERY_WORDS:
-        raise Invalid(f"query: must hold from 1 to {MAX_QUERY_WORDS} words")
+        raise Invalid("error.query_wrong_length", limit=MAX_QUERY_WORDS)
     return stems
 
 

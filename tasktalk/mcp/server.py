@@ -11,7 +11,7 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from pydantic import ValidationError
 from starlette.types import Receive, Scope, Send
 
-from tasktalk.errors import Refusal, name_faults
+from tasktalk.errors import Refusal, invalid_fields
 from tasktalk.mcp import lists, reading, restoring, writing
 from tasktalk.services.direct import Direct
 
@@ -48,7 +48,7 @@ def _server(direct: Direct) -> Server[Any]:
         try:
             answer = await TOOLS[call.name].call(direct, call.arguments or {})
         except ValidationError as error:
-            return _refused(name_faults((fault["loc"], fault["msg"]) for fault in error.errors()))
+            return _refused(str(invalid_fields(error.errors())))
         except Refusal as refusal:
             return _refused(str(refusal))
         text = types.TextContent(text=json.dumps(answer, ensure_ascii=False))

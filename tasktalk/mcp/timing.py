@@ -19,7 +19,7 @@ def due_fields(text: str, now: datetime, current: Due | None = None) -> Json:
         schedule = dates.resolve(text, now, current)
     except UnreadableDate as error:
         examples = '2027-03-05, 2027-03-05T17:00 or "Friday at 5pm"'
-        raise Invalid(f"due: {error}. Give something like {examples}.") from None
+        raise Invalid("error.unreadable_due", cause=error, examples=examples) from None
     due = {"due": schedule.due.isoformat() if schedule.due else None}
     return due | {"repeat": schedule.repeat} if schedule.repeat else due
 
@@ -29,4 +29,4 @@ def period(text: str, now: datetime) -> Period:
         return dates.period(text, now)
     except UnreadableDate as error:
         examples = '2027-03-05, "2027-03-01 to 2027-03-07", "this week" or "overdue"'
-        raise Invalid(f"when: {error}. Give something like {examples}.") from None
+        raise Invalid("error.unreadable_when", cause=error, examples=examples) from None

@@ -12,12 +12,11 @@ from tasktalk.services import edits, search
 from tasktalk.services.dates import Due
 from tasktalk.services.edits import PlacedFields
 from tasktalk.services.models import (
+    DETAILS,
+    Details,
     Identifier,
-    LeadMinutes,
     ListName,
-    Notes,
     Phrase,
-    Priority,
     Rule,
     Task,
     Title,
@@ -25,10 +24,10 @@ from tasktalk.services.models import (
 from tasktalk.services.scope import Scope
 from tasktalk.services.undo import Undone
 
-Clearable = list[Literal["due", "repeat", "lead_minutes", "priority", "notes"]]
+Clearable = list[Literal["due", "repeat", *DETAILS]]  # type: ignore[valid-type]
 
 
-class Details(Write):
+class Placing(Write, Details):
     list: ListName | None = Field(None, description="A list's name. A new name makes the list.")
     due: Phrase | None = Field(
         None,
@@ -38,12 +37,9 @@ class Details(Write):
     repeat: Rule | None = Field(
         None, description="An RRULE such as FREQ=WEEKLY;BYDAY=MO. Or say it in words, in `due`."
     )
-    lead_minutes: LeadMinutes | None = Field(None, description="Ring this long before it is due")
-    priority: Priority | None = None
-    notes: Notes | None = None
 
 
-class NewTask(Details):
+class NewTask(Placing):
     title: Title = Field(description="What is to be done, without its date")
 
 
@@ -51,7 +47,7 @@ class ChosenTask(Write):
     task_id: TaskId
 
 
-class TaskChange(Details, ChosenTask):
+class TaskChange(Placing, ChosenTask):
     title: Title | None = None
     done: bool | None = Field(None, description="false reopens a finished task")
     clear: Clearable | None = Field(None, max_length=5, description="Fields to empty")
@@ -89,9 +85,9 @@ def update_task(scope: Scope, asked: TaskChange) -> WrittenTask:
     fields = _fields(scope, asked, search.due_of(scope, search.get(scope, asked.task_id)))
     cleared: Json = dict.fromkeys(asked.clear or ())
     if both := fields.keys() & cleared.keys():
-        raise Invalid(f"clear: {min(both)} can't be both set and emptied")
+        raise Invalid("error.both_set_and_cleared", both=min(both))
     if not (fields or cleared):
-        raise Invalid("There is nothing to change. To empty a field, name it in `clear`.")
+        raise Invalid("error.nothing_to_change")
     task = edits.edit_task(scope, asked.task_id, PlacedFields(**fields, **cleared), asked.version)
     return WrittenTask(task=task, request_id=asked.request_id)
 
@@ -106,12 +102,12 @@ def undo(scope: Scope, asked: Undo) -> Undone:
     return edits.reverse(scope, asked.of)
 
 
-def _fields(scope: Scope, asked: Details, current: Due | None = None) -> Json:
+def _fields(scope: Scope, asked: Placing, current: Due | None = None) -> Json:
     # Some models send null for every argument that they don't use.
     fields = asked.model_dump(include=set(PlacedFields.model_fields), exclude_none=True)
     timed = timing.due_fields(asked.due, scope.now, current) if asked.due else {}
     if asked.repeat and timed.get("repeat", asked.repeat) != asked.repeat:
-        raise Invalid("repeat: `due` names a repeat too. Give only one of them.")
+        raise Invalid("error.repeat_given_twice")
     return fields | timed
 
 

@@ -14,7 +14,7 @@ async def _token(
     bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(_BEARER)],
 ) -> str:
     if bearer is None:
-        raise Unauthenticated("Send a token as `Authorization: Bearer TOKEN`.")
+        raise Unauthenticated("error.token_missing")
     return bearer.credentials
 
 

@@ -6,7 +6,7 @@ import traceback
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from importlib.metadata import EntryPoint, entry_points
+from importlib.metadata import entry_points
 from operator import attrgetter
 from typing import Any, Literal, TypeVar
 
@@ -18,11 +18,6 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 Kind = Literal["channel", "expert", "brain", "recogniser", "synthesiser"]
 
-# Here rather than in pyproject.toml, so that they come first and keep their names.
-BUILT_IN = (
-    EntryPoint("chat", "tasktalk.web.chat:ChatChannel", "tasktalk.channels"),
-    EntryPoint("call", "tasktalk.web.voice:CallChannel", "tasktalk.channels"),
-)
 CHOICES: dict[Kind, tuple[str, tuple[str, ...]]] = {
     "brain": ("brain", ("embedded", "gemini", "openai", "azure")),
     "recogniser": ("stt", ("local", "google", "gemini")),
@@ -93,7 +88,7 @@ class Plugins:
     def _candidates(self, kind: Kind) -> Iterator[_Candidate]:
         group = f"tasktalk.{kind}s"
         installed = sorted(self._installed.select(group=group), key=attrgetter("name", "value"))
-        for point in (*(one for one in BUILT_IN if one.group == group), *installed):
+        for point in installed:
             yield _Candidate(point.name, point.value, point.load)
         yield from (_handed_over(given) for its_kind, given in self._given if its_kind == kind)
 

@@ -35,7 +35,7 @@ class Station:
         self.routes: list[APIRouter] = []
         self._parts = parts
         self._running: list[asyncio.Task[None]] = []
-        made = plugins.each("channel", Channel, self._make, taken=["apprise"])
+        made = plugins.each("channel", Channel, self._make, taken=["apprise", "chat", "call"])
         self.channels = {name: channel for name, channel in made.items() if channel}
 
     @property

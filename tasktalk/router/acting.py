@@ -5,12 +5,11 @@ import logging
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
 from functools import partial
 
 from sqlmodel import Session
 
-from tasktalk import metrics
+from tasktalk import clock, metrics
 from tasktalk.errors import Conflict, Refusal, Unavailable
 from tasktalk.expertise.guard import PlugInError
 from tasktalk.expertise.plan import starting
@@ -107,7 +106,7 @@ class Actor:
         self.rate.spend(scope)
         conversation = Conversation(scope, said.conversation_id)
         if said.question_id not in (None, conversation.state.question_id):
-            raise Conflict("That question is no longer open.")
+            raise Conflict("error.question_closed")
         if said.question_id and conversation.state.question:  # a button shows what it answers
             conversation.state.question.heard = True
         if (
@@ -132,7 +131,7 @@ class Actor:
         )
         results_by_call = _run_calls(work, turn)
         if turn.asked and said.sent_at is None:
-            turn.asked.said_at = datetime.now(UTC)
+            turn.asked.said_at = clock.moment()
         change_id = scope.journal.seal(said.request_id)
         turn.focus.change_id = change_id or turn.focus.change_id
         state = State(

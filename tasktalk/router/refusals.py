@@ -1,13 +1,7 @@
-"""Words a refusal in the language of the message that met it.
-
-The floors below refuse in English. As with gettext, that sentence finds its template, under
-`[refusal]` in the catalogues.
-"""
+"""Words a refusal in the language of the message that met it."""
 
 import asyncio
-import re
 from contextlib import suppress
-from functools import cache
 
 from sqlmodel import Session
 
@@ -15,7 +9,6 @@ from tasktalk.errors import Refusal, Unavailable
 from tasktalk.protocol import Language, Utterance
 from tasktalk.router.brains.choice import packaged_tagger
 from tasktalk.router.brains.embedded.language import language_of
-from tasktalk.router.formatting.catalogue import built_in
 from tasktalk.services.scope import Scope
 from tasktalk.sessions.conversations import Conversation
 from tasktalk.storage.database import Database
@@ -33,25 +26,8 @@ async def word(database: Database, refusal: Refusal, said: Utterance, otherwise:
     if language is None and said.conversation_id and not is_outage:
         with suppress(Refusal):
             language = await database.read(of_conversation)
-    return translated(str(refusal), language or otherwise)
-
-
-def translated(english: str, language: Language) -> str:
-    """One that has no template stays as it is."""
-    for key, pattern in _patterns().items():
-        if found := pattern.fullmatch(english):
-            return built_in(language)[key].format_map(found.groupdict())
-    return english
+    return refusal.worded(language or otherwise)
 
 
 def _language_shown(text: str) -> Language | None:
     return language_of(text, packaged_tagger().read(text))
-
-
-@cache
-def _patterns() -> dict[str, re.Pattern[str]]:
-    return {
-        key: re.compile(re.sub(r"\\{(\w+)\\}", r"(?P<\1>.+?)", re.escape(template)))
-        for key, template in built_in("en").items()
-        if key.startswith("refusal.")
-    }

@@ -6,7 +6,6 @@ import uuid
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from functools import partial
 from typing import Literal
 
@@ -19,6 +18,7 @@ from google.adk.telemetry.context import TelemetryConfig
 from google.genai import types
 from sqlmodel import Session
 
+from tasktalk import clock
 from tasktalk.errors import Invalid, Refusal
 from tasktalk.protocol import MAX_MESSAGE_CHARS, Cues, Draft, Language, Reply, Style, Utterance
 from tasktalk.router import refusals
@@ -207,7 +207,7 @@ class Router:
         if answer := receipt_for(utterance).earlier_answer(scope):
             return Reply.model_validate(answer)
         self._actor.rate.check(scope)  # before a brain is paid for
-        said_at = utterance.sent_at or datetime.now(UTC)
+        said_at = utterance.sent_at or clock.moment()
         if utterance.conversation_id is None and not announced.is_unanswered(scope):
             return Context(utterance, said_at)
         conversation = Conversation(scope, utterance.conversation_id)
@@ -240,9 +240,9 @@ def _check(
     text: str, timezone: str | None, conversation_id: str | None, request_id: str | None = None
 ) -> None:
     if len(text) > MAX_MESSAGE_CHARS:
-        raise Invalid(f"A message may have at most {MAX_MESSAGE_CHARS:,} characters.")
+        raise Invalid("error.message_too_long", limit=MAX_MESSAGE_CHARS)
     if len(request_id or "") > MAX_ID_CHARS:
-        raise Invalid(f"request_id: may have at most {MAX_ID_CHARS} characters.")
+        raise Invalid("error.request_id_too_long", limit=MAX_ID_CHARS)
     for name, value, check in (
         ("message", text, storable),
         ("conversation_id", conversation_id, storable),
@@ -253,7 +253,7 @@ def _check(
             if value:
                 check(value)
         except ValueError as error:
-            raise Invalid(f"{name}: {error}") from None
+            raise Invalid("error.in_field", field=name, cause=error) from None
 
 
 def _as_heard(exchange: ExchangeRow) -> str:

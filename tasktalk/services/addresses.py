@@ -15,7 +15,7 @@ _trusted_certificates = cache(httpx2.create_ssl_context)
 
 class PrivateAddress(Invalid):
     def __init__(self) -> None:
-        super().__init__("That address is on a private network, which only the owner may use.")
+        super().__init__("error.address_is_private")
 
 
 async def resolve(host: str) -> list[str]:
@@ -30,7 +30,7 @@ async def check(url: str, allow_private: bool) -> None:
     except (httpx2.InvalidURL, ValueError):
         parsed = httpx2.URL()
     if parsed.scheme not in ("http", "https") or not parsed.raw_host:
-        raise Invalid("The address must begin with http:// or https://, and name a server.")
+        raise Invalid("error.address_not_http")
     if not allow_private:
         await check_host(parsed.raw_host.decode())
 

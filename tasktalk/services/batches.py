@@ -28,7 +28,7 @@ _CONTENT = [name for name in TaskRow.model_fields if name not in (*_PLACED, "rin
 
 
 class NewTask(NamedTuple):
-    list_id: int
+    list_name: str | None
     columns: Json
     digest: str
     ring: Ring | None
@@ -46,18 +46,18 @@ def digest_of(columns: Mapping[Any, Any], fields: Iterable[str] = _CONTENT) -> s
     return hashlib.blake2b(values.encode(), digest_size=6).hexdigest()
 
 
-def add(session: Session, user_id: str, new: Sequence[NewTask]) -> Json:
-    """Gives what the journal must keep of them. Their lists are locked."""
+def add(session: Session, user_id: str, homes: list[int], new: Sequence[NewTask]) -> Json:
+    """Gives what the journal must keep of them. `homes` has the id of each one's list."""
     session.flush()
     last_id = session.scalar(select(func.max(_ID))) or 0
-    names, homes = list(new[0].columns), [task.list_id for task in new]
+    names = list(new[0].columns)
     alike = {"version": 1, "deleted": False, "added_by": user_id}
     alike |= {"changed_by": user_id, "rings_for": user_id}
     own, shared = itemgetter(*names), tuple(alike.values())
-    rows = [(task.list_id, *own(task.columns), *shared) for task in new]
+    rows = [(home, *own(task.columns), *shared) for home, task in zip(homes, new, strict=True)]
     insert_all(session, TaskRow, ["list_id", *names, *alike], rows)
-    stored = select(_ID).where(last_id < _ID, _HOME.in_(set(homes))).order_by(_ID)
-    ids = list(session.connection().scalars(stored))
+    stored = select(_ID).where(last_id < _ID, _HOME.in_(set(homes)))
+    ids = sorted(session.connection().scalars(stored).all())
     rings = [(key, task.ring) for key, task in zip(ids, new, strict=True) if task.ring]
     imported.arm(session, user_id, rings)
     _publish(session, zip(ids, homes, strict=True))

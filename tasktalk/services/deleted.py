@@ -1,12 +1,12 @@
 """Finds and restores what was deleted in the last 30 days, whatever has happened since."""
 
-import time
 from datetime import datetime
 
 from pydantic import BaseModel
 from sqlalchemy import ColumnElement, true, tuple_
 from sqlmodel import col, select
 
+from tasktalk import clock
 from tasktalk.errors import Forbidden, NotFound
 from tasktalk.services import lists, members, sharing, tasks
 from tasktalk.services.scope import Scope
@@ -83,7 +83,7 @@ def restore_task(scope: Scope, task_id: int) -> TaskRow:
     """If its list has gone too, it comes back on To-do."""
     scope.lists  # noqa: B018 - takes the lists' locks before the task is read
     if not (found := _tasks(scope, col(TaskRow.id) == task_id, limit=1)):
-        raise NotFound("There is no such deleted task.")
+        raise NotFound("error.no_such_deleted")
     [(row, _)] = found
     home = scope.lists.get(row.list_id, scope.default_list)
     tasks.check_room(scope, 1)
@@ -96,9 +96,11 @@ def restore_list(scope: Scope, list_id: int) -> ListRow:
     """It comes back with its tasks and members."""
     row = next((row for row in list_rows(scope) if row.id == list_id), None)
     if row is None:
-        raise NotFound("There is no such deleted list.")
+        raise NotFound("error.no_such_deleted_list")
     if row.owner_id != scope.user.id:
-        raise Forbidden(f"Only {lists.owner(scope, row).called} can restore {row.name}.")
+        raise Forbidden(
+            "error.only_list_owner_restores", person=lists.owner(scope, row).called, name=row.name
+        )
     for user in [scope.user, *members.others_on(scope, row)]:
         sharing.check_room(scope.of_member(user.id), row)
     is_taken = lists.is_taken(scope, row, row.name)
@@ -123,4 +125,4 @@ def _tasks(scope: Scope, *also: ColumnElement[bool], limit: int) -> list[tuple[T
 
 
 def _lately_deleted(table: type[TaskRow | ListRow]) -> list[ColumnElement[bool]]:
-    return [col(table.deleted) == true(), col(table.updated_at) > time.time() - KEPT_SECS]
+    return [col(table.deleted) == true(), col(table.updated_at) > clock.now() - KEPT_SECS]

@@ -2,7 +2,6 @@
 
 import asyncio
 import secrets
-import time
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -11,6 +10,7 @@ from sqlalchemy import delete
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import Session, col
 
+from tasktalk import clock
 from tasktalk.errors import Unavailable
 from tasktalk.storage.database import Database
 from tasktalk.storage.tables import DutyRow
@@ -54,7 +54,7 @@ class Duty:
             return False
 
     def _claim(self, session: Session) -> bool:
-        row, now = session.get(DutyRow, self.name, with_for_update=True), time.time()
+        row, now = session.get(DutyRow, self.name, with_for_update=True), clock.now()
         if row is None:  # if two workers get here at once, one's insert fails
             session.add(row := DutyRow(name=self.name, holder=self._holder, expires_at=now))
         elif row.holder != self._holder and row.expires_at > now:

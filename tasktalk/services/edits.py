@@ -23,7 +23,7 @@ def add_task(scope: Scope, fields: PlacedFields) -> Task:
 def edit_task(scope: Scope, task_id: int, fields: PlacedFields, version: int | None = None) -> Task:
     row = search.get(scope, task_id)
     if version not in (None, row.version):
-        raise Conflict(f"The task has changed: it is now at version {row.version}.")
+        raise Conflict("error.task_version_changed", version=row.version)
     tasks.update(scope, row, fields, _home(scope, fields))
     return search.view(scope, row)
 
@@ -54,7 +54,7 @@ def reverse(scope: Scope, request_id: str | None) -> undo.Undone:
     """Undoes that request's write, or else the last."""
     undone = undo.undo_request(scope, request_id) if request_id else undo.undo_last(scope)
     if undone is None:
-        raise NotFound("There is nothing to undo.")
+        raise NotFound("error.nothing_to_undo")
     return undone
 
 

@@ -1,11 +1,11 @@
 """Records what a transaction writes, so that it can be undone, and tells the feed and alarms."""
 
-import time
 from collections.abc import Collection, Sequence
 from typing import Any, NotRequired, TypedDict
 
 from sqlmodel import Session, col, or_, select
 
+from tasktalk import clock
 from tasktalk.protocol import Json
 from tasktalk.services import batches, feed
 from tasktalk.services.reminders import alarms
@@ -63,9 +63,9 @@ class Journal:
             self._remember(row, {"deleted": True})
             self._publish(row, {})
 
-    def insert_batch(self, tasks: Sequence[batches.NewTask]) -> None:
+    def insert_batch(self, homes: list[int], tasks: Sequence[batches.NewTask]) -> None:
         if tasks:
-            kept = batches.add(self._session, self._user_id, tasks)
+            kept = batches.add(self._session, self._user_id, homes, tasks)
             self._batches.append(Entry(table=BATCH, id=0, before={"deleted": True}, after=kept))
             self.wrote = True
 
@@ -105,7 +105,7 @@ class Journal:
                 table=MEMBERS,
                 id=row.id,
                 before=earlier["before"] if earlier else {"standing": old},
-                after={"standing": new, "user_id": user_id, "name": row.name, "at": time.time()},
+                after={"standing": new, "user_id": user_id, "name": row.name, "at": clock.now()},
             )
 
     def memory_changed(self, expert: str, before: Json, after: Json) -> None:

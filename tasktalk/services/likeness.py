@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from rapidfuzz.distance import OSA
 
+from tasktalk import languages
 from tasktalk.services.words import stems_of
 
 
@@ -17,19 +18,14 @@ class Fit(IntEnum):
     WORDS = 3
 
 
-_VERB_GROUPS = (
-    "call ring phone",
-    "buy get grab order purchase pick collect fetch lena lana khareedna لینا لانا خریدنا",
-    "send post mail submit bhejna بھیجنا",
-    "text message",
-    "book schedule arrange reserve",
-    "clean wash tidy",
-    "fix repair mend",
-    "pay settle bharna jama بھرنا جمع ادا",
-    *"email take make go check give put return renew write see meet bring cancel".split(),  # noqa: SIM905
-)
-_VERBS = {verb: group for group in _VERB_GROUPS for verb in stems_of(group)}
-_EMPTY_WORDS = frozenset(stems_of("do finish complete sort handle appointment time job"))
+def _stems(entry: str) -> list[str]:
+    return stems_of(languages.spellings(f"verbs.{entry}"))
+
+
+_ALIKE = ("call", "buy", "send", "text", "book", "clean", "fix", "pay")
+_VERBS = {verb: verb for verb in _stems("others")}
+_VERBS |= {verb: group for group in _ALIKE for verb in _stems(group)}
+_EMPTY_WORDS = frozenset(_stems("empty"))
 
 
 def fit(said: Sequence[str], title: Sequence[str]) -> Fit:

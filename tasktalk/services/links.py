@@ -3,13 +3,13 @@
 import hashlib
 import math
 import re
-import time
 from base64 import b32encode
 from dataclasses import dataclass
 
 from sqlalchemy import delete
 from sqlmodel import Session, col, select
 
+from tasktalk import clock
 from tasktalk.errors import Forbidden, TooFast, Unauthenticated
 from tasktalk.services.accounts.models import Ticket
 from tasktalk.services.accounts.tokens import Tokens, hash_of, random_id
@@ -37,8 +37,8 @@ class Links:
         """Its code replaces the user's last."""
         if not (scope.user.is_local or scope.user.in_household):
             # The link would outlast whatever their issuer decides.
-            raise Forbidden("Only members of the household can link a chat.")
-        now, ticket_id = time.time(), random_id()
+            raise Forbidden("error.only_members_link_chats")
+        now, ticket_id = clock.now(), random_id()
         code_hash, expiry = _hash_of_code(self.code_for(ticket_id)), now + CODE_LIFE_SECS
         scope.session.merge(
             LinkCodeRow(user_id=scope.user.id, code_hash=code_hash, expires_at=expiry)
@@ -58,8 +58,8 @@ class Links:
             _check_may_try(session, key)
             query = select(LinkCodeRow).where(LinkCodeRow.code_hash == _hash_of_code(code))
             row = session.exec(query.with_for_update()).first()
-            if row is None or row.expires_at < time.time():
-                session.add(WrongCodeRow(address_hash=key, at=time.time()))
+            if row is None or row.expires_at < clock.now():
+                session.add(WrongCodeRow(address_hash=key, at=clock.now()))
                 return None  # raising here would roll the count back
             session.delete(row)
             _unlink(session, key)
@@ -69,7 +69,7 @@ class Links:
 
         if user_id := await self.database.write(use_code):
             return user_id
-        raise Unauthenticated("That code is wrong, has been used, or has expired.")
+        raise Unauthenticated("error.wrong_code")
 
     async def user_at(self, channel: str, address: str) -> str | None:
         row = await self.database.read(lambda session: _find(session, _key(channel, address)))
@@ -98,10 +98,10 @@ def _unlink(session: Session, key: str) -> None:
 
 
 def _check_may_try(session: Session, key: str) -> None:
-    since = time.time() - CODE_LIFE_SECS
+    since = clock.now() - CODE_LIFE_SECS
     session.exec(delete(WrongCodeRow).where(col(WrongCodeRow.at) <= since))
     tries = session.exec(select(WrongCodeRow.at).where(WrongCodeRow.address_hash == key)).all()
     if len(tries) >= MAX_WRONG_CODES:
         wait_secs = math.ceil(min(tries) - since)
         minutes = math.ceil(wait_secs / 60)
-        raise TooFast(f"That's too many wrong codes. Try again in {minutes} min.", wait_secs)
+        raise TooFast("error.too_many_wrong_codes", wait_secs, minutes=minutes)

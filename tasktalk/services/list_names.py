@@ -4,23 +4,18 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from tasktalk import languages
 from tasktalk.services.likeness import is_typo
 from tasktalk.services.words import ARTICLES, one_form, stem, vocabulary, words_of
 
 TO_DO = "To-do"
 SHOPPING = "Shopping"
 
-_OWNERS = vocabulary("my our meri mera mere میری میرا میرے")
-_UNSAID = (
-    ARTICLES
-    | _OWNERS
-    | vocabulary("""
-    list lists of ki ka ke wali wale wala fehrist لسٹ فہرست کی کا کے والی والے والا لیے لئے
-""")
-)
+_OWNERS = vocabulary("lists.owners")
+_UNSAID = ARTICLES | _OWNERS | vocabulary("lists.unsaid")
 
 
-_LIST_WORD = re.compile(r"(?<=\S) (list|لسٹ|کی فہرست)$")
+_LIST_WORD = re.compile(rf"(?i)(?<=\S) +{languages.any_of('lists.the_word_list')}$")
 _SPACING = re.compile(r"(?<!\d) | (?!\d)")
 
 
@@ -43,32 +38,24 @@ def spoken_key(name: str) -> str:
 
 def bare(name: str) -> str:
     """As it was said, but without a leading "my" or a closing "list"."""
-    return re.sub(r"(?i)^(my|the|our) +(?=\S)|(?<=\S) +(list|لسٹ|کی فہرست)$", "", name)
+    return re.sub(r"(?i)^(my|the|our) +(?=\S)", "", _LIST_WORD.sub("", name))
 
 
-def _keys(names: str) -> frozenset[str]:
-    return frozenset(spoken_key(name) for name in names.split(","))
+def _keys(entry: str) -> frozenset[str]:
+    return frozenset(map(spoken_key, languages.phrases(entry)))
 
 
 _TRANSLATIONS = {
-    TO_DO: _keys("""
-        to do, task, reminder, things to do, stuff to do, tasks to do, things i need to do,
-        things i have to do, to do items, kaam, kaamon, kamon, karne ke kaam, ٹو ڈو, ٹاسک, کاموں,
-        کرنے, کرنے کے کام, کرنے کے کاموں, کرنے کی چیزوں, یاد دہانی, یاد دہانیوں, ریمائنڈر
-    """),
-    SHOPPING: _keys("""
-        shopping, things to buy, to buy, stuff to buy, items to buy, things i need to buy, sauda,
-        sauda salaf, saude, kharidari, khareedari, شاپنگ, خریداری, سودا, سودے, سودا سلف, گروسری,
-        خریدنا, خریدنے, خریدنے کی چیزوں, خریدنے کی چیزیں, کریانہ, کریانے
-    """),
+    TO_DO: _keys("lists.translations_to_do"),
+    SHOPPING: _keys("lists.translations_shopping"),
 }
 _MY_TO_DO = {key(f"my {name}") for name in ("to-do", "to do", "tasks", "reminders")}
 _SYNONYMS = {
-    SHOPPING: _keys("grocery, groceries, grocery shopping, food shopping, rashan, راشن"),
+    SHOPPING: _keys("lists.synonyms_shopping"),
 }
 _LOOSE_SYNONYMS = {
-    TO_DO: _keys("chore, errand, agenda, schedule, calendar, daily, current, main, کام"),
-    SHOPPING: _keys("store, supermarket, market, food, grocery store, bazaar, saman, بازار, سامان"),
+    TO_DO: _keys("lists.loose_synonyms_to_do"),
+    SHOPPING: _keys("lists.loose_synonyms_shopping"),
 }
 
 
@@ -101,7 +88,7 @@ def loose_family(name: str) -> str | None:
     """For a name that no list has: good enough to read by, not to add by."""
     if found := _look_up(name, _LOOSE_SYNONYMS) or _look_near(name, _LOOSE_SYNONYMS):
         return found
-    generic = vocabulary("things stuff items current daily today todays whole entire i to need")
+    generic = vocabulary("lists.generic")
     rest = " ".join(word for word in words_of(name) if word not in generic)
     return family(respelt(rest)) if rest else TO_DO
 

@@ -17,7 +17,7 @@ MAX_NOTE_CHARS = 40
 
 class TooManyLists(Invalid):
     def __init__(self) -> None:
-        super().__init__(f"A user may have at most {MAX_LISTS:,} lists.")
+        super().__init__("error.too_many_lists", limit=MAX_LISTS)
 
 
 def view(row: ListRow) -> TaskList:
@@ -43,7 +43,7 @@ def details(scope: Scope) -> list[ListDetails]:
 
 def get(scope: Scope, list_id: int) -> ListRow:
     if list_id not in scope.lists:
-        raise NotFound("There is no such list.")
+        raise NotFound("error.no_such_list")
     return scope.lists[list_id]
 
 
@@ -137,18 +137,20 @@ def create(scope: Scope, name: str) -> ListRow:
 
 def rename(scope: Scope, row: ListRow, name: str) -> None:
     if row.is_default:
-        raise Invalid(f"{row.name} can't be renamed.")
+        raise Invalid("error.list_cannot_be_renamed", name=row.name)
     _check_unused(scope, name, but=row)
     if user := member_using(scope, row, name):
-        raise Conflict(f"{user.called} has another list called {name}. Please pick another name.")
+        raise Conflict("error.list_name_taken_by_member", person=user.called, name=name)
     scope.journal.update(row, name=name)
 
 
 def delete(scope: Scope, row: ListRow) -> None:
     if row.is_default:
-        raise Invalid(f"{row.name} can be emptied but not deleted.")
+        raise Invalid("error.list_cannot_be_deleted", name=row.name)
     if row.owner_id != scope.user.id:
-        raise Forbidden(f"Only {owner(scope, row).called} can delete {row.name}. You can leave it.")
+        raise Forbidden(
+            "error.only_list_owner_deletes", person=owner(scope, row).called, name=row.name
+        )
     scope.journal.update(row, deleted=True)
     del scope.lists[row.id]
 
@@ -168,4 +170,4 @@ def is_taken(scope: Scope, row: ListRow, name: str) -> bool:
 
 def _check_unused(scope: Scope, name: str, but: ListRow | None = None) -> None:
     if (twin := named_exactly(scope, name)) and twin is not but:
-        raise Conflict(f"There is already a list called {twin.name}.")
+        raise Conflict("error.list_name_taken", name=twin.name)

@@ -25,7 +25,7 @@ def save(scope: Scope, expert: str, memory: Json, *, undoable: bool = True) -> N
     if new == old:
         return
     if len(text) > MAX_BYTES:
-        raise Invalid(f"{expert} may keep at most {MAX_BYTES:,} bytes for a user.")
+        raise Invalid("error.expert_memory_too_large", expert=expert, limit=MAX_BYTES)
     scope.session.merge(MemoryRow(user_id=scope.user.id, expert=expert, kept=new))
     scope.session.flush()
     if undoable:

@@ -1,11 +1,13 @@
 """Tasks and lists as clients see them, and the limits on what they may hold."""
 
+import re
 from datetime import date, datetime, tzinfo
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator, AwareDatetime, BaseModel, Field, StringConstraints
+from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field, StringConstraints
 
+from tasktalk.errors import BadValue
 from tasktalk.services.dates import Due
 
 MAX_TITLE_CHARS = 4_000
@@ -19,8 +21,8 @@ YEARS = range(2000, 2101)
 
 
 def storable(text: str) -> str:
-    if "\x00" in text or any("\ud800" <= character <= "\udfff" for character in text):
-        raise ValueError("must not hold NUL or a lone surrogate")
+    if re.search("[\x00\ud800-\udfff]", text):
+        raise BadValue("error.has_nul_or_surrogate")
     return text
 
 
@@ -28,22 +30,22 @@ def known_zone(name: str) -> str:
     try:
         return ZoneInfo(name).key
     except (KeyError, ValueError, OSError):
-        raise ValueError("must be an IANA time zone, such as Asia/Karachi") from None
+        raise BadValue("error.bad_time_zone") from None
 
 
 def _iso_due(text: str) -> str:
     try:
         due = parse_due(text)
     except ValueError:
-        raise ValueError("must be a real day (2027-03-05) or an ISO 8601 instant") from None
+        raise BadValue("error.bad_date") from None
     if not 1900 <= due.year <= 2999:
-        raise ValueError("must be between the years 1900 and 2999")
+        raise BadValue("error.due_year_out_of_range")
     return text
 
 
 def _within_years(moment: datetime) -> datetime:
     if moment.year not in YEARS:
-        raise ValueError(f"must be between the years {YEARS[0]} and {YEARS[-1]}")
+        raise BadValue("error.year_out_of_range", years=YEARS[0], other_years=YEARS[-1])
     return moment
 
 
@@ -74,18 +76,45 @@ LeadMinutes = Annotated[int, Field(strict=True, ge=0, le=MAX_LEAD_MINUTES)]
 Priority = Literal["high", "medium", "low"]
 
 
-class Task(BaseModel):
+class Details(BaseModel):
+    """A task's fields that are stored just as they are given.
+
+    The API, MCP, plug-ins, import and export all take them from here. An empty one is null.
+    """
+
+    notes: Notes | None = None
+    priority: Priority | None = None
+    lead_minutes: LeadMinutes | None = Field(None, description="Ring this long before it is due")
+
+
+DETAILS = tuple(Details.model_fields)
+
+
+def details_of(task: object) -> dict[str, Any]:
+    """From anything that has them as attributes."""
+    return {name: getattr(task, name) or None for name in DETAILS}
+
+
+class TaskFields(Details):
+    """What may be set on a task. Only the fields that were given count."""
+
+    title: Title = ""
+    done: bool = False
+    repeat: Rule | None = None
+    due: DueText | None = None
+
+
+class Task(Details):
+    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
+
     id: int
     version: int
     title: str
     list: str
     list_id: int
     done: bool
-    notes: str | None
-    priority: Priority | None
     repeat: str | None
     due: str | None
-    lead_minutes: int | None = None
     added_by: str
 
 
@@ -103,15 +132,3 @@ class ListDetails(TaskList):
     is_default: bool
     owner: str
     members: list[Member]
-
-
-class TaskFields(BaseModel):
-    """What may be set on a task. Only the fields that were given count."""
-
-    title: Title = ""
-    done: bool = False
-    notes: Notes | None = None
-    priority: Priority | None = None
-    repeat: Rule | None = None
-    due: DueText | None = None
-    lead_minutes: LeadMinutes | None = None

@@ -1,11 +1,10 @@
 """What a user is told unasked: reminders, and the outcomes of jobs."""
 
-import time
-
 from pydantic import BaseModel
 from sqlalchemy import update
 from sqlmodel import Session, col, select
 
+from tasktalk import clock
 from tasktalk.protocol import Awaiting, Json
 from tasktalk.services import feed
 from tasktalk.services.destinations import book
@@ -45,7 +44,7 @@ def between(scope: Scope, after: int, up_to: int) -> list[EventRow]:
         EventRow.number > after,
         EventRow.number <= up_to,
         EventRow.kind == "news",
-        EventRow.created_at > time.time() - FRESH_SECS,
+        EventRow.created_at > clock.now() - FRESH_SECS,
     )
     newest = query.order_by(col(EventRow.number).desc()).limit(MAX_CAUGHT_UP)
     return list(scope.session.exec(newest))[::-1]

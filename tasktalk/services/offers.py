@@ -30,7 +30,7 @@ def pending(scope: Scope) -> list[Offer]:
 def answer(scope: Scope, list_id: int, choice: Answer) -> TaskList:
     row = scope.lock_list(list_id) if list_id in {one.id for one in _offered(scope)} else None
     if row is None:
-        raise NotFound("There is no such offer.")
+        raise NotFound("error.no_such_offer")
     if choice == "decline":
         members.set_standing(scope, row, scope.user.id, "out")
         return lists.view(row)
@@ -67,7 +67,7 @@ def _view(scope: Scope, row: ListRow) -> Offer:
 def _merge(scope: Scope, own: ListRow, shared: ListRow) -> None:
     """Every task moves, finished ones and doubles too, so that no note or date is lost."""
     if members.others_on(scope, own):
-        raise Conflict(f"Your {own.name} is shared with others, so it can't be merged. Keep both.")
+        raise Conflict("error.shared_list_cannot_merge", name=own.name)
     moving = search.find_rows(scope, search.Filter(list_id=own.id, done=None))
     tasks.check_others_room(scope, [shared.id] * len(moving))
     for task in moving:

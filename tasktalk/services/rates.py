@@ -1,12 +1,12 @@
 """Limits on how often a user may act, counted in the database so that workers share them."""
 
 import math
-import time
 from dataclasses import dataclass
 
 from sqlalchemy import bindparam, delete
 from sqlmodel import col, select
 
+from tasktalk import clock
 from tasktalk.errors import TooFast
 from tasktalk.services.scope import Scope
 from tasktalk.storage.tables import UsageRow
@@ -41,16 +41,17 @@ class Rate:
             return
         which = {"user": scope.user.id, "kind": self.kind, "skip": self.per_minute - 1}
         oldest_that_counts = scope.session.scalar(_NTH_LATEST, which)
-        wait_secs = math.ceil((oldest_that_counts or 0) + WINDOW_SECS - time.time())
+        wait_secs = math.ceil((oldest_that_counts or 0) + WINDOW_SECS - clock.now())
         if wait_secs > 0:
-            limit = f"{self.per_minute:,} {self.kind} a minute"
-            raise TooFast(f"That's more than {limit}. Try again in {wait_secs} s.", wait_secs)
+            raise TooFast(
+                f"error.too_many_{self.kind}", wait_secs, limit=self.per_minute, secs=wait_secs
+            )
 
     def spend(self, scope: Scope) -> None:
         if not self.per_minute:
             return
         self.check(scope)
-        now = time.time()
+        now = clock.now()
         stale = {"user": scope.user.id, "kind": self.kind, "before": now - WINDOW_SECS}
         scope.session.exec(_FORGET, params=stale)
         scope.session.add(UsageRow(user_id=scope.user.id, kind=self.kind, at=now))

@@ -21,7 +21,7 @@ class Receipt:
             return None
         row = scope.session.get(ReceiptRow, (scope.user.id, self.request_id))
         if row and row.fingerprint != self._fingerprint():
-            raise Conflict("This request_id was already used for a different request.")
+            raise Conflict("error.request_id_reused")
         return row.answer if row else None
 
     def keep(self, scope: Scope, answer: Json) -> None:

@@ -1,7 +1,6 @@
 """Removes what is no longer promised to anyone. Any number of workers may sweep at once."""
 
 import asyncio
-import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -10,6 +9,7 @@ from sqlalchemy import ColumnElement, Delete, Update, and_, delete, select, true
 from sqlalchemy.orm import class_mapper
 from sqlmodel import Session, SQLModel, col
 
+from tasktalk import clock
 from tasktalk.services.undo import UNDO_WINDOW_SECS
 from tasktalk.storage import tables
 from tasktalk.storage.database import Database
@@ -45,7 +45,7 @@ class _Stale:
 
 async def sweep(database: Database, history_days: int) -> None:
     """With `history_days` 0, what was said is kept for ever."""
-    now = time.time()
+    now = clock.now()
     history = _history(now - history_days * DAY_SECS) if history_days else ()
     for stale in (*_expired(now), *_past_undo(now - KEEP_SECS), *history):
         while await database.write(stale.clear_batch) == BATCH_ROWS:  # noqa: ASYNC110

@@ -7,6 +7,7 @@ from sqlalchemy import ColumnElement, and_, false
 from sqlmodel import Session, col, select
 from tzlocal import get_localzone_name
 
+from tasktalk import clock
 from tasktalk.errors import Unauthenticated
 from tasktalk.services import locks
 from tasktalk.services.journal import Journal
@@ -27,7 +28,7 @@ class Scope:
         """Writing locks the user, so that their turns act one at a time across workers."""
         user = locks.user(session, user_id) if writing else session.get(UserRow, user_id)
         if user is None:
-            raise Unauthenticated("This account no longer exists.")
+            raise Unauthenticated("error.account_gone")
         stored_zone = ZoneInfo(user.timezone or get_localzone_name() or "UTC")
         self.zone = ZoneInfo(timezone) if timezone else stored_zone
         if writing and timezone:
@@ -37,7 +38,7 @@ class Scope:
         self.session = session
         self.user = user
         self.writing = writing
-        self.now = now.astimezone(self.zone) if now else datetime.now(self.zone)
+        self.now = now.astimezone(self.zone) if now else clock.moment(self.zone)
         self.journal = Journal(session, user_id)
         self._lists: dict[int, ListRow] | None = None
 

@@ -58,7 +58,7 @@ def due_of(scope: Scope, row: TaskRow) -> Due | None:
 
 def get(scope: Scope, task_id: int) -> TaskRow:
     if not (found := by_ids(scope, [task_id])):
-        raise NotFound("There is no such task.")
+        raise NotFound("error.no_such_task")
     return found[0]
 
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import secrets
-import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from functools import partial
 from sqlalchemy import delete, func, update
 from sqlmodel import Session, col, select
 
+from tasktalk import clock
 from tasktalk.errors import Invalid, Unavailable
 from tasktalk.services import locks
 from tasktalk.storage.database import Database
@@ -23,7 +23,7 @@ LEAVING_SECS = 0.3
 
 class TooManyCalls(Invalid):
     def __init__(self) -> None:
-        super().__init__(f"You already have {MAX_CALLS_PER_USER} calls open. Close one first.")
+        super().__init__("error.too_many_calls", limit=MAX_CALLS_PER_USER)
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Seats:
 
     def _take(self, user_id: str, seat_id: str, session: Session) -> bool:
         locks.user(session, user_id)
-        theirs, now = col(SeatRow.user_id) == user_id, time.time()
+        theirs, now = col(SeatRow.user_id) == user_id, clock.now()
         session.exec(delete(SeatRow).where(theirs, col(SeatRow.expires_at) < now))
         if session.exec(select(func.count()).where(theirs)).one() >= MAX_CALLS_PER_USER:
             return False
@@ -61,7 +61,7 @@ class Seats:
     async def _keep(self, seat_id: str) -> None:
         def renew(session: Session) -> None:
             seat = update(SeatRow).where(col(SeatRow.id) == seat_id)
-            session.exec(seat.values(expires_at=time.time() + self.lease_secs))
+            session.exec(seat.values(expires_at=clock.now() + self.lease_secs))
 
         while True:
             await asyncio.sleep(self.lease_secs / 3)

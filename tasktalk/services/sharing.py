@@ -1,11 +1,11 @@
 """Shares a list with people of the household, and ends that."""
 
-import time
 from collections.abc import Collection
 from typing import Literal
 
 from pydantic import BaseModel
 
+from tasktalk import clock
 from tasktalk.errors import Forbidden, Invalid, NotFound
 from tasktalk.services import lists, members, search
 from tasktalk.services.journal import Entry
@@ -20,8 +20,7 @@ REJOIN_SECS = 60
 
 class NoRoom(Invalid):
     def __init__(self, person: UserRow) -> None:
-        limits = f"{MAX_LISTS:,} lists or {MAX_TASKS:,} tasks"
-        super().__init__(f"That would give {person.called} more than {limits}.")
+        super().__init__("error.no_room", name=person.called, lists=MAX_LISTS, tasks=MAX_TASKS)
 
 
 class Person(Member):
@@ -51,12 +50,12 @@ def people(scope: Scope, row: ListRow) -> list[Person]:
 def share(scope: Scope, row: ListRow, user_id: str) -> Standing:
     """Someone who has a list of that name is offered it, and chooses what becomes of theirs."""
     if row.is_default:
-        raise Invalid(f"{row.name} is yours alone. Make another list to share.")
+        raise Invalid("error.list_cannot_be_shared", name=row.name)
     _check_owner(scope, row)
     if user_id == scope.user.id:
-        raise Invalid(f"{row.name} is yours already.")
+        raise Invalid("error.list_already_yours", name=row.name)
     if not _is_housemate(scope, user_id):
-        raise NotFound("There is no such person in your household.")
+        raise NotFound("error.no_such_person")
     theirs = scope.of_member(user_id)
     if members.standing(scope, row, user_id) == "member":
         return "member"
@@ -70,9 +69,9 @@ def unshare(scope: Scope, row: ListRow, user_id: str) -> None:
     if user_id != scope.user.id:
         _check_owner(scope, row)
     if user_id == row.owner_id:
-        raise Invalid(f"You own {row.name}, so you can delete it but not leave it.")
+        raise Invalid("error.owner_cannot_leave", name=row.name)
     if user_id not in {person.id for person in people(scope, row)}:
-        raise NotFound("There is no such person in your household.")
+        raise NotFound("error.no_such_person")
     members.set_standing(scope, row, user_id, "out")
 
 
@@ -99,7 +98,7 @@ def reverse(
     is_own = user.id == scope.user.id
     if standing == "out" and not _is_housemate(scope, row.owner_id if is_own else user.id):
         return None
-    if standing == "out" and is_own and entry["after"]["at"] < time.time() - REJOIN_SECS:
+    if standing == "out" and is_own and entry["after"]["at"] < clock.now() - REJOIN_SECS:
         wanted = "out"
     if wanted == "member":
         try:
@@ -131,7 +130,7 @@ def _is_housemate(scope: Scope, user_id: str) -> bool:
 def _check_owner(scope: Scope, row: ListRow) -> None:
     if row.owner_id != scope.user.id:
         owner = lists.owner(scope, row).called
-        raise Forbidden(f"Only {owner} can change who {row.name} is shared with.")
+        raise Forbidden("error.only_list_owner_shares", owner=owner, name=row.name)
 
 
 def _person(user: UserRow, standing: Standing) -> Person:

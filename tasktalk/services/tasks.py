@@ -9,7 +9,7 @@ from tasktalk.errors import Invalid
 from tasktalk.protocol import Json
 from tasktalk.services import dates, members, search
 from tasktalk.services.dates import Due
-from tasktalk.services.models import MAX_TASKS, TaskFields, parse_due
+from tasktalk.services.models import MAX_TASKS, TaskFields, details_of, parse_due
 from tasktalk.services.reminders import times
 from tasktalk.services.scope import Scope
 from tasktalk.services.words import stems_of, title_hash
@@ -18,7 +18,7 @@ from tasktalk.storage.tables import ListRow, TaskRow
 
 class TooManyTasks(Invalid):
     def __init__(self) -> None:
-        super().__init__(f"A user may have at most {MAX_TASKS:,} tasks.")
+        super().__init__("error.too_many_tasks", limit=MAX_TASKS)
 
 
 def check_room(scope: Scope, more: int) -> None:
@@ -43,9 +43,7 @@ def add(scope: Scope, new: Sequence[tuple[ListRow, TaskFields]]) -> list[TaskRow
         TaskRow(
             list_id=home.id,
             added_by=scope.user.id,
-            notes=fields.notes or None,
-            priority=fields.priority,
-            lead_minutes=fields.lead_minutes or None,
+            **details_of(fields),
             rings_for=scope.user.id,
             **title_columns(fields.title),
             **_done_columns(scope, fields.done),
@@ -60,8 +58,7 @@ def add(scope: Scope, new: Sequence[tuple[ListRow, TaskFields]]) -> list[TaskRow
 def update(scope: Scope, row: TaskRow, fields: TaskFields, home: ListRow | None = None) -> bool:
     """Changes only the fields that were given; gives whether anything differed."""
     given = fields.model_fields_set
-    simple = given & {"notes", "priority", "lead_minutes"}
-    columns: Json = {name: getattr(fields, name) or None for name in simple}
+    columns: Json = {name: value for name, value in details_of(fields).items() if name in given}
     if home:
         columns["list_id"] = home.id
     if "title" in given:
@@ -151,7 +148,7 @@ def _new_schedule(scope: Scope, due_text: str | None, repeat: str | None) -> Jso
         try:
             repeat = dates.check_repeat(repeat, due, scope.now)
         except ValueError as error:
-            raise Invalid(f"repeat: {error}") from None
+            raise Invalid("error.in_field", field="repeat", cause=error) from None
         due = due or _first_occurrence(repeat, scope.now)
     columns = due_columns(due, scope.zone)
     anchor = columns["due"] if repeat else None

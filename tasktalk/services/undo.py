@@ -1,6 +1,5 @@
 """Reverses a recorded change, leaving alone whatever has been changed since."""
 
-import time
 from collections.abc import Collection
 from typing import cast
 
@@ -8,6 +7,7 @@ from pydantic import BaseModel
 from sqlalchemy import false
 from sqlmodel import col, select
 
+from tasktalk import clock
 from tasktalk.protocol import Json
 from tasktalk.services import deleted, lists, members, memories, search, sharing
 from tasktalk.services.journal import BATCH, MEMBERS, MEMORIES, Entry, Row, snapshot
@@ -50,7 +50,7 @@ def undo_last(scope: Scope) -> Undone | None:
         .order_by(col(ChangeRow.id).desc())
         .limit(1)
     ).first()
-    if latest is None or latest.created_at < time.time() - UNDO_WINDOW_SECS:
+    if latest is None or latest.created_at < clock.now() - UNDO_WINDOW_SECS:
         return None
     scope.journal.undone_ids.append(latest.id)
     return undo(scope, latest.id)
@@ -60,7 +60,7 @@ def undo_request(scope: Scope, request_id: str) -> Undone | None:
     """Reverses what one request wrote, whatever the user has done since."""
     mine = select(ChangeRow).where(ChangeRow.user_id == scope.user.id)
     change = scope.session.exec(mine.where(ChangeRow.request_id == request_id)).first()
-    if change is None or change.undone or change.created_at < time.time() - UNDO_WINDOW_SECS:
+    if change is None or change.undone or change.created_at < clock.now() - UNDO_WINDOW_SECS:
         return None
     return undo(scope, change.id)
 

@@ -12,7 +12,7 @@ from tasktalk.settings import Settings
 
 class Unreadable(Conflict):
     def __init__(self) -> None:
-        super().__init__("The server's secret has changed since this was saved. Enter it again.")
+        super().__init__("error.secret_changed")
 
 
 class Vault:

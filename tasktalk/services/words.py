@@ -4,6 +4,8 @@ import hashlib
 import re
 import unicodedata
 
+from tasktalk import languages
+
 _URDU_FORMS = str.maketrans("يىكهةۃۀ۰۱۲۳۴۵۶۷۸۹٠١٢٣٤٥٦٧٨٩", "ییکہہہہ" + "0123456789" * 2)
 _MARKS = re.compile("[\u0300-\u036f\u064b-\u065f\u0670\u0640\u200c-\u200f'’`]")
 _WORD = re.compile(r"\d+(?:[.,:/]\d+)+|[^\W_]+[+#]*")
@@ -23,36 +25,16 @@ def words_of(text: str) -> list[str]:
     return _WORD.findall(fold(text))
 
 
-def vocabulary(text: str) -> frozenset[str]:
-    return frozenset(words_of(text))
+def vocabulary(key: str) -> frozenset[str]:
+    """The words of an entry in the languages' `words.toml`."""
+    return frozenset(words_of(languages.spellings(key)))
 
 
-ARTICLES = vocabulary("a an the my some")
-GLUE = ARTICLES | vocabulary("""
-    our your his her their this that these those to for of on in at with about from by and up out
-    off is are was i me we it please regarding re
-    ka ki ke k ko se me mein main par pe aur liye lie baare bare mera meri mere apna apni apne hai
-    he wala wali wale vala vali vale karna karne karni krna krne
-    کا کی کے کو سے میں پر اور لیے لئے بارے میرا میری میرے اپنا اپنی اپنے ہے والا والی والے
-    کرنا کرنے کرنی
-""")
-PLACEHOLDERS = vocabulary("""
-    task tasks todo item items one ones thing things stuff reminder reminders entry entries alert
-    alerts notification notifications line kaam cheez cheezein cheezen
-    کام چیز چیزیں چیزوں آئٹم آئٹمز اشیاء ٹاسک ریمائنڈر لائن
-""")
+ARTICLES = vocabulary("common.articles")
+GLUE = ARTICLES | vocabulary("common.glue")
+PLACEHOLDERS = vocabulary("common.placeholders")
 
-_PAST_FORMS = dict(
-    pair.split(":")
-    for pair in """
-    bought:buy paid:pay got:get gotten:get took:take taken:take gave:give given:give sent:send
-    made:make did:do done:do went:go gone:go wrote:write written:write rang:ring rung:ring fed:feed
-    met:meet ran:run saw:see seen:see spoke:speak told:tell found:find brought:bring swept:sweep
-    hung:hang built:build sold:sell ate:eat drank:drink threw:throw drove:drive left:leave
-    dug:dig froze:freeze taught:teach chose:choose drew:draw swam:swim lent:lend children:child
-    lene:lena leni:lena dene:dena deni:dena
-    """.split()  # noqa: SIM905
-)
+_PAST_FORMS = dict(re.findall(r"(\w+):(\w+)", languages.spellings("common.past_forms")))
 _SHORT = "[^aeiou]+[aeiou][^aeiouwxy]"
 _ENDINGS = tuple(
     (re.compile(pattern), replacement)

@@ -1,10 +1,10 @@
 """Stores conversations and their history."""
 
-import time
 import uuid
 
 from sqlmodel import Session, col, select
 
+from tasktalk import clock
 from tasktalk.errors import NotFound
 from tasktalk.protocol import Awaiting, Json, Style
 from tasktalk.services import news, search
@@ -32,11 +32,11 @@ class Conversation:
         else:
             row = scope.session.get(ConversationRow, conversation_id)
         if row is None or row.user_id != scope.user.id:
-            raise NotFound("There is no such conversation.")
+            raise NotFound("error.no_such_conversation")
         self._row = row
         self.id = row.id
         self.state = State.model_validate(row.state)
-        if row.updated_at < time.time() - TOPIC_LIFE_SECS:
+        if row.updated_at < clock.now() - TOPIC_LIFE_SECS:
             self.state.focus = Focus()
         if announced.is_unanswered(scope):
             self._turn_to_news()
@@ -61,7 +61,7 @@ class Conversation:
 
     def save(self) -> None:
         self._row.state = self.state.model_dump(mode="json")
-        self._row.updated_at = time.time()
+        self._row.updated_at = clock.now()
         self._scope.session.add(self._row)
         self._scope.session.flush()
 
@@ -129,7 +129,7 @@ class Conversation:
 
 def any_question_is_open(scope: Scope) -> bool:
     """In any of the user's conversations."""
-    lately = ConversationRow.updated_at > time.time() - QUESTION_LIFE_SECS
+    lately = ConversationRow.updated_at > clock.now() - QUESTION_LIFE_SECS
     rows = select(ConversationRow).where(ConversationRow.user_id == scope.user.id, lately)
     return any(State.model_validate(row.state).open_question for row in scope.session.exec(rows))
 

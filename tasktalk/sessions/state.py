@@ -1,11 +1,11 @@
 """What a conversation remembers between turns."""
 
 import secrets
-import time
 from datetime import datetime
 
 from pydantic import BaseModel, Field
 
+from tasktalk import clock
 from tasktalk.protocol import Awaiting, Json, Language
 
 QUESTION_LIFE_SECS = 10 * 60
@@ -49,7 +49,7 @@ class Question(BaseModel):
     said_at: datetime
     heard: bool = True
     """False if it was cut short or news came after it. A yes then only has it asked again."""
-    expires_at: float = Field(default_factory=lambda: time.time() + QUESTION_LIFE_SECS)
+    expires_at: float = Field(default_factory=lambda: clock.now() + QUESTION_LIFE_SECS)
 
 
 class Focus(BaseModel):
@@ -81,7 +81,7 @@ class State(BaseModel):
 
     @property
     def open_question(self) -> Question | None:
-        is_open = self.question and self.question.expires_at > time.time()
+        is_open = self.question and self.question.expires_at > clock.now()
         return self.question if is_open else None
 
     @property

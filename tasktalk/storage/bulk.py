@@ -8,7 +8,7 @@ from sqlalchemy.orm import Mapped
 from sqlmodel import Session, SQLModel
 
 MAX_PARAMETERS = 1_000
-SQLITE_CACHE_KIB = 32_000
+SQLITE_CACHE_KIB = 64_000
 """With the usual 2 MB, the same pages of an index are written out again and again."""
 
 

@@ -5,9 +5,7 @@ from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
 from tasktalk.errors import Unavailable
 
-AWAY = "I can't reach your saved tasks just now. Please try again."
-FULL = "I couldn't save that, as the server's disk is full or failing. Please try again later."
-UNCONFIRMED = "I can't tell whether that was saved. Please check before you try it again."
+AWAY, FULL, UNCONFIRMED = "error.away", "error.disk_full", "error.unconfirmed"
 
 DEADLOCK = "40P01"
 _READ_ONLY = "25006"  # a PostgreSQL server that has become a standby

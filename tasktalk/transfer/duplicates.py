@@ -8,10 +8,10 @@ from typing import Any
 from sqlalchemy import select
 from sqlmodel import col
 
+from tasktalk.services.batches import NewTask
 from tasktalk.services.scope import Scope
 from tasktalk.storage.tables import TaskRow
 from tasktalk.transfer.origins import Origin
-from tasktalk.transfer.preparing import Arrival
 
 Columns = Mapping[Any, Any]
 
@@ -30,7 +30,7 @@ class Matches:
 
 
 def match(
-    scope: Scope, arrivals: Sequence[Arrival], list_ids: Mapping[str | None, int | None]
+    scope: Scope, arrivals: Sequence[NewTask], list_ids: Mapping[str | None, int | None]
 ) -> Matches:
     query = select(*(col(getattr(TaskRow, name)) for name in _READ)).where(scope.sees_task())
     unclaimed: list[Columns] = list(scope.session.connection().execute(query).mappings())

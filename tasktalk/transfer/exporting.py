@@ -7,7 +7,7 @@ from typing import cast
 from sqlalchemy import inspect, select
 from sqlmodel import col
 
-from tasktalk.services.models import Priority, parse_due
+from tasktalk.services.models import details_of, parse_due
 from tasktalk.services.scope import Scope
 from tasktalk.storage.tables import TaskRow
 from tasktalk.transfer.records import Item
@@ -30,12 +30,10 @@ def _item(row: TaskRow, list_name: str) -> Item:
         list_name=list_name,
         done=row.done,
         done_at=None if row.done_at is None else datetime.fromtimestamp(row.done_at, UTC),
-        notes=row.notes,
-        priority=cast(Priority | None, row.priority),
         due=parse_due(row.due) if row.due else None,
         repeat=row.repeat,
         repeat_anchor=parse_due(row.repeat_anchor) if row.repeat_anchor else None,
         timezone=row.timezone,
-        lead_minutes=row.lead_minutes,
+        **details_of(row),
         source_id=str(row.id),
     )

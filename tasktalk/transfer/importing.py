@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator
 
 from tasktalk.services import list_names, lists, members, tasks
-from tasktalk.services.batches import NewTask
 from tasktalk.services.models import MAX_LISTS
 from tasktalk.services.scope import Scope
 from tasktalk.transfer.duplicates import Matches, match
@@ -38,9 +37,7 @@ def apply(scope: Scope, prepared: Prepared) -> Report:
     if scope.writing:
         ids = {name: key for name, key in list_ids.items() if key}
         ids |= {name: _list_id(scope, name) or lists.create(scope, name).id for name in missing}
-        scope.journal.insert_batch(
-            [NewTask(ids[one.list_name], one.columns, one.digest, one.ring) for one in new]
-        )
+        scope.journal.insert_batch([ids[one.list_name] for one in new], new)
     titles = [arrival.columns["title"] for arrival in arrivals]
     return Report(
         format=prepared.format,

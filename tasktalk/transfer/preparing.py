@@ -1,21 +1,29 @@
 """The slow half of an import: from a file's bytes to tasks' columns, with no database."""
 
 import hashlib
-import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from types import SimpleNamespace
-from typing import Annotated, NamedTuple, cast
+from typing import Annotated, cast
 from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, Field
 
+from tasktalk import clock
 from tasktalk.errors import TooLarge
 from tasktalk.protocol import Json
 from tasktalk.services import batches, dates, lists, tasks
-from tasktalk.services.models import MAX_LISTS, MAX_NOTES_CHARS, MAX_TASKS, ListName, Storable
-from tasktalk.services.reminders.times import Ring, ring_when_added
+from tasktalk.services.batches import NewTask
+from tasktalk.services.models import (
+    MAX_LISTS,
+    MAX_NOTES_CHARS,
+    MAX_TASKS,
+    ListName,
+    Storable,
+    details_of,
+)
+from tasktalk.services.reminders.times import ring_when_added
 from tasktalk.storage.tables import TaskRow
 from tasktalk.transfer import formats
 from tasktalk.transfer.origins import Origin
@@ -24,7 +32,7 @@ from tasktalk.transfer.report import brief
 from tasktalk.transfer.writers import archive
 
 MAX_FILE_BYTES = 100 * 10**6
-TOO_LARGE = "A file to import may be at most 100 MB."
+TOO_LARGE = "error.file_too_large"
 
 Tracker = Callable[[Sequence[Item]], Iterable[Item]]
 """Passes the items on one by one, and may show how far it has got."""
@@ -38,13 +46,6 @@ class Options(BaseModel):
     date_order: DateOrder | None = Field(None, description="How to read 03/04")
 
 
-class Arrival(NamedTuple):
-    list_name: str | None
-    columns: Json
-    digest: str
-    ring: Ring | None
-
-
 @dataclass
 class Prepared:
     format: str
@@ -52,7 +53,7 @@ class Prepared:
     left_out: list[str]
     lists: list[str]
     """In the file's order, with those that are empty."""
-    arrivals: list[Arrival] = field(default_factory=list)
+    arrivals: list[NewTask] = field(default_factory=list)
 
 
 def check_size(size_bytes: int) -> None:
@@ -78,9 +79,9 @@ def prepare(data: bytes, options: Options, now: datetime, track: Tracker = iter)
         columns = _columns(checked, ZoneInfo(str(local_now.tzinfo)))
         columns["origin"] = str(Origin.of(item, place, prepared.digest, options.list))
         unsaved = cast(TaskRow, SimpleNamespace(**columns, snoozed_until=None, deleted=False))
-        ring = ring_when_added(unsaved, time.time())
+        ring = ring_when_added(unsaved, clock.now())
         home = options.list or item.list_name
-        prepared.arrivals.append(Arrival(home, columns, batches.digest_of(columns), ring))
+        prepared.arrivals.append(NewTask(home, columns, batches.digest_of(columns), ring))
     return prepared
 
 
@@ -104,12 +105,10 @@ def _columns(item: Item, zone: ZoneInfo) -> Json:
     return {
         **tasks.title_columns(item.title),
         **tasks.due_columns(due, zone),
-        "notes": item.notes or None,
-        "priority": item.priority,
+        **details_of(item),
         "repeat": item.repeat,
         "repeat_anchor": tasks.due_columns(anchor, zone)["due"],
         "timezone": zone.key,
-        "lead_minutes": item.lead_minutes or None,
         "done": item.done,
         "done_at": item.done_at.timestamp() if item.done and item.done_at else None,
     }

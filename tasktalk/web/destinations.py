@@ -42,7 +42,7 @@ async def read_destinations(caller: Caller) -> Destinations:
 async def add_destination(body: NewDestination, caller: Caller) -> Json:
     address = body.address.get_secret_value().strip()
     if not address.isprintable() or " " in address:
-        raise Invalid("Give one address, with no spaces. Write a space in a password as %20.")
+        raise Invalid("error.address_has_spaces")
     name = await caller.app.delivery.check(caller.user_id, body.kind, address)
     sealed = caller.app.vault.seal(address)
     return await caller.write(

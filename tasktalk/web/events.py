@@ -36,7 +36,7 @@ async def events(
 ) -> EventSourceResponse:
     """What has happened since `cursor`, and then whatever happens. With none, `reset` is first."""
     if caller.app.followers.count(caller.user_id) >= MAX_STREAMS_PER_USER:
-        raise TooFast(f"You have {MAX_STREAMS_PER_USER} pages open. Close one.", RECHECK_TOKEN_SECS)
+        raise TooFast("error.too_many_pages", RECHECK_TOKEN_SECS, limit=MAX_STREAMS_PER_USER)
     start = cursor if last_event_id is None else last_event_id
     return EventSourceResponse(_stream(caller, start), send_timeout=SEND_TIMEOUT_SECS)
 

@@ -34,7 +34,7 @@ async def read_job(token: str, caller: Caller) -> Job:
     def read(scope: Scope) -> Job:
         job = queue.get(scope, token)
         if job.kind not in KINDS_SHOWN:
-            raise NotFound("There is no such job.")
+            raise NotFound("error.no_such_job")
         return Job(
             token=job.token,
             kind=job.kind,

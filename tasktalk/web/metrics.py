@@ -21,7 +21,7 @@ routes = APIRouter()
 async def scrape(request: Request, token: Token) -> Response:
     app = app_of(request)
     if not _is_scrapers(app, token) and await app.accounts.identify(token) != OWNER:
-        raise Forbidden("Metrics need the owner's token, or TASKTALK_METRICS_TOKEN.")
+        raise Forbidden("error.metrics_need_token")
     overdue_secs: dict[str, float] = {}
     with suppress(Unavailable):  # the other figures matter most when the database is away
         overdue_secs = await app.jobs.overdue_secs()

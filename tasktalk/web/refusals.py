@@ -11,7 +11,8 @@ from starlette.requests import ClientDisconnect
 from starlette.routing import Match
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from tasktalk.errors import Invalid, Refusal, TooFast, TooLarge, Unauthenticated, name_faults
+from tasktalk.errors import Invalid, Refusal, TooFast, TooLarge, Unauthenticated, invalid_fields
+from tasktalk.languages import Language
 from tasktalk.plugins.bearer import check_bearer
 
 MAX_BODY_BYTES = 2**20
@@ -29,17 +30,25 @@ ERROR_RESPONSES: dict[int | str, dict[str, Any]] = {
 """What the OpenAPI schema says of every route."""
 
 
+def language_asked(request: Request) -> Language:
+    """By the first choice in `Accept-Language`. Roman Urdu is `ur-Latn`."""
+    first = request.headers.get("accept-language", "").lower()
+    return "roman_ur" if first.startswith("ur-latn") else "ur" if first.startswith("ur") else "en"
+
+
 def handle_refusals(api: FastAPI) -> None:
     api.add_middleware(BodyLimit)
 
     @api.exception_handler(Refusal)
-    async def refused(_: Request, refusal: Refusal) -> JSONResponse:
+    async def refused(request: Request, refusal: Refusal) -> JSONResponse:
         headers = {}
         if isinstance(refusal, TooFast):
             headers["Retry-After"] = str(refusal.retry_after_secs)
         if isinstance(refusal, Unauthenticated):
             headers["WWW-Authenticate"] = "Bearer"
-        return JSONResponse({"detail": str(refusal)}, refusal.status, headers)
+        return JSONResponse(
+            {"detail": refusal.worded(language_asked(request))}, refusal.status, headers
+        )
 
     async def bad_body(request: Request, refusal: Refusal) -> JSONResponse:
         """FastAPI reads a body before it checks the token, but a bad token is told first."""
@@ -56,13 +65,12 @@ def handle_refusals(api: FastAPI) -> None:
 
     @api.exception_handler(RequestValidationError)
     async def invalid(request: Request, error: RequestValidationError) -> JSONResponse:
-        faults = ((fault["loc"][1:] or fault["loc"], fault["msg"]) for fault in error.errors())
-        return await bad_body(request, Invalid(name_faults(faults)))
+        return await bad_body(request, invalid_fields(error.errors(), skipped_places=1))
 
     @api.exception_handler(400)
     async def unreadable(request: Request, _: Exception) -> JSONResponse:
         """FastAPI's status for a body that is not UTF-8, or is nested too deeply."""
-        return await bad_body(request, Invalid("body: can't be read as JSON"))
+        return await bad_body(request, Invalid("error.body_not_json"))
 
     @api.exception_handler(405)
     async def wrong_method(request: Request, _: Exception) -> JSONResponse:
@@ -84,7 +92,7 @@ def handle_refusals(api: FastAPI) -> None:
 @dataclass
 class _Allowance:
     max_bytes: int = MAX_BODY_BYTES
-    refusal: str = "A request's body may be at most 1 MiB."
+    refusal: str = "error.body_too_large"
 
 
 async def read_large_body(request: Request, max_bytes: int, refusal: str) -> bytes:
@@ -97,7 +105,7 @@ async def read_large_body(request: Request, max_bytes: int, refusal: str) -> byt
     try:
         return await request.body()
     except ClientDisconnect:
-        raise Invalid("The body was cut off.") from None
+        raise Invalid("error.body_cut_off") from None
 
 
 class BodyLimit:

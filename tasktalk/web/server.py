@@ -16,6 +16,7 @@ from tasktalk.logs import configure_logging
 from tasktalk.settings import load_settings
 from tasktalk.web import (
     agents,
+    chat,
     conversations,
     deleted,
     destinations,
@@ -38,9 +39,11 @@ from tasktalk.web.browsers import BrowserSafety
 from tasktalk.web.phone.routes import routes as phone_routes
 from tasktalk.web.refusals import ERROR_RESPONSES, handle_refusals
 from tasktalk.web.stopping import before_stopping
+from tasktalk.web.voice import voice_routes
 
 USERS_ROUTES = (
     agents.routes,
+    chat.routes,
     conversations.routes,
     deleted.routes,
     destinations.routes,
@@ -83,6 +86,7 @@ def create_api(app: App) -> FastAPI:
     api.add_middleware(BrowserSafety)
     api.include_router(public.routes)
     api.include_router(phone_routes)
+    api.include_router(voice_routes(app.switchboard))
     api.include_router(mcp.routes)
     api.include_router(metrics.routes)
     for routes in USERS_ROUTES:

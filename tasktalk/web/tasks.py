@@ -85,7 +85,7 @@ async def snooze_task(task_id: str, body: Snooze, caller: Caller) -> Json:
     def snooze(scope: Scope) -> Task:
         row = search.get(scope, parse_id(task_id, "task"))
         if row.done:
-            raise Conflict("That task is already done.")
+            raise Conflict("error.task_already_done")
         until = scope.now.astimezone(UTC) + timedelta(minutes=body.minutes)
         tasks.snooze(scope, row, until.astimezone(scope.zone))
         return search.view(scope, row)
@@ -102,5 +102,5 @@ async def delete_task(task_id: str, deletion: Deletion, caller: Caller) -> Json:
 def parse_id(text: str, kind: str) -> int:
     """Ids are opaque to clients, so a malformed one is simply one that does not exist."""
     if not (text.isascii() and text.isdigit() and len(text) <= MAX_ID_DIGITS):
-        raise NotFound(f"There is no such {kind}.")
+        raise NotFound(f"error.no_such_{kind}")
     return int(text)

@@ -2,7 +2,6 @@
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
-from datetime import datetime
 from typing import Annotated
 from zoneinfo import ZoneInfo
 
@@ -10,13 +9,14 @@ from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import JSONResponse
 from pydantic import Field
 
+from tasktalk import clock
 from tasktalk.protocol import Json
 from tasktalk.transfer import exporting, importing, preparing
 from tasktalk.transfer.records import AmbiguousDates
 from tasktalk.transfer.report import Report
 from tasktalk.transfer.writers import WRITERS, Format
 from tasktalk.web.caller import Caller, Write
-from tasktalk.web.refusals import read_large_body
+from tasktalk.web.refusals import language_asked, read_large_body
 
 routes = APIRouter(tags=["import and export"])
 
@@ -43,10 +43,13 @@ async def import_a_file(
     zone = ZoneInfo(asked.timezone) if asked.timezone else await caller.read(lambda s: s.zone)
     try:
         prepared = await asyncio.get_running_loop().run_in_executor(
-            _reader, preparing.prepare, data, asked, datetime.now(zone)
+            _reader, preparing.prepare, data, asked, clock.moment(zone)
         )
     except AmbiguousDates as refusal:
-        return JSONResponse({"detail": str(refusal), "needs": "date_order"}, refusal.status)
+        return JSONResponse(
+            {"detail": refusal.worded(language_asked(request)), "needs": "date_order"},
+            refusal.status,
+        )
     if asked.dry_run:
         return (await caller.read(lambda scope: importing.apply(scope, prepared))).model_dump()
     unsent = set() if asked.sent_at else {"sent_at"}  # a retry must match what 0.1 remembered

@@ -5,19 +5,8 @@ from contextlib import suppress
 from fastapi import APIRouter, WebSocket, WebSocketDisconnect
 
 from tasktalk.adapters.voice import CloseCode, Hangup, Switchboard
-from tasktalk.api import Channel, VoiceFormatter
 
 MAX_REASON_BYTES = 123
-
-
-class CallChannel(Channel):
-    """A call needs more than a `Host` offers: streaming speech, and its token checked again."""
-
-    name = "call"
-    formatter = VoiceFormatter
-
-    def routes(self) -> APIRouter:
-        return voice_routes(self.host._parts.switchboard)
 
 
 def voice_routes(board: Switchboard) -> APIRouter:

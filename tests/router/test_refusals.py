@@ -2,18 +2,18 @@
 
 import ast
 import asyncio
-import re
 import sqlite3
 import time
 from contextlib import closing
 from pathlib import Path
+from string import Formatter
 
 import pytest
 
 import tasktalk
+from tasktalk import languages
 from tasktalk.adapters.voice import Switchboard
 from tasktalk.app import App
-from tasktalk.router.formatting.catalogue import built_in
 from tasktalk.settings import Settings
 from tasktalk.storage import database
 from tests.adapters.voice.rig import Caller
@@ -46,7 +46,9 @@ async def test_the_rate_limit_and_a_message_that_shows_no_language(api):
 
 
 async def test_too_long_a_message_still_names_its_field(api):
-    said = "message: Aik message mein zyada se zyada 4,000 huroof ho sakte hain."
+    said = "message: " + languages.load("roman_ur", "errors")["field.string_too_long"].format(
+        max_length=4000
+    )
     assert await refusal(api, f"{ROMAN} " * 200) == (422, said)
 
 
@@ -55,11 +57,11 @@ async def test_a_busy_database_as_json_and_in_a_stream(api, tmp_path):
     [file] = tmp_path.glob("*.db")
     with closing(sqlite3.connect(file)) as other:
         other.execute("BEGIN IMMEDIATE")
-        assert await refusal(api, URDU) == (503, built_in("ur")["refusal.away"])
+        assert await refusal(api, URDU) == (503, languages.load("ur", "errors")["error.away"])
         headers = {"Accept": "text/event-stream"}
         stream = await api.post("/chat", json={"message": ROMAN}, headers=headers)
     assert "event: error" in stream.text
-    assert built_in("roman_ur")["refusal.away"] in stream.text
+    assert languages.load("roman_ur", "errors")["error.away"] in stream.text
 
 
 async def test_a_call_is_refused_in_the_language_of_what_was_said(tmp_path):
@@ -77,18 +79,40 @@ async def test_a_call_is_refused_in_the_language_of_what_was_said(tmp_path):
         await caller.served
 
 
-def test_every_template_is_a_sentence_of_the_code():
-    """Rewording one without the other would quietly leave it in English."""
-    sentences = set()
+async def test_a_bad_field_is_named_in_plain_words_and_in_the_language_asked_for(api):
+    answers = [
+        await api.post("/tasks", json={"title": " "}, headers={"Accept-Language": asked})
+        for asked in ("en-GB", "ur-PK,en;q=0.5", "ur-Latn")
+    ]
+    assert [one.json()["detail"] for one in answers] == [
+        f"title: {languages.load(language, 'errors')['field.empty']}"
+        for language in ("en", "ur", "roman_ur")
+    ]
+    assert answers[0].json()["detail"] == "title: must not be empty"
+
+
+def blanks(template):
+    return {name for _, name, _, _ in Formatter().parse(template) if name}
+
+
+@pytest.mark.parametrize("language", ["ur", "roman_ur"])
+def test_every_error_is_translated_with_the_same_blanks(language):
+    english, translated = (languages.load(one, "errors") for one in ("en", language))
+    assert {key: blanks(line) for key, line in translated.items()} == {
+        key: blanks(line) for key, line in english.items()
+    }
+    assert {key for key in english if translated[key] == english[key]} == {
+        "error.in_field",
+        "error.several",
+    }
+
+
+def test_every_error_in_the_code_has_a_template_and_fills_its_blanks():
+    templates, checked = languages.load("en", "errors"), 0
     for file in Path(tasktalk.__file__).parent.rglob("*.py"):
         for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
-            parts = node.values if isinstance(node, ast.JoinedStr) else [node]
-            if isinstance(node, ast.JoinedStr | ast.Constant):
-                sentences.add("".join(_wording(part) for part in parts))
-    templates = {key: line for key, line in built_in("en").items() if key.startswith("refusal.")}
-    lost = [key for key, line in templates.items() if re.sub(r"{\w+}", "{}", line) not in sentences]
-    assert lost == ["refusal.too_fast"]  # which is made in two steps, and is met above
-
-
-def _wording(part):
-    return str(part.value) if isinstance(part, ast.Constant) else "{}"
+            first = node.args[0] if isinstance(node, ast.Call) and node.args else None
+            if isinstance(first, ast.Constant) and str(first.value).startswith("error."):
+                assert blanks(templates[first.value]) == {one.arg for one in node.keywords}
+                checked += 1
+    assert checked > 100

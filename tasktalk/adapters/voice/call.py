@@ -167,7 +167,7 @@ class Call:
                 case Renewal(token=token):
                     await self._credential.present(token)
                 case Start():
-                    raise Invalid("The call has already started.")
+                    raise Invalid("error.call_already_started")
         except Refusal as refusal:
             self._outbox.post("error", message=str(refusal))
         await self._outbox.drained()
@@ -175,7 +175,7 @@ class Call:
 
     async def _type(self, typed: Text) -> None:
         if self._expired:
-            raise Invalid("The token has expired.")
+            raise Invalid("error.token_expired")
         if self._listener:
             await self._listener.finish_turn()
         await self._dialogue.caught_up()

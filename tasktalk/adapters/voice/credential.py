@@ -1,10 +1,10 @@
 """A call's token, which must stay good for as long as the call lasts."""
 
 import asyncio
-import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
+from tasktalk import clock
 from tasktalk.adapters.voice.line import CloseCode, Hangup
 from tasktalk.errors import Forbidden, Unauthenticated, Unavailable
 
@@ -40,4 +40,4 @@ class Credential:
 
     @property
     def _secs_left(self) -> float:
-        return self._expires_at - time.time()
+        return self._expires_at - clock.now()

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, StringConstraints, TypeAdapter, ValidationError
 
-from tasktalk.errors import Invalid
+from tasktalk.errors import Invalid, invalid_fields
 from tasktalk.protocol import MAX_MESSAGE_CHARS
 
 NO_NUL = r"^[^\x00]*$"
@@ -50,6 +50,5 @@ def parse(frame: str) -> Message:
     except ValidationError as error:
         fault = error.errors()[0]
         if not fault["loc"]:
-            raise Invalid("Send JSON whose type is start, token, text or played.") from None
-        cause = "Should hold no NUL" if fault["type"] == "string_pattern_mismatch" else fault["msg"]
-        raise Invalid(f"{fault['loc'][-1]}: {cause}.") from None
+            raise Invalid("error.unknown_frame") from None
+        raise invalid_fields([fault], skipped_places=1) from None

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable
 
 from tasktalk.adapters.voice.speech import Speech
-from tasktalk.errors import Refusal
+from tasktalk.errors import Refusal, Unavailable
 from tasktalk.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -14,8 +14,8 @@ log = logging.getLogger(__name__)
 Fetch = Callable[[Settings], Callable[[], Speech]]
 """Downloads what a provider needs, which may take long, and returns its quick loader."""
 
-SWITCHED_OFF = "Speech is switched off on this server."
-LOADING = "The speech models are still loading."
+SWITCHED_OFF = Unavailable("error.speech_off")
+LOADING = Unavailable("error.speech_loading")
 LOAD_GRACE_SECS = 10
 FIRST_RETRY_SECS = 60
 
@@ -23,7 +23,7 @@ FIRST_RETRY_SECS = 60
 class Models:
     def __init__(self, settings: Settings, fetch: Fetch) -> None:
         self.speech: Speech | None = None
-        self.problem: str | None = LOADING if settings.speech else SWITCHED_OFF
+        self._fault: Unavailable | None = LOADING if settings.speech else SWITCHED_OFF
         self._settings = settings
         self._fetch = fetch
         self._started = False
@@ -33,7 +33,16 @@ class Models:
 
     @property
     def loading(self) -> bool:
-        return self.problem == LOADING
+        return self._fault is LOADING
+
+    @property
+    def problem(self) -> str | None:
+        """Why there is no speech, as a sentence."""
+        return str(self._fault) if self._fault else None
+
+    def refusal(self) -> Unavailable:
+        fault = self._fault or LOADING
+        return Unavailable(fault.key, **fault.values)
 
     def start(self) -> None:
         """Does nothing if they are loaded or on their way; tries again after a failure."""
@@ -53,12 +62,12 @@ class Models:
             load = self._fetch(self._settings)
             with self._loading:
                 if not self._closed:
-                    self.speech, self.problem = load(), None
+                    self.speech, self._fault = load(), None
                     log.info("Speech is ready")
         except Exception as error:
-            problem = f"Speech is not available: {_cause(error)}."
+            problem = Unavailable("error.no_speech", cause=_cause(error))
             log.warning("%s", problem, exc_info=not isinstance(error, Refusal))
-            self._started, self.problem = False, problem
+            self._started, self._fault = False, problem
             self._retry_later()
 
     def _retry_later(self) -> None:

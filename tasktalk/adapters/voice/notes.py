@@ -17,7 +17,7 @@ from tasktalk.adapters.voice.models import Models
 from tasktalk.adapters.voice.speech import Speech
 from tasktalk.adapters.voice.taping import as_wav
 from tasktalk.adapters.voice.trust import Trust, assess
-from tasktalk.errors import Invalid, TooLarge, Unavailable
+from tasktalk.errors import Invalid, TooLarge
 from tasktalk.protocol import Assistant, Cues, Reply, Utterance
 
 MAX_BYTES = 5_000_000
@@ -36,7 +36,7 @@ class VoiceNotes:
     async def hear(self, audio: bytes, blank: Utterance) -> Utterance:
         """Fills in `blank`, which says who spoke and where."""
         if len(audio) > MAX_BYTES:
-            raise TooLarge(f"A recording can be at most {MAX_BYTES // 1_000_000} MB.")
+            raise TooLarge("error.recording_too_large", limit=MAX_BYTES // 1_000_000)
         await self.assistant.admit(replace(blank, request_id=None))
         speech = await self._speech()
         frames = await asyncio.to_thread(_decode, audio)
@@ -51,7 +51,7 @@ class VoiceNotes:
             heard = await recognition.so_far()
         heard, trust = assess(heard, clarity, cues.awaiting)
         if trust is Trust.NOISE:
-            raise Invalid("I heard no words in that recording.")
+            raise Invalid("error.heard_no_words")
         return replace(blank, text=heard.text, wav=heard.wav, doubtful=trust is Trust.DOUBTFUL)
 
     async def speak(self, reply: Reply) -> bytes | None:
@@ -71,7 +71,7 @@ class VoiceNotes:
             if self.models.loading:
                 await asyncio.sleep(1)
         if self.models.speech is None:
-            raise Unavailable(self.models.problem)
+            raise self.models.refusal()
         return self.models.speech
 
 
@@ -85,9 +85,9 @@ def _decode(audio: bytes) -> list[Samples]:
                 for piece in resampler.resample(frame):
                     pcm.extend(piece.to_ndarray().tobytes())
                 if len(pcm) > MAX_SECS * INPUT_HZ * SAMPLE_BYTES:
-                    raise TooLarge(f"A recording can be at most {MAX_SECS} seconds long.")
+                    raise TooLarge("error.recording_too_long", limit=MAX_SECS)
     except (av.FFmpegError, IndexError, ValueError):
-        raise Invalid("I can't play that recording.") from None
+        raise Invalid("error.unplayable_recording") from None
     if frames := Framer(INPUT_HZ).frames(bytes(pcm)):
         return frames
-    raise Invalid("That recording is empty.")
+    raise Invalid("error.recording_empty")

@@ -2,8 +2,8 @@
 
 from collections import deque
 from collections.abc import Iterable
-from datetime import UTC, datetime
 
+from tasktalk import clock
 from tasktalk.adapters.voice.audio import FRAME_SECS, Samples
 from tasktalk.adapters.voice.ear import Frame
 from tasktalk.adapters.voice.speech import Recognition, Transcript
@@ -15,7 +15,7 @@ PAUSE_EDGE_FRAMES = round(0.16 / FRAME_SECS)
 
 class Recording:
     def __init__(self, recognition: Recognition, pre_roll: Iterable[Frame], over: str) -> None:
-        self.began_at = datetime.now(UTC)
+        self.began_at = clock.moment()
         self.over = over
         """The words of a reply that were in the air as it began, and may be its source."""
         self.clarity = 0.0

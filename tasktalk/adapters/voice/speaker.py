@@ -8,6 +8,7 @@ from contextlib import aclosing
 from dataclasses import dataclass, field
 
 from tasktalk.adapters.voice.audio import OUTPUT_HZ, to_pcm
+from tasktalk.adapters.voice.floor import Floor
 from tasktalk.adapters.voice.line import Outbox
 from tasktalk.adapters.voice.playback import Playback
 from tasktalk.adapters.voice.speech import Phrase
@@ -61,12 +62,10 @@ class Speaker:
         self._synthesize = synthesize
         self._answers: deque[_Delivery] = deque()
         self._announcements: deque[_Delivery] = deque()
-        self._answers_due = 0
         self._current: tuple[_Delivery, asyncio.Task[None]] | None = None
         self._dropped: list[_Delivery] = []
         self._untold: list[str] = []
-        self._floor_is_free = asyncio.Event()
-        self._floor_is_free.set()
+        self._floor = Floor()
         self._state = "listening"
         self._closed = False
 
@@ -76,16 +75,16 @@ class Speaker:
 
     @property
     def busy(self) -> bool:
-        return bool(self._current or self._answers or self._answers_due)
+        return bool(self._current or self._answers or self._floor.answers_due)
 
     def expect_answer(self) -> None:
         """Holds announcements back until `answer` is called."""
-        self._answers_due += 1
+        self._floor.answers_due += 1
         self._advance()
 
     def answer(self, reply: Reply | None) -> None:
         """None: the turn turned out to have no reply."""
-        self._answers_due -= 1
+        self._floor.answers_due -= 1
         if reply:
             self._answers.append(_Delivery(reply, recap=self._untold[-MAX_UNTOLD:]))
             self._untold = []
@@ -99,11 +98,11 @@ class Speaker:
 
     def yield_floor(self) -> None:
         """The caller may be speaking: no reply starts until `take_floor`."""
-        self._floor_is_free.clear()
+        self._floor.caller_starts()
 
     def take_floor(self) -> None:
         self.resume()
-        self._floor_is_free.set()
+        self._floor.caller_stops()
         self._advance()
 
     def pause(self) -> None:
@@ -158,12 +157,13 @@ class Speaker:
             self._current[1].cancel()
 
     def _advance(self) -> None:
-        waiting = self._answers if self._answers or self._answers_due else self._announcements
-        if waiting and self._floor_is_free.is_set() and not (self._current or self._closed):
+        turn = self._floor.next_up(has_answer=bool(self._answers))
+        waiting = self._answers if turn == "answer" else self._announcements
+        if turn and waiting and not (self._current or self._closed):
             delivery = waiting.popleft()
             self._current = delivery, asyncio.create_task(self._deliver(delivery))
-        thinking = self.busy and self._floor_is_free.is_set()
-        state = "speaking" if self.playing else "thinking" if thinking else "listening"
+        has_more = bool(self._current or self._answers)
+        state = self._floor.holder(is_playing=self.playing, has_more=has_more).value
         if state != self._state:
             self._state = state
             self._outbox.post("state", state=state)
@@ -187,7 +187,7 @@ class Speaker:
 
     async def _play(self, delivery: _Delivery, phrase: Phrase) -> None:
         if not delivery.shown:
-            await self._floor_is_free.wait()
+            await self._floor.wait_for_caller()
             self.playback = Playback(delivery.as_said.reply)
             self._show(delivery, spoken=True)
             self._advance()

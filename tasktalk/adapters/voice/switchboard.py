@@ -149,7 +149,7 @@ async def _first_frame(line: Line) -> Start:
         is_message = isinstance(frame, str) and len(frame) <= MAX_FRAME_BYTES
         if is_message and isinstance(message := parse(str(frame)), Start):
             return message
-    raise Invalid(f"The first frame must be start, within {START_TIMEOUT_SECS} seconds.")
+    raise Invalid("error.start_frame_missing", limit=START_TIMEOUT_SECS)
 
 
 async def _hang_up(line: Line, hangup: Hangup) -> None:

@@ -46,7 +46,7 @@ class TelegramAdapter(ModalityAdapter[Message | CallbackQuery, Text | VoiceNote]
 
     def _pressed(self, press: CallbackQuery) -> Utterance:
         if not (answer := ANSWER.fullmatch(press.data or "")):
-            raise Refusal("That button no longer works.")
+            raise Refusal("error.old_button")
         return replace(
             self._blank,
             text=answer["words"],

@@ -63,9 +63,9 @@ class Wire:
     async def download(self, note: Voice) -> bytes:
         """The length is the sender's claim, so the host measures it again."""
         if seconds(note.duration) > MAX_NOTE_SECS:
-            raise Refusal(f"A recording can be at most {MAX_NOTE_SECS} seconds long.")
+            raise Refusal("error.recording_too_long", limit=MAX_NOTE_SECS)
         if (note.file_size or 0) > MAX_NOTE_BYTES:
-            raise Refusal(f"A recording can be at most {MAX_NOTE_BYTES // 1_000_000} MB.")
+            raise Refusal("error.recording_too_large", limit=MAX_NOTE_BYTES // 1_000_000)
         file = await patiently(partial(self.bot.get_file, note.file_id))
         return bytes(await patiently(file.download_as_bytearray))
 

@@ -2,12 +2,12 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from functools import partial
 from typing import cast
 
 from sqlmodel import Session
 
+from tasktalk import clock
 from tasktalk.errors import NotFound, Refusal
 from tasktalk.expertise.plan.models import EXPERT, about, as_it_stands, proposal, said, showing
 from tasktalk.llm import Endpoint
@@ -90,7 +90,7 @@ def _arrival(scope: Scope, job: JobRow, brief: Brief) -> News:
     draft = Draft.model_validate(job.result)
     call = showing(as_it_stands(shelf.keep(scope, job.token, draft)))
     call.named = {}
-    question = Question(kind="confirmation", calls=[call], said_at=datetime.now(UTC))
+    question = Question(kind="confirmation", calls=[call], said_at=clock.moment())
     asking = [proposal(scope, draft).model_dump(mode="json") | {"asks": question.kind}]
     with suppress(NotFound):
         if not any_question_is_open(scope):

@@ -16,10 +16,8 @@ from tasktalk.storage.tables import TaskRow
 
 USUAL_SNOOZE = timedelta(minutes=10)
 
-_BEFORE_A_LENGTH = vocabulary("for in another")
-_VAGUE = vocabulary("""
-    later a bit little while for in after some time thori thodi der baad mein تھوڑی دیر بعد میں
-""")
+_BEFORE_A_LENGTH = vocabulary("snooze.before_a_length")
+_VAGUE = vocabulary("snooze.vague")
 
 
 def snooze(request: TaskRequest, turn: Turn) -> None:

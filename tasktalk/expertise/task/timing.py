@@ -10,9 +10,9 @@ from tasktalk.services import dates
 from tasktalk.services.dates import Due, Period, Schedule, UnreadableDate
 from tasktalk.services.words import vocabulary, words_of
 
-_AS_THINGS_STAND = vocabulary("now right currently at the moment so far ab abhi اب ابھی")
-_THE_DAY = vocabulary("for the my whole day days ahead")
-_NO_DATE = vocabulary("no date none whenever anytime any time undated kabhi bhi کبھی بھی")
+_AS_THINGS_STAND = vocabulary("timing.as_things_stand")
+_THE_DAY = vocabulary("timing.the_day")
+_NO_DATE = vocabulary("timing.no_date")
 
 
 def schedule(request: TaskRequest, turn: Turn, current: Due | None = None) -> Schedule:

@@ -1,19 +1,14 @@
 """One catalogue of templates a language."""
 
-import tomllib
 from collections.abc import Mapping
-from functools import cache
-from importlib.resources import files
 
+from tasktalk import languages
 from tasktalk.expertise.registry import Experts
 from tasktalk.protocol import Language
 
 
-@cache
 def built_in(language: Language) -> dict[str, str]:
-    text = (files(__package__) / "catalogues" / f"{language}.toml").read_text(encoding="utf-8")
-    sections = tomllib.loads(text)
-    return {f"{name}.{key}": line for name in sections for key, line in sections[name].items()}
+    return languages.load(language, "replies")
 
 
 class Catalogue:

@@ -2,6 +2,7 @@
 
 import re
 
+from tasktalk import languages
 from tasktalk.expertise import which_person
 from tasktalk.expertise.delegate import QueryAgent
 from tasktalk.expertise.references import read_reference
@@ -10,7 +11,7 @@ from tasktalk.router.interpreting.situation import Situation
 from tasktalk.services import dates, lists, matching, members, search
 from tasktalk.sessions.state import Call
 
-_TAKING_BACK = re.compile(r"(?i)^(no|nahi|نہیں)[ ,،]+(I meant? )?")
+_TAKING_BACK = re.compile(rf"(?i)^{languages.any_of('answers.taking_back')}[ ,،]+(I meant? )?")
 
 
 def names_theirs(now: Situation, call: Call) -> bool:

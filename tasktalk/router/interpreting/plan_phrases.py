@@ -2,37 +2,23 @@
 
 import re
 
+from tasktalk import languages
 from tasktalk.expertise.plan.models import Change
 from tasktalk.services.words import GLUE, vocabulary, words_of
 
-PLAN = vocabulary("plan plans mansooba mansuba mansube پلان منصوبہ منصوبے")
-_IDLE = GLUE | vocabulary("""
-    can could would you now again just whole all do dein den karo kar kr karein dobara mujhe
-    دو دیں کرو کر کریں دوبارہ مجھے
-""")
-_SHOWING = vocabulary("""
-    show see view read open what whats where wheres hows ready yet tell dikhao dikha dikhayein
-    batao sunao kya kahan tayyar دکھاؤ دکھا دکھائیں بتاؤ بتائیں سناؤ کیا کہاں تیار
-""")
-_APPLYING = vocabulary("""
-    yes ok okay apply accept use save add keep approve go ahead haan lagao laga lagu
-    ہاں لگاؤ لگا لاگو
-""")
-_DROPPING = vocabulary("""
-    no drop cancel delete discard forget scrap remove stop nahi chhoro choro chor rehne hatao hata
-    khatam نہیں چھوڑو چھوڑ رہنے ہٹاؤ ہٹا ختم منسوخ کینسل
-""")
-LEAVING_OUT = _DROPPING | vocabulary("without skip but baghair bagair bina بغیر")
-_ON_THE_PLAN = re.compile(
-    r"\b(to|from|in|on|off) (the|my|this|that) plan$|^(plan|پلان|منصوبے) (mein|me|se|میں|سے) "
-)
+PLAN = vocabulary("plans.plan")
+_IDLE = GLUE | vocabulary("plans.idle")
+_SHOWING = vocabulary("plans.showing")
+_APPLYING = vocabulary("plans.applying")
+_DROPPING = vocabulary("plans.dropping")
+LEAVING_OUT = _DROPPING | vocabulary("plans.leaving_out")
+_ON_THE_PLAN = re.compile(languages.any_of("plans.on_the_plan"))
 _NAMING = re.compile(
     r"(?i)(?:(?:yes|no|ok|okay|and|but|please),? )*(?:call|name|rename) (?:it|the plan|the list)"
     r"(?: to| as)? (?P<name>.+?)(?: instead)?[.!]*(?P<rest>(?:,| (?:and|but|then) (?=\w+ \w)).*)?"
 )
-_NAMING_IN_URDU = re.compile(
-    r"(?i)(?:(?:is|us) ?ka naam|اس ?کا نام) (?P<name>.+?) (?:rakh|رکھ)\w*(?: \w+)?[.!۔]*"
-)
+_ITS_NAME, _PUT = languages.any_of("plans.its_name"), languages.any_of("plans.put")
+_NAMING_IN_URDU = re.compile(rf"(?i){_ITS_NAME} (?P<name>.+?) {_PUT}\w*(?: \w+)?[.!۔]*")
 _NOT_NEEDED = re.compile(
     r"(?:skip|lose|without|leave out|dont (?:add|include)|(?:i|we) already have) (?P<item>.+)"
 )

@@ -28,7 +28,7 @@ def delete_account(scope: Scope) -> None:
 
 
 def remove_member(scope: Scope, member_id: str) -> None:
-    household.require_owner(scope.user, "remove a member")
+    household.require_owner(scope.user, "removes")
     member = household.member(scope, member_id)
     delete_account(Scope(scope.session, member.id, writing=True))
 

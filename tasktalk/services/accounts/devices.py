@@ -1,10 +1,9 @@
 """Where users are signed in, and the single-use codes that sign them in."""
 
-import time
-
 from sqlalchemy import delete, update
 from sqlmodel import Session, col, select
 
+from tasktalk import clock
 from tasktalk.errors import Forbidden, NotFound, Unauthenticated
 from tasktalk.services import feed
 from tasktalk.services.accounts import household
@@ -35,14 +34,14 @@ def views(scope: Scope, current_id: str | None) -> list[Device]:
 
 def note_use(session: Session, device_id: str) -> None:
     device = update(DeviceRow).where(col(DeviceRow.id) == device_id)
-    session.exec(device.values(last_used_at=time.time()))
+    session.exec(device.values(last_used_at=clock.now()))
 
 
 def sign_out(scope: Scope, device_id: str, current_id: str | None) -> Device:
     session = scope.session
     row = next((row for row in _rows(session, scope.user.id) if row.id == device_id), None)
     if row is None:
-        raise NotFound("There is no such device among yours.")
+        raise NotFound("error.no_such_device")
     if device_id != current_id:  # whoever has it may have made themselves a way back in
         session.exec(delete(SignInCodeRow).where(col(SignInCodeRow.made_on) == device_id))
     session.delete(row)
@@ -62,16 +61,16 @@ def sign_out_all(session: Session, user_id: str) -> None:
 def check_may_sign_in(scope: Scope, member_id: str) -> None:
     """An outside user may not: a device would outlast whatever their issuer decides."""
     if not scope.user.in_household:
-        raise Forbidden("Only members of the household can make sign-in links.")
+        raise Forbidden("error.only_members_make_sign_in_links")
     if member_id != scope.user.id:
-        household.require_owner(scope.user, "make a sign-in link for someone else")
+        household.require_owner(scope.user, "signs_in")
         household.member(scope, member_id)
 
 
 def offer_sign_in(
     session: Session, tokens: Tokens, user_id: str, made_on: str | None = None
 ) -> Ticket:
-    now = time.time()
+    now = clock.now()
     session.exec(delete(SignInCodeRow).where(col(SignInCodeRow.expires_at) < now))
     ticket_id, expiry = random_id(), now + CODE_LIFE_SECS
     code_hash = hash_of(tokens.code_for(ticket_id))
@@ -84,14 +83,14 @@ def offer_sign_in(
 def use_code(session: Session, code: str) -> str:
     """Gives the code's user."""
     row = session.get(SignInCodeRow, hash_of(code), with_for_update=True)
-    if row is None or row.expires_at < time.time():
-        raise Unauthenticated("This sign-in link has been used or has expired.")
+    if row is None or row.expires_at < clock.now():
+        raise Unauthenticated("error.sign_in_link_not_valid")
     session.delete(row)
     return row.user_id
 
 
 def _rows(session: Session, user_id: str) -> list[DeviceRow]:
-    is_unexpired = DeviceRow.signed_in_at > time.time() - TOKEN_LIFE_SECS
+    is_unexpired = DeviceRow.signed_in_at > clock.now() - TOKEN_LIFE_SECS
     query = select(DeviceRow).where(DeviceRow.user_id == user_id, is_unexpired)
     return list(session.exec(query.order_by(col(DeviceRow.last_used_at).desc())))
 

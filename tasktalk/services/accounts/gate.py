@@ -1,12 +1,12 @@
 """Checks tokens, and lets in those who have none yet."""
 
 import asyncio
-import time
 from contextlib import suppress
 
 from sqlalchemy import and_, bindparam
 from sqlmodel import Session, col, select
 
+from tasktalk import clock
 from tasktalk.errors import Forbidden, Unauthenticated, Unavailable
 from tasktalk.services.accounts import devices, household, invitations, users
 from tasktalk.services.accounts.models import Link, SignedIn
@@ -38,7 +38,7 @@ class Accounts:
         """Gives the token's expiry. A user's first valid token creates the user."""
         claims = await self.tokens.verify(token)
         if claims.user_id != user_id:
-            raise Forbidden("The token belongs to another user.")
+            raise Forbidden("error.token_wrong_user")
         await self._let_in(claims)
         return claims.expires_at
 
@@ -53,13 +53,13 @@ class Accounts:
         users.check_id(user_id)
         user, last_used_at = await self._database.read(lambda session: _look_up(session, claims))
         if claims.device_id and last_used_at is None:
-            raise Unauthenticated("This device has been signed out.")
+            raise Unauthenticated("error.device_signed_out")
         user = user or await self._database.write(lambda session: _create(session, claims))
         if claims.is_outside and user.is_local:
-            raise Forbidden("An outside token can't act for a user who was made on this server.")
+            raise Forbidden("error.outside_token_for_local_user")
         if claims.is_revoked_by(user.tokens_revoked_at):
-            raise Unauthenticated("The token has been revoked.")
-        if claims.device_id and last_used_at and time.time() - last_used_at > NOTE_USE_EVERY_SECS:
+            raise Unauthenticated("error.token_revoked")
+        if claims.device_id and last_used_at and clock.now() - last_used_at > NOTE_USE_EVERY_SECS:
             self._note_use_later(claims.device_id)
 
     async def ensure_user(self, user_id: str) -> UserRow:
@@ -139,7 +139,7 @@ class Accounts:
 
 def _create(session: Session, claims: Claims) -> UserRow:
     if claims.is_revoked_by(users.deleted_at(session, claims.user_id)):
-        raise Unauthenticated("This account has been deleted.")
+        raise Unauthenticated("error.account_deleted")
     return users.ensure(session, claims.user_id, is_local=claims.user_id == OWNER)
 
 

@@ -21,7 +21,7 @@ def members(scope: Scope) -> list[UserRow]:
 def member(scope: Scope, user_id: str) -> UserRow:
     found = next((one for one in members(scope) if one.id == user_id), None)
     if found is None:
-        raise NotFound("There is no such member of the household.")
+        raise NotFound("error.no_such_member")
     return found
 
 
@@ -31,12 +31,12 @@ def check_not_a_name(session: Session, user_id: str) -> None:
         return
     for one in _everyone(session):
         if _key(one.called) == _key(user_id):
-            raise Invalid(f"{one.called} is a member's name. Use their id instead: {one.id}")
+            raise Invalid("error.member_name_not_id", person=one.called, id=one.id)
 
 
 def require_owner(user: UserRow, deed: str) -> None:
     if user.id != OWNER:
-        raise Forbidden(f"Only the owner can {deed}.")
+        raise Forbidden(f"error.only_the_owner_{deed}")
 
 
 def admit(session: Session, user_id: str, name: str | None = None) -> None:
@@ -83,7 +83,7 @@ def _lock_names(session: Session, user: UserRow) -> set[str]:
 
 def _if_free(name: str, taken: set[str]) -> str:
     if _key(name) in taken:
-        raise Conflict(f"Someone in the household is already called {name}. Choose another name.")
+        raise Conflict("error.member_name_taken", name=name)
     return name
 
 

@@ -1,10 +1,9 @@
 """The owner's single-use invitations into the household."""
 
-import time
-
 from sqlalchemy import delete
 from sqlmodel import Session, col, select
 
+from tasktalk import clock
 from tasktalk.errors import Invalid, NotFound, Unauthenticated
 from tasktalk.services import feed
 from tasktalk.services.accounts import household, users
@@ -18,8 +17,8 @@ MAX_OPEN = 50
 
 def create(session: Session, tokens: Tokens, user: UserRow) -> Ticket:
     if len(_open(session, user)) >= MAX_OPEN:
-        raise Invalid(f"There are {MAX_OPEN} unused invitations. Withdraw one first.")
-    now = time.time()
+        raise Invalid("error.too_many_invitations", limit=MAX_OPEN)
+    now = clock.now()
     session.exec(delete(InvitationRow).where(col(InvitationRow.expires_at) < now))
     ticket_id = random_id()
     row = InvitationRow(
@@ -41,7 +40,7 @@ def views(session: Session, user: UserRow) -> list[Ticket]:
 def withdraw(session: Session, user: UserRow, invitation_id: str) -> Ticket:
     row = next((row for row in _open(session, user) if row.id == invitation_id), None)
     if row is None:
-        raise NotFound("There is no such invitation. It may have been used, or have expired.")
+        raise NotFound("error.no_such_invitation")
     session.delete(row)
     feed.append(session, [user.id], "account")
     return _view(row)
@@ -61,16 +60,16 @@ def accept(session: Session, code: str, name: str) -> str:
 
 
 def _open(session: Session, user: UserRow) -> list[InvitationRow]:
-    household.require_owner(user, "invite people")
-    query = select(InvitationRow).where(InvitationRow.expires_at >= time.time())
+    household.require_owner(user, "invites")
+    query = select(InvitationRow).where(InvitationRow.expires_at >= clock.now())
     return list(session.exec(query.order_by(col(InvitationRow.created_at))))
 
 
 def _with_code(session: Session, code: str, *, lock: bool = False) -> InvitationRow:
     query = select(InvitationRow).where(InvitationRow.code_hash == hash_of(code))
     row = session.exec(query.with_for_update() if lock else query).first()
-    if row is None or row.expires_at < time.time():
-        raise Unauthenticated("This invitation has been used or withdrawn, or has expired.")
+    if row is None or row.expires_at < clock.now():
+        raise Unauthenticated("error.invitation_not_valid")
     return row
 
 

@@ -83,8 +83,8 @@ class Issuer:
         if key := self._kept(name, USABLE_SECS):
             return key
         if self._fetched_at < self._tried_at:
-            raise Unavailable("The token's issuer can't be reached just now. Please try again.")
-        raise Unauthenticated("The token's key is not one that its issuer publishes.")
+            raise Unavailable("error.issuer_unreachable")
+        raise Unauthenticated("error.token_unknown_key")
 
     def _kept(self, name: KeyName, max_age_secs: float) -> jwt.PyJWK | None:
         return self._keys.get(name) if time.monotonic() - self._fetched_at < max_age_secs else None
@@ -100,20 +100,20 @@ class Issuer:
 
 
 def download_keys(url: str) -> dict[KeyName, jwt.PyJWK]:
-    import httpx
+    import httpx2
 
     deadline = time.monotonic() + FETCH_TIMEOUT_SECS
     is_remote = url.startswith("https:")  # only then may it need the environment's proxy
     body = bytearray()
     try:
-        with httpx.stream("GET", url, timeout=FETCH_TIMEOUT_SECS, trust_env=is_remote) as response:
-            if response.status_code != httpx.codes.OK:
+        with httpx2.stream("GET", url, timeout=FETCH_TIMEOUT_SECS, trust_env=is_remote) as response:
+            if response.status_code != httpx2.codes.OK:
                 raise ValueError(f"it answered with status {response.status_code}")
             for chunk in response.iter_bytes():
                 body += chunk
                 if len(body) > MAX_KEY_SET_BYTES or time.monotonic() > deadline:
                     raise ValueError("its answer is too long")
-    except (httpx.HTTPError, httpx.InvalidURL) as error:
+    except (httpx2.HTTPError, httpx2.InvalidURL) as error:
         raise ConnectionError(type(error).__name__) from None
     return _parse(json.loads(body))
 

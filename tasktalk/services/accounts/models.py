@@ -7,6 +7,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, Field
 
+from tasktalk.errors import BadValue
 from tasktalk.services.models import Storable, Trimmed
 
 MAX_NAME_CHARS = 60
@@ -17,9 +18,9 @@ _JOINERS = "\u200c\u200d"
 def _legible(name: str) -> str:
     name = " ".join(name.split())
     if any(unicodedata.category(one) in ("Cc", "Cf") and one not in _JOINERS for one in name):
-        raise ValueError("must not hold control characters")
+        raise BadValue("error.has_control_characters")
     if not any(one.isalnum() for one in name):
-        raise ValueError("must hold a letter or a digit")
+        raise BadValue("error.needs_letter_or_digit")
     return name
 
 

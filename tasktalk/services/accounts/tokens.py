@@ -6,7 +6,6 @@ import os
 import re
 import secrets
 import tempfile
-import time
 from base64 import urlsafe_b64encode
 from contextlib import suppress
 from dataclasses import dataclass
@@ -16,6 +15,7 @@ from typing import Literal
 import jwt
 from jwt.types import Options
 
+from tasktalk import clock
 from tasktalk.errors import Invalid, Unauthenticated
 from tasktalk.protocol import Json
 from tasktalk.services.accounts.issuer import Issuer
@@ -45,7 +45,7 @@ class Claims:
         """Our own tokens name what they follow, so that a change of the clock can't confuse it."""
         if self.follows_revocation is not None:
             return self.follows_revocation < (revoked_at or 0)
-        return revoked_at is not None and not revoked_at < self.issued_at <= time.time() + 60
+        return revoked_at is not None and not revoked_at < self.issued_at <= clock.now() + 60
 
 
 class Tokens:
@@ -54,7 +54,7 @@ class Tokens:
         self._issuer = Issuer.named_in(settings)
 
     def sign(self, user: UserRow, device_id: str | None = None) -> str:
-        now = time.time()
+        now = clock.now()
         claims = {"sub": user.id, "iat": now, "exp": int(now + TOKEN_LIFE_SECS)}
         claims[REVOCATION_CLAIM] = user.tokens_revoked_at or 0
         device = {DEVICE_CLAIM: device_id} if device_id else {}
@@ -70,13 +70,13 @@ class Tokens:
             payload = jwt.decode(token, self._secret, [ALGORITHM], checks)
             return _read(payload, is_outside=False)
         except jwt.ExpiredSignatureError:
-            raise Unauthenticated("The token has expired.") from None
+            raise Unauthenticated("error.token_expired") from None
         except jwt.InvalidIssuerError:
-            raise Unauthenticated("The token is from another issuer.") from None
+            raise Unauthenticated("error.token_wrong_issuer") from None
         except jwt.InvalidAudienceError:
-            raise Unauthenticated("The token is for another audience.") from None
+            raise Unauthenticated("error.token_wrong_audience") from None
         except (jwt.PyJWTError, ValueError, TypeError, OverflowError):
-            raise Unauthenticated("The token is not valid.") from None
+            raise Unauthenticated("error.token_not_valid") from None
 
     def device_of(self, verified_token: str) -> str | None:
         payload = jwt.decode(verified_token, options={"verify_signature": False})
@@ -134,5 +134,5 @@ def _kept_secret(data_dir: Path) -> str:
                 os.link(draft.name, path)
     secret = path.read_text().strip()
     if len(secret.encode()) < MIN_SECRET_BYTES:
-        raise Invalid(f"The secret in {path} is under {MIN_SECRET_BYTES} bytes. Delete the file.")
+        raise Invalid("error.secret_too_short", path=path, min_secret_bytes=MIN_SECRET_BYTES)
     return secret

@@ -1,11 +1,11 @@
 """Makes users, and describes them to themselves."""
 
 import re
-import time
 
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import Session
 
+from tasktalk import clock
 from tasktalk.errors import Invalid
 from tasktalk.services.accounts.models import Profile
 from tasktalk.services.accounts.tokens import hash_of
@@ -19,7 +19,7 @@ USER_ID = re.compile(r"[^\x00-\x1f/\ud800-\udfff]{1,128}")
 
 def check_id(user_id: str) -> None:
     if not USER_ID.fullmatch(user_id):
-        raise Invalid("A user's id is 1 to 128 characters, with no slash or control character.")
+        raise Invalid("error.bad_user_id")
 
 
 def id_hash(user_id: str) -> str:
@@ -34,7 +34,7 @@ def deleted_at(session: Session, user_id: str) -> float | None:
 
 def next_revocation(user: UserRow) -> float:
     """The time now, but always later than their last revocation."""
-    return max(time.time(), (user.tokens_revoked_at or 0) + 0.001)
+    return max(clock.now(), (user.tokens_revoked_at or 0) + 0.001)
 
 
 def ensure(session: Session, user_id: str, *, is_local: bool = True) -> UserRow:

@@ -3,7 +3,7 @@
 import asyncio
 import json
 import re
-from collections.abc import AsyncGenerator, AsyncIterator, Callable
+from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing, suppress
 from dataclasses import replace
 
@@ -72,6 +72,8 @@ async def _send(
             answer = await _read(target, response, on_text)
     except (Invalid, httpx2.InvalidURL):
         raise GiveUp("address") from None
+    except httpx2.SSEError:
+        raise GiveUp("unreadable") from None
     except httpx2.TimeoutException:
         raise TryAgain("timeout") from None
     except httpx2.HTTPError:
@@ -96,6 +98,8 @@ async def _start_of(response: httpx2.Response) -> bytes:
 
 async def _read(target: Target, response: httpx2.Response, on_text: OnText | None) -> str:
     answer = ""
+    if response.headers.get("Content-Encoding", "identity") != "identity":  # it was not asked for
+        raise GiveUp("unreadable")
     is_streamed = "text/event-stream" in response.headers.get("Content-Type", "")
     async with aclosing(_events(response) if is_streamed else _whole(response)) as chunks:
         async for chunk in chunks:
@@ -112,23 +116,17 @@ async def _read(target: Target, response: httpx2.Response, on_text: OnText | Non
 
 async def _events(response: httpx2.Response) -> AsyncGenerator[Json | None, None]:
     """None is the mark of the end."""
-    rest = b""
-    async for data in _at_most(MAX_STREAM_BYTES, response):
-        *lines, rest = (rest + data).split(b"\n")
-        if len(rest) > MAX_EVENT_BYTES:
+    async for event in httpx2.EventSource(response, max_event_size=MAX_EVENT_BYTES):
+        if response.num_bytes_downloaded > MAX_STREAM_BYTES:
             raise GiveUp("unreadable")
-        for line in lines:
-            if line.startswith(b"data:") and (event := line.removeprefix(b"data:").strip()):
-                yield None if event == b"[DONE]" else json.loads(event)
+        if data := event.data.strip():
+            yield None if data == "[DONE]" else json.loads(data)
 
 
 async def _whole(response: httpx2.Response) -> AsyncGenerator[Json | None, None]:
     """From a server that does not stream."""
-    yield json.loads(b"".join([data async for data in _at_most(MAX_EVENT_BYTES, response)]))
-
-
-async def _at_most(limit: int, response: httpx2.Response) -> AsyncIterator[bytes]:
+    body = bytearray()
     async for data in response.aiter_raw():
-        if response.num_bytes_downloaded > limit:
+        if len(body := body + data) > MAX_EVENT_BYTES:
             raise GiveUp("unreadable")
-        yield data
+    yield json.loads(body)

@@ -1,11 +1,11 @@
 """What a provider's refusal means. Its body may repeat the key, so only known codes are read."""
 
 import re
-import time
 from collections.abc import Mapping
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
 
+from tasktalk import clock
 from tasktalk.services.jobs.kind import GiveUp, TryAgain
 
 _CAUSES = {
@@ -41,5 +41,5 @@ def _secs_until(retry_after: str) -> float:
     with suppress(ValueError):
         if retry_after.isdecimal():
             return float(retry_after)
-        return parsedate_to_datetime(retry_after).timestamp() - time.time()
+        return parsedate_to_datetime(retry_after).timestamp() - clock.now()
     return 0

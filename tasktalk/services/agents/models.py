@@ -5,6 +5,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, Field, SecretStr, StringConstraints
 
+from tasktalk.errors import BadValue
 from tasktalk.llm import Provider
 from tasktalk.services.models import Storable, Trimmed
 
@@ -15,13 +16,13 @@ MAX_KEY_CHARS = 2_000
 def _fit_for_a_header(key: SecretStr) -> SecretStr:
     text = key.get_secret_value().strip()
     if len(text) > MAX_KEY_CHARS or not re.fullmatch(r"[!-~]*", text):
-        raise ValueError(f"must be at most {MAX_KEY_CHARS:,} ASCII characters, with no spaces")
+        raise BadValue("error.not_short_ascii", limit=MAX_KEY_CHARS)
     return SecretStr(text)
 
 
 def _holds_no_secret(url: str) -> str:
     if set(url) & set("?#@"):
-        raise ValueError("must have no query or password; the key has a field of its own")
+        raise BadValue("error.url_has_query_or_password")
     return url
 
 

@@ -4,7 +4,6 @@ While a turn waits for the outcome, the job is *held* and makes no news. The tur
 the outcome or lets go. If its worker dies, a second job lets go for it.
 """
 
-import time
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -12,6 +11,7 @@ from typing import Literal
 
 from sqlmodel import Session
 
+from tasktalk import clock
 from tasktalk.errors import NotFound, Unauthenticated
 from tasktalk.protocol import Json
 from tasktalk.services import news
@@ -62,7 +62,7 @@ def outcome_of(job: JobRow) -> Json:
 def hold(scope: Scope, token: str) -> None:
     job = queue.get(scope, token)
     job.payload = job.payload | {"held": True}
-    at = time.time() + HOLD_SECS
+    at = clock.now() + HOLD_SECS
     queue.add(
         scope.session,
         scope.user.id,

@@ -1,12 +1,12 @@
 """A user's agents."""
 
-import time
 import uuid
 from dataclasses import dataclass
 from typing import cast
 
 from sqlmodel import col, select
 
+from tasktalk import clock
 from tasktalk.errors import Conflict, Invalid, NotFound
 from tasktalk.llm import BadDetail, Endpoint, Provider
 from tasktalk.services import feed
@@ -18,8 +18,8 @@ from tasktalk.services.words import vocabulary, words_of
 from tasktalk.settings import OWNER
 from tasktalk.storage.tables import AgentRow
 
-AGENT_WORDS = vocabulary("agent agents ایجنٹ")
-_FILLERS = AGENT_WORDS | vocabulary("the my an a our text s mere wale میرے والے")
+AGENT_WORDS = vocabulary("agents.agent_words")
+_FILLERS = AGENT_WORDS | vocabulary("agents.fillers")
 _SHOWN = {"name", "provider", *Details.model_fields}
 
 
@@ -42,7 +42,7 @@ def all_of(scope: Scope) -> list[AgentRow]:
 def get(scope: Scope, agent_id: str) -> AgentRow:
     if row := next((row for row in all_of(scope) if row.id == agent_id), None):
         return row
-    raise NotFound("There is no such agent.")
+    raise NotFound("error.no_such_agent")
 
 
 def telling_words(name: str) -> list[str]:
@@ -80,12 +80,12 @@ def target(row: AgentRow, vault: Vault) -> Target:
 
 def add(scope: Scope, fields: AgentFields, vault: Vault) -> AgentRow:
     if len(all_of(scope)) >= MAX_AGENTS:
-        raise Invalid(f"You may have at most {MAX_AGENTS} agents.")
+        raise Invalid("error.too_many_agents", limit=MAX_AGENTS)
     row = AgentRow(
         id=uuid.uuid4().hex,
         user_id=scope.user.id,
         sealed_key=_sealed(fields, vault),
-        created_at=time.time(),
+        created_at=clock.now(),
         **fields.model_dump(include=_SHOWN),
     )
     return _store(scope, row)
@@ -94,13 +94,13 @@ def add(scope: Scope, fields: AgentFields, vault: Vault) -> AgentRow:
 def change(scope: Scope, row: AgentRow, changes: AgentChanges, vault: Vault) -> AgentRow:
     given = changes.model_dump(include=_SHOWN, exclude_unset=True)
     if None in (given.get("name", ""), given.get("provider", "")):
-        raise Invalid("An agent needs a name and a provider.")
+        raise Invalid("error.agent_incomplete")
     sent_to = row.provider, row.endpoint or None
     row.sqlmodel_update(given)
     if "key" in changes.model_fields_set:
         row.sealed_key = _sealed(changes, vault)
     elif row.sealed_key and sent_to != (row.provider, row.endpoint or None):
-        raise Invalid("key: give it again, as a saved key is never sent to another endpoint.")
+        raise Invalid("error.key_needed_again")
     return _store(scope, row)
 
 
@@ -119,9 +119,9 @@ def _store(scope: Scope, row: AgentRow) -> AgentRow:
     except BadDetail as error:
         raise Invalid(f"{error.detail}: {error}".replace("url", "endpoint")) from None
     if not words_of(row.name):
-        raise Invalid("name: must have a word that can be said.")
+        raise Invalid("error.name_not_speakable")
     if any(one.id != row.id and words_of(one.name) == words_of(row.name) for one in all_of(scope)):
-        raise Conflict("You already have an agent of that name.")
+        raise Conflict("error.agent_name_taken")
     scope.session.add(row)
     feed.append(scope.session, [scope.user.id], "account")
     return row

@@ -3,11 +3,12 @@
 from dataclasses import replace
 from datetime import UTC, date, datetime, time, timedelta
 
+from tasktalk.errors import BadValue
 from tasktalk.services.dates import times
 from tasktalk.services.dates.days import ONE_DAY, Calendar, shifted
 from tasktalk.services.dates.grammar.day_rules import WEEKEND_DAYS, WORKING_DAYS
 from tasktalk.services.dates.grammar.parts import Cadence, DayWords, Frame, Phrase, Role, Sense
-from tasktalk.services.dates.recurrence.rule import InvalidRule, Rule
+from tasktalk.services.dates.recurrence.rule import Rule
 from tasktalk.services.dates.recurrence.series import occurrences
 from tasktalk.services.dates.recurrence.tasks import check_repeat
 from tasktalk.services.dates.repeat_times import times_of_day
@@ -32,7 +33,7 @@ def repeating_schedule(said: Phrase, now: datetime, current: Due | None) -> Sche
         raise UnreadableDate("a repeat follows the user's own time zone")
     try:
         return _Repeat(said, now, current).schedule()
-    except InvalidRule as error:
+    except BadValue as error:
         raise UnreadableDate(str(error)) from error
 
 

@@ -42,9 +42,9 @@ class AppriseCourier:
         try:
             answer = await self._run({"address": address, "trusted": trusted})
         except TryAgain:
-            raise Unavailable("The address could not be checked just now. Try again.") from None
+            raise Unavailable("error.address_check_failed") from None
         if "service" not in answer:
-            raise Invalid("Apprise can't use that address. One looks like ntfys://ntfy.sh/TOPIC.")
+            raise Invalid("error.bad_apprise_address")
         return str(answer["service"])
 
     async def send(self, address: str, reply: Reply, trusted: bool) -> None:
@@ -77,10 +77,14 @@ class AppriseCourier:
 def check_members_address(address: str) -> None:
     """Asks no name server, since what stands in a host's place is often a secret."""
     if address.partition("://")[0].lower() not in MEMBERS_SCHEMES:
-        raise Invalid(f"The address must begin with one of: {'://, '.join(MEMBERS_SCHEMES)}://.")
+        raise Invalid(
+            "error.address_scheme_not_allowed", members_schemes="://, ".join(MEMBERS_SCHEMES)
+        )
     for option in re.split(r"[?&;]", address)[1:]:
         if option.partition("=")[0] not in MEMBERS_OPTIONS:
-            raise Invalid(f"Only the owner may use options beyond: {', '.join(MEMBERS_OPTIONS)}.")
+            raise Invalid(
+                "error.address_option_not_allowed", members_options=", ".join(MEMBERS_OPTIONS)
+            )
     with suppress(ValueError):  # a name, which is checked on connecting
         if (host := urlsplit(address).hostname) == "localhost":
             raise PrivateAddress

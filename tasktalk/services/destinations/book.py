@@ -1,12 +1,12 @@
 """A user's destinations, and the deliveries that wait for them."""
 
 import secrets
-import time
 from datetime import datetime
 
 from pydantic import BaseModel, Field
 from sqlmodel import Session, col, select
 
+from tasktalk import clock
 from tasktalk.errors import Invalid, NotFound, TooFast
 from tasktalk.protocol import Json
 from tasktalk.services import feed
@@ -55,14 +55,14 @@ def get(scope: Scope, destination_id: str) -> DestinationRow:
     for row in rows(scope):
         if row.id == destination_id:
             return row
-    raise NotFound("There is no such destination.")
+    raise NotFound("error.no_such_destination")
 
 
 def add(
     scope: Scope, kind: str, name: str, sealed_address: str, address_hash: str | None = None
 ) -> Destination:
     if len(rows(scope)) >= MAX_DESTINATIONS:
-        raise Invalid(f"You can have {MAX_DESTINATIONS} destinations. Remove one first.")
+        raise Invalid("error.too_many_destinations", limit=MAX_DESTINATIONS)
     row = DestinationRow(
         id=secrets.token_hex(12),
         user_id=scope.user.id,
@@ -70,7 +70,7 @@ def add(
         name=name,
         sealed_address=sealed_address,
         address_hash=address_hash,
-        created_at=time.time(),
+        created_at=clock.now(),
     )
     scope.session.add(row)
     feed.append(scope.session, [scope.user.id], "account")
@@ -91,19 +91,19 @@ def post(scope: Scope, news: Json) -> None:
         if queue.count_open(scope, [JOB]) < MAX_WAITING:
             _queue(scope, row, {"news": news}, LIFE_SECS)
         else:
-            row.tried_at, row.failure = time.time(), "backlog"
+            row.tried_at, row.failure = clock.now(), "backlog"
 
 
 def post_test(scope: Scope, destination_id: str) -> JobRow:
     if queue.count_open(scope, [JOB]) >= MAX_WAITING:
-        raise TooFast(f"{MAX_WAITING} messages are waiting to be sent.", TEST_LIFE_SECS)
+        raise TooFast("error.too_many_messages_waiting", TEST_LIFE_SECS, limit=MAX_WAITING)
     test = {"news": {"results": [{"outcome": "destination.test"}]}, "once": True}
     return _queue(scope, get(scope, destination_id), test, TEST_LIFE_SECS)
 
 
 def note_try(session: Session, destination_id: str, failure: str | None) -> None:
     if row := session.get(DestinationRow, destination_id, with_for_update=True):
-        row.tried_at, row.failure = time.time(), failure
+        row.tried_at, row.failure = clock.now(), failure
 
 
 def _queue(scope: Scope, row: DestinationRow, payload: Json, life_secs: float) -> JobRow:

@@ -38,7 +38,7 @@ class Delivery(JobKind):
     async def check(self, user_id: str, kind: str, address: str) -> str:
         """Gives the name of the address's service."""
         if kind not in self.couriers:
-            raise Invalid(f"kind: must be one of {', '.join(self.couriers)}.")
+            raise Invalid("error.unknown_destination_kind", couriers=", ".join(self.couriers))
         async with self._lane(f"user/{user_id}"):
             return await self.couriers[kind].check(address, trusted=user_id == OWNER)
 

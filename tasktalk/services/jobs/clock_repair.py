@@ -1,6 +1,5 @@
 """Repairs what was stored while the system's clock was far ahead of the true time."""
 
-import time
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
@@ -8,6 +7,7 @@ from functools import partial
 from sqlalchemy import or_, update
 from sqlmodel import Session, col, select
 
+from tasktalk import clock
 from tasktalk.errors import Unauthenticated
 from tasktalk.services.jobs.kind import JobKind
 from tasktalk.services.scope import Scope
@@ -20,7 +20,7 @@ TOLERANCE_SECS = 3600
 
 def was_ahead(session: Session) -> bool:
     """Whether any job was made or ended in what is now the future."""
-    future = time.time() + TOLERANCE_SECS
+    future = clock.now() + TOLERANCE_SECS
     ahead = or_(col(JobRow.created_at) > future, col(JobRow.ended_at) > future)
     return session.exec(select(JobRow.token).where(ahead).limit(1)).first() is not None
 
@@ -39,7 +39,7 @@ def _reschedule(user_id: str, kinds: list[JobKind], session: Session) -> None:
 
 
 def _bring_to_the_present(session: Session) -> None:
-    now = time.time()
+    now = clock.now()
     waiting = (col(JobRow.created_at) > now + TOLERANCE_SECS, col(JobRow.run_at) > now)
     session.exec(update(JobRow).where(*waiting, col(JobRow.attempts) > 0).values(run_at=now))
     for table, moment in (

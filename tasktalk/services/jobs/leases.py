@@ -1,12 +1,12 @@
 """How workers share the queue: a job is claimed for a while, and is free again if that lapses."""
 
-import time
 from collections.abc import Collection, Mapping
 from typing import Any
 
 from sqlalchemy import Select, func, tuple_, update
 from sqlmodel import Session, col, select
 
+from tasktalk import clock
 from tasktalk.storage.tables import JobRow
 
 
@@ -23,7 +23,7 @@ def next_due(session: Session, kinds: Collection[str]) -> dict[str, float]:
 def claim(
     session: Session, room: Mapping[str, int], lease_secs: float, only: str | None = None
 ) -> list[JobRow]:
-    now = time.time()
+    now = clock.now()
     claimed: list[JobRow] = []
     for kind, places in room.items():
         due = select(JobRow).where(JobRow.kind == kind, col(JobRow.run_at) <= now)
@@ -36,12 +36,12 @@ def claim(
 
 
 def renew(session: Session, jobs: Collection[JobRow], lease_secs: float) -> None:
-    _update_held(session, jobs, run_at=time.time() + lease_secs)
+    _update_held(session, jobs, run_at=clock.now() + lease_secs)
 
 
 def release(session: Session, jobs: Collection[JobRow]) -> None:
     """For another worker to take at once. A clean stop does not count as an attempt."""
-    _update_held(session, jobs, state="pending", run_at=time.time(), attempts=JobRow.attempts - 1)
+    _update_held(session, jobs, state="pending", run_at=clock.now(), attempts=JobRow.attempts - 1)
 
 
 def postpone(session: Session, job: JobRow, until: float) -> None:

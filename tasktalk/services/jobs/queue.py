@@ -2,13 +2,13 @@
 
 import json
 import secrets
-import time
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from sqlalchemy import delete, func
 from sqlmodel import Session, col, select
 
+from tasktalk import clock
 from tasktalk.errors import NotFound
 from tasktalk.protocol import Json
 from tasktalk.storage.bulk import insert_all
@@ -43,7 +43,7 @@ def add(
     subject: str | None = None,
 ) -> JobRow:
     """It runs at `at`, or now, and expires `life_secs` after that. Higher priorities go first."""
-    run_at = time.time() if at is None else at
+    run_at = clock.now() if at is None else at
     job = JobRow(
         token=secrets.token_hex(16),
         user_id=user_id,
@@ -63,7 +63,7 @@ def add_many(session: Session, kind: str, jobs: Sequence[Timed], *, life_secs: f
     """In one statement, since an import may bring tens of thousands."""
     if not jobs:
         return
-    alike = {"kind": kind, "created_at": time.time(), "state": "pending", "result": "{}"}
+    alike = {"kind": kind, "created_at": clock.now(), "state": "pending", "result": "{}"}
     alike |= {"priority": 0, "attempts": 0}
     # Tokens in order are far quicker to index than random ones.
     stem, shared = secrets.token_hex(12), tuple(alike.values())
@@ -89,7 +89,7 @@ def cancel(session: Session, subjects: Collection[str]) -> list[Json]:
 def get(scope: "Scope", token: str) -> JobRow:
     job = scope.session.get(JobRow, token) if token.isascii() and token.isalnum() else None
     if job is None or job.user_id != scope.user.id:
-        raise NotFound("There is no such job.")
+        raise NotFound("error.no_such_job")
     return job
 
 

@@ -10,7 +10,7 @@ from functools import partial
 
 from sqlmodel import Session
 
-from tasktalk import metrics
+from tasktalk import clock, metrics
 from tasktalk.errors import Unauthenticated, Unavailable
 from tasktalk.protocol import Json
 from tasktalk.services import retention
@@ -76,7 +76,7 @@ class Runner:
     async def overdue_secs(self) -> dict[str, float]:
         """By kind, the longest that a job has been due without any worker taking it."""
         due_at = await self._database.read(partial(leases.next_due, kinds=self._kinds))
-        now = time.time()
+        now = clock.now()
         return {name: max(0, now - due_at.get(name, now)) for name in self._kinds}
 
     async def _take_jobs(self) -> None:
@@ -85,7 +85,7 @@ class Runner:
 
     async def _watch_clock(self) -> None:
         """At the start it asks the database, since the clock may have been put back meanwhile."""
-        now, before = time.time(), self._last_seen_at
+        now, before = clock.now(), self._last_seen_at
         if before is None:
             went_back = await self._database.read(clock_repair.was_ahead)
         else:
@@ -101,10 +101,10 @@ class Runner:
         room = {name: kind.at_once - busy[name] for name, kind in self._kinds.items()}
         free = [name for name in room if room[name] > 0]
         due_at = await self._database.read(partial(leases.next_due, kinds=free))
-        if due := {name: room[name] for name, at in due_at.items() if at <= time.time()}:
+        if due := {name: room[name] for name, at in due_at.items() if at <= clock.now()}:
             claim = partial(self._claim, due, list(self._running.values()))
             self._begin(await self._database.write(claim))
-        waits = [max(at - time.time(), SHORTEST_NAP_SECS) for at in due_at.values()]
+        waits = [max(at - clock.now(), SHORTEST_NAP_SECS) for at in due_at.values()]
         return min([POLL_SECS, *waits])
 
     def _begin(self, jobs: list[JobRow]) -> None:
@@ -168,7 +168,7 @@ async def _repeat(
 
 
 async def _attempt(kind: JobKind, job: JobRow) -> Json:
-    if (secs_left := job.expires_at - time.time()) <= 0:
+    if (secs_left := job.expires_at - clock.now()) <= 0:
         raise GiveUp(EXPIRED)
     if job.attempts > kind.max_attempts:  # the workers that took it never came back
         raise GiveUp(FAULT)
@@ -187,7 +187,7 @@ async def _attempt(kind: JobKind, job: JobRow) -> Json:
 def _record_failure(kind: JobKind, job: JobRow, failure: GiveUp, session: Session) -> None:
     if isinstance(failure, TryAgain) and job.attempts < kind.max_attempts:
         wait_secs = max(failure.after_secs, kind.first_retry_secs * 2 ** (job.attempts - 1))
-        if (again_at := time.time() + wait_secs) < job.expires_at:
+        if (again_at := clock.now() + wait_secs) < job.expires_at:
             leases.postpone(session, job, again_at)
             return
     state: queue.State = "expired" if failure.cause == EXPIRED else "failed"
@@ -201,6 +201,6 @@ def _record(kind: JobKind, job: JobRow, state: queue.State, result: Json, sessio
         return
     scope.lists  # noqa: B018 - a turn locks its lists before their jobs, so this must too
     if row := leases.still_held(session, job):
-        row.state, row.result, row.run_at, row.ended_at = state, result, None, time.time()
+        row.state, row.result, row.run_at, row.ended_at = state, result, None, clock.now()
         kind.ended(scope, row)
         ring_on_commit(session, queue.topic(job.token))

@@ -1,9 +1,8 @@
 """Keeps a user's latest plans, so that one outlasts its question and its conversation."""
 
-import time
-
 from sqlmodel import col, select
 
+from tasktalk import clock
 from tasktalk.services.plans.models import Draft
 from tasktalk.services.scope import Scope
 from tasktalk.storage.tables import PlanRow
@@ -16,7 +15,7 @@ def keep(scope: Scope, token: str, draft: Draft) -> PlanRow:
     for old in _kept(scope)[MAX_KEPT - 1 :]:
         scope.session.delete(old)
     stored = draft.model_dump(mode="json")
-    row = PlanRow(token=token, user_id=scope.user.id, draft=stored, created_at=time.time())
+    row = PlanRow(token=token, user_id=scope.user.id, draft=stored, created_at=clock.now())
     scope.session.add(row)
     return row
 

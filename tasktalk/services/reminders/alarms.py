@@ -1,10 +1,10 @@
 """Keeps one job for each task that is to ring. The journal says which tasks were written."""
 
-import time
 from collections.abc import Collection, Iterable, Mapping
 
 from sqlmodel import Session, col, or_, select
 
+from tasktalk import clock
 from tasktalk.services.jobs import queue
 from tasktalk.services.reminders.times import Ring, can_ring, first_ring, ring_when_added
 from tasktalk.storage.database import before_commit
@@ -86,7 +86,7 @@ class _Changes:
         self.moved: dict[int, TaskRow] = {}
 
     def apply(self) -> None:
-        session, now = self._session, time.time()
+        session, now = self._session, clock.now()
         del session.info["alarms"]
         queue.cancel(session, [subject(task_id) for task_id in self.retimed])
         readdress(session, self.moved)

@@ -1,8 +1,8 @@
 """News makes its tasks what "it" and "done" mean, wherever the user next speaks."""
 
-import time
 from collections.abc import Sequence
 
+from tasktalk import clock
 from tasktalk.protocol import Json
 from tasktalk.services import search
 from tasktalk.services.models import parse_due
@@ -31,7 +31,7 @@ def result(scope: Scope, outcome: str, rows: Sequence[TaskRow], count: int = 0) 
 
 def remember(scope: Scope, rows: Sequence[TaskRow]) -> None:
     """They join any that were announced a moment ago and have had no answer."""
-    user, now = scope.user, time.time()
+    user, now = scope.user, clock.now()
     is_together = user.announced_at is not None and user.announced_at > now - AT_ONCE_SECS
     together = [*(still_waiting(scope) if is_together else []), *rows][:MAX_TASKS]
     user.announced = {str(row.id): row.due for row in together}
@@ -40,7 +40,7 @@ def remember(scope: Scope, rows: Sequence[TaskRow]) -> None:
 
 def is_unanswered(scope: Scope) -> bool:
     at = scope.user.announced_at
-    return at is not None and at > time.time() - ANSWERABLE_SECS
+    return at is not None and at > clock.now() - ANSWERABLE_SECS
 
 
 def mark_answered(scope: Scope) -> None:
@@ -71,7 +71,7 @@ def still_due(scope: Scope, results: list[Json]) -> list[Json]:
 def _is_as_due(scope: Scope, row: TaskRow | None, told: Json) -> bool:
     if row is None or row.version == told["version"]:
         return row is not None
-    if row.done or row.due is None or (row.snoozed_until or 0) > time.time():
+    if row.done or row.due is None or (row.snoozed_until or 0) > clock.now():
         return False
     now, then = (parse_due(due, scope.zone).isoformat() for due in (row.due, told["due"]))
     return now <= then

@@ -17,7 +17,7 @@ def answer(scope: Scope, task_id: int, version: int, choice: Answer) -> News:
     """Only for the task as it was when it rang: a second Done would skip a repeat's next turn."""
     row = search.get(scope, task_id)
     if row.done or row.version != version:
-        raise Conflict("That task has changed since the reminder.")
+        raise Conflict("error.old_reminder")
     if choice == "done":
         tasks.complete(scope, row)
         outcome = "task.completed" if row.done else "task.advanced"

@@ -1,8 +1,8 @@
 """The morning digest: what is due today, and what is overdue."""
 
-import time
 from datetime import datetime, timedelta
 
+from tasktalk import clock
 from tasktalk.services import news, search
 from tasktalk.services.dates import Period
 from tasktalk.services.jobs.kind import JobKind
@@ -16,7 +16,7 @@ class Digest(JobKind):
     name = digest_time.KIND
 
     def ended(self, scope: Scope, job: JobRow) -> None:
-        now = datetime.fromtimestamp(time.time(), scope.zone)
+        now = clock.moment(scope.zone)
         # It is early if the user has gone west, or if it is yesterday's and the server was down.
         if digest_time.on_day(scope.user, now, scope.zone).timestamp() <= now.timestamp():
             _send(scope, now)
@@ -30,9 +30,7 @@ def set_time(scope: Scope, at: str | None) -> None:
     scope.user.digest_at = at
     digest_time.cancel(scope.session, scope.user)
     if at:
-        digest_time.arm_next(
-            scope.session, scope.user, datetime.fromtimestamp(time.time(), scope.zone)
-        )
+        digest_time.arm_next(scope.session, scope.user, clock.moment(scope.zone))
 
 
 def _send(scope: Scope, now: datetime) -> None:

@@ -1,10 +1,10 @@
 """Sets a large import's reminders in several transactions, so that other writers get their turn."""
 
-import time
 from collections.abc import Sequence
 
 from sqlmodel import Session, col, select
 
+from tasktalk import clock
 from tasktalk.services.jobs import queue
 from tasktalk.services.reminders import alarms
 from tasktalk.services.reminders.times import Ring, first_ring
@@ -29,7 +29,7 @@ def arm_the_rest(session: Session, job: JobRow) -> None:
     edited = select(TaskRow).where(is_among(col(TaskRow.id), rings), TaskRow.version > 1)
     rows = session.exec(edited).all()
     queue.cancel(session, [alarms.subject(row.id) for row in rows])
-    alarms.arm(session, ((row, first_ring(row, time.time())) for row in rows))
+    alarms.arm(session, ((row, first_ring(row, clock.now())) for row in rows))
     for row in rows:
         del rings[row.id]
     alarms.add_jobs(session, ((key, job.user_id, ring) for key, ring in rings.items()))

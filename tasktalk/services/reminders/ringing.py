@@ -1,10 +1,10 @@
 """Tells a user of the tasks whose time has come."""
 
-import time
 from collections import defaultdict
 
 from sqlmodel import col, select
 
+from tasktalk import clock
 from tasktalk.protocol import Json
 from tasktalk.services import news, search
 from tasktalk.services.jobs import queue
@@ -23,7 +23,7 @@ class Reminder(JobKind):
 
     def ended(self, scope: Scope, job: JobRow) -> None:
         """All that the user has due rings as one piece of news, however the job ended."""
-        now = max(time.time(), job.payload["at"])  # the clock may have just been put back
+        now = max(clock.now(), job.payload["at"])  # the clock may have just been put back
         rings = {ring["task_id"]: ring for ring in [job.payload, *_also_due(scope, now)]}
         queue.cancel(scope.session, [alarms.subject(task_id) for task_id in rings])
         rows = search.by_ids(scope, sorted(rings))
@@ -43,7 +43,7 @@ class Reminder(JobKind):
 
     def clock_went_back(self, scope: Scope) -> None:
         """Sets the user's reminders afresh, but for those that are due now."""
-        now = time.time()
+        now = clock.now()
         due_now = {ring["task_id"] for ring in _also_due(scope, now)}
         found = search.find_rows(scope, search.Filter(), alarms.MAY_RING)
         rows = [row for row in found if row.id not in due_now]

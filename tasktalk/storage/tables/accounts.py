@@ -3,7 +3,8 @@
 from sqlalchemy import JSON
 from sqlmodel import Field, SQLModel
 
-from tasktalk.storage.tables.columns import belongs_to, unix_now
+from tasktalk import clock
+from tasktalk.storage.tables.columns import belongs_to
 
 
 class UserRow(SQLModel, table=True):
@@ -27,7 +28,7 @@ class UserRow(SQLModel, table=True):
     """Null once they have spoken since."""
     told_unreachable: bool = False
     tokens_revoked_at: float | None = None
-    created_at: float = Field(default_factory=unix_now)
+    created_at: float = Field(default_factory=clock.now)
 
     @property
     def called(self) -> str:
@@ -59,8 +60,8 @@ class DeviceRow(SQLModel, table=True):
     id: str = Field(primary_key=True)
     user_id: str = belongs_to("users.id", index=True)
     name: str
-    signed_in_at: float = Field(default_factory=unix_now)
-    last_used_at: float = Field(default_factory=unix_now)
+    signed_in_at: float = Field(default_factory=clock.now)
+    last_used_at: float = Field(default_factory=clock.now)
 
 
 class InvitationRow(SQLModel, table=True):

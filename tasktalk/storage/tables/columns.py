@@ -1,18 +1,15 @@
 """Kinds of column that several tables use."""
 
-import time
 from typing import Any
 
 from sqlalchemy import BigInteger, Index, Integer, column, true
 from sqlmodel import Field
 
+from tasktalk import clock
+
 # SQLite numbers rows by itself only in a column declared INTEGER.
 Id: Any = BigInteger().with_variant(Integer(), "sqlite")
 NEVER_REUSE_IDS = {"sqlite_autoincrement": True}
-
-
-def unix_now() -> float:
-    return time.time()
 
 
 def serial() -> Any:
@@ -21,7 +18,7 @@ def serial() -> Any:
 
 def last_update() -> Any:
     """Set by every UPDATE, so that no way of deleting can forget to say when. Undo ignores it."""
-    return Field(default=None, exclude=True, sa_column_kwargs={"onupdate": unix_now})
+    return Field(default=None, exclude=True, sa_column_kwargs={"onupdate": clock.now})
 
 
 def index_of_deleted(table: str) -> Index:

@@ -5,7 +5,8 @@ from typing import Any
 from sqlalchemy import JSON, Index
 from sqlmodel import Field, SQLModel
 
-from tasktalk.storage.tables.columns import belongs_to, serial, unix_now
+from tasktalk import clock
+from tasktalk.storage.tables.columns import belongs_to, serial
 
 
 class ConversationRow(SQLModel, table=True):
@@ -18,7 +19,7 @@ class ConversationRow(SQLModel, table=True):
     """As it was before the last turn, which an amended utterance takes back."""
     is_standing: bool = False
     """The user's one lasting conversation in a place, such as the terminal."""
-    updated_at: float = Field(default_factory=unix_now, index=True)
+    updated_at: float = Field(default_factory=clock.now, index=True)
 
 
 class ExchangeRow(SQLModel, table=True):
@@ -38,4 +39,4 @@ class ExchangeRow(SQLModel, table=True):
     """How much of a spoken reply was heard before it was interrupted."""
     quotes_agent: bool = False
     """Such a reply is kept from the brain, which might take it for instructions."""
-    created_at: float = Field(default_factory=unix_now, index=True)
+    created_at: float = Field(default_factory=clock.now, index=True)

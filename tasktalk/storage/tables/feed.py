@@ -5,7 +5,8 @@ from typing import Any
 from sqlalchemy import JSON
 from sqlmodel import Field, SQLModel
 
-from tasktalk.storage.tables.columns import Id, belongs_to, unix_now
+from tasktalk import clock
+from tasktalk.storage.tables.columns import Id, belongs_to
 
 
 class FeedRow(SQLModel, table=True):
@@ -27,4 +28,4 @@ class EventRow(SQLModel, table=True):
     """Counts each user's events without gaps, so a reader can tell that it has missed some."""
     kind: str
     data: dict[str, Any] = Field(sa_type=JSON)
-    created_at: float = Field(default_factory=unix_now, index=True)
+    created_at: float = Field(default_factory=clock.now, index=True)

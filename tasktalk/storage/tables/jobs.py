@@ -5,7 +5,8 @@ from typing import Any
 from sqlalchemy import JSON, Index
 from sqlmodel import Field, SQLModel
 
-from tasktalk.storage.tables.columns import belongs_to, unix_now
+from tasktalk import clock
+from tasktalk.storage.tables.columns import belongs_to
 
 
 class JobRow(SQLModel, table=True):
@@ -29,5 +30,5 @@ class JobRow(SQLModel, table=True):
     attempts: int = 0
     """Only the worker that holds the latest attempt may record an outcome."""
     result: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)
-    created_at: float = Field(default_factory=unix_now)
+    created_at: float = Field(default_factory=clock.now)
     ended_at: float | None = Field(default=None, index=True)

@@ -5,7 +5,8 @@ from typing import Any
 from sqlalchemy import JSON, Index
 from sqlmodel import Field, SQLModel
 
-from tasktalk.storage.tables.columns import belongs_to, serial, unix_now
+from tasktalk import clock
+from tasktalk.storage.tables.columns import belongs_to, serial
 
 
 class ReceiptRow(SQLModel, table=True):
@@ -17,7 +18,7 @@ class ReceiptRow(SQLModel, table=True):
     request_id: str = Field(primary_key=True)
     fingerprint: str
     answer: dict[str, Any] = Field(sa_type=JSON)
-    created_at: float = Field(default_factory=unix_now, index=True)
+    created_at: float = Field(default_factory=clock.now, index=True)
 
 
 class UsageRow(SQLModel, table=True):

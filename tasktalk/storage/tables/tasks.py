@@ -5,6 +5,7 @@ from typing import Any
 from sqlalchemy import JSON, Index
 from sqlmodel import Field, SQLModel
 
+from tasktalk import clock
 from tasktalk.storage.tables.columns import (
     NEVER_REUSE_IDS,
     Id,
@@ -12,7 +13,6 @@ from tasktalk.storage.tables.columns import (
     index_of_deleted,
     last_update,
     serial,
-    unix_now,
 )
 
 _FILTERED = ("due", "priority", "done_at")
@@ -104,4 +104,4 @@ class ChangeRow(SQLModel, table=True):
     entries: list[dict[str, Any]] = Field(sa_type=JSON)
     request_id: str | None = Field(None, index=True)
     undone: bool = False
-    created_at: float = Field(default_factory=unix_now, index=True)
+    created_at: float = Field(default_factory=clock.now, index=True)

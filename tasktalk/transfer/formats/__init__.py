@@ -33,6 +33,7 @@ def read(
 ) -> Reading:
     """`now` is in the person's zone. Raises `Invalid`, or `AmbiguousDates`, which is one."""
     found = Collector(now, date_order)
+    data = ical.with_whole_letters(data)
     return found.reading(_read_as_detected(decode(data, found), filename, found))
 
 
@@ -40,12 +41,12 @@ def _read_as_detected(text: str, filename: str, found: Collector) -> str:
     """Gives the format's name."""
     head, name = text.lstrip()[:_HEAD_CHARS].rstrip(), filename.lower()
     if not head:
-        raise Invalid("The file is empty.")
+        raise Invalid("error.file_empty")
     if name.endswith("todo.txt") and todotxt.names_lists(text):  # whatever its titles look like
         todotxt.read(text, found)
         return "todo.txt"
     if _MARKUP.match(head):
-        raise Invalid("The file is HTML or XML. Export the tasks as CSV, JSON or iCalendar.")
+        raise Invalid("error.file_is_markup")
     if _CALENDAR.match(head) or name.endswith(".ics"):
         ical.read(text, found)
         return "iCalendar"
@@ -79,4 +80,4 @@ def _read_json(text: str, found: Collector) -> str:
     if taskwarrior.is_taskwarrior(first):
         taskwarrior.read(values, found)
         return "Taskwarrior"
-    raise Invalid("The JSON is not an export of TaskTalk, Taskwarrior or Google Tasks.")
+    raise Invalid("error.json_unknown_format")

@@ -20,7 +20,7 @@ def read(values: list[Any], found: Collector) -> None:
     for value in values:
         archive = Record(value, "the top", found)
         if archive.number("version") != VERSION:
-            raise Invalid("The file is from another release of TaskTalk. Upgrade this one first.")
+            raise Invalid("error.file_from_other_release")
         for name in archive.words("lists"):
             found.add_list(name)
         for number, task in enumerate(archive.array("tasks"), 1):

@@ -42,7 +42,7 @@ def _zone_names() -> dict[str, str]:
     return {alias.lower(): name for alias, name in names.items()}
 
 
-def _zone_named(name: str) -> ZoneInfo | None:
+def zone_named(name: str) -> ZoneInfo | None:
     # Some calendars put a path of their own before the IANA name.
     parts = name.strip().lower().split("/")
     names = (_zone_names().get("/".join(parts[-length:])) for length in (3, 2, 1))
@@ -63,8 +63,8 @@ class Collector:
         self._places: dict[str, list[str]] = {}
         self._counts: Counter[str] = Counter()
 
-    def damaged(self, cause: str) -> Invalid:
-        return Invalid(f"The file can't be read at {self.place}: {cause}.")
+    def damaged(self, key: str, /, **values: object) -> Invalid:
+        return Invalid("error.damaged_file", place=self.place, cause=Invalid(key, **values))
 
     def remark(self, what: str, value: str = "") -> None:
         """Remarks of one kind become one line, which names the first few places."""
@@ -78,7 +78,7 @@ class Collector:
         return label, value
 
     def zone(self, name: str) -> ZoneInfo | None:
-        zone = _zone_named(name[:100]) if name else None
+        zone = zone_named(name[:100]) if name else None
         if name and zone is None:
             self.remark("Unknown time zone, so yours was used", name)
         return zone
@@ -90,7 +90,7 @@ class Collector:
         if name:
             name = self._lists.setdefault(list_names.key(name), name)
         if len(self._lists) > models.MAX_LISTS:
-            raise Invalid(f"The file has more than {models.MAX_LISTS:,} lists.")
+            raise Invalid("error.file_too_many_lists", limit=models.MAX_LISTS)
         return name or None
 
     def add(self, item: Item, extras: Iterable[Extra] = ()) -> None:
@@ -111,14 +111,18 @@ class Collector:
         self._items.append(item)
         self._chars += len(item.notes or "")
         if self._chars > _MAX_CHARS:
-            raise Invalid(f"The tasks' notes come to more than {_MAX_CHARS:,} characters.")
+            raise Invalid("error.total_notes_too_long", limit=_MAX_CHARS)
         if len(self._items) > models.MAX_TASKS:
-            raise Invalid(f"The file has more than {models.MAX_TASKS:,} tasks.")
+            raise Invalid("error.file_too_many_tasks", limit=models.MAX_TASKS)
 
     def reading(self, format_name: str) -> Reading:
         remarks = [self._worded(what, places) for what, places in self._places.items()]
         if not self._items and not self._lists:
-            raise Invalid(" ".join([f"The file holds no tasks (read as {format_name}).", *remarks]))
+            raise Invalid(
+                "error.no_tasks_in_file",
+                format=format_name,
+                remarks="".join(f" {one}" for one in remarks),
+            )
         return Reading(format_name, self._items, list(self._lists.values()), remarks)
 
     def _worded(self, what: str, places: list[str]) -> str:

@@ -1,16 +1,22 @@
 """iCalendar's tasks (VTODO), as Apple Reminders, Nextcloud, Thunderbird and TaskTalk write them."""
 
 import re
-from datetime import UTC, datetime, timedelta, tzinfo
+from datetime import UTC, date, datetime, timedelta, tzinfo
+from typing import Any
 from zoneinfo import ZoneInfo
 
+from icalendar import Alarm, Component, Todo
+
+from tasktalk.errors import Invalid
 from tasktalk.services.dates import Due
 from tasktalk.services.models import MAX_TASKS, Priority
 from tasktalk.transfer.formats import exclusions
-from tasktalk.transfer.formats.collector import Collector, Extra, brief
-from tasktalk.transfer.formats.components import Component, Property, entries
+from tasktalk.transfer.formats.collector import Collector, brief, quoted, zone_named
 from tasktalk.transfer.formats.written_dates import instant, iso
 from tasktalk.transfer.records import Item
+
+# A value that can't be read then goes into its task's notes, and does not spoil the file.
+Todo.ignore_exceptions = Alarm.ignore_exceptions = True
 
 _PRIORITIES: dict[str, Priority | None] = {
     **dict.fromkeys(("", "0"), None),
@@ -22,68 +28,105 @@ _BOOKKEEPING = ("DTSTAMP", "CREATED", "LAST-MODIFIED", "SEQUENCE", "CLASS", "TRA
 _LABELS = {"CATEGORIES": "Labels", "EXDATE": "Except", "RDATE": "Also on", "RRULE": "Repeat"}
 _NOT_FOLLOWED = "A repeat's extra dates and rules are only kept in the notes"
 _STILL_DUE = "Exceptions to a repeat are only kept in the notes, so it still falls due on them"
-_DURATION = re.compile(
-    r"([+-]?)P(?:(\d{1,4})W)?(?:(\d{1,4})D)?(?:T(?:(\d{1,6})H)?(?:(\d{1,8})M)?(?:(\d{1,9})S)?)?"
-)
+
+
+def with_whole_letters(data: bytes) -> bytes:
+    """Joins a calendar's lines where they were folded in the middle of a UTF-8 letter."""
+    is_calendar = b"BEGIN:VCALENDAR" in data[:100]
+    return re.sub(rb"(?<=[\x80-\xff])\r?\n[ \t](?=[\x80-\xbf])", b"", data) if is_calendar else data
 
 
 def read(text: str, found: Collector) -> None:
-    todos: list[tuple[Component | None, Component]] = []
-    for calendar, entry in entries(text, found):
-        found.place = f"line {entry.line}"
-        if entry.name == "VTODO":
-            todos.append((calendar, entry))
-        elif entry.name == "VCALENDAR":
-            found.add_list(entry.peek("X-WR-CALNAME"))
-        elif entry.name != "VTIMEZONE":
-            found.remark("Left out for being an event or other entry", entry.peek("SUMMARY"))
-        if len(todos) > MAX_TASKS:
-            raise found.damaged(f"it has more than {MAX_TASKS:,} tasks")
-    titles = {todo.peek("UID"): brief(todo.peek("SUMMARY")) for _, todo in todos}
-    names = {id(calendar): calendar for calendar, _ in todos if calendar}
-    lists = {key: found.add_list(each.peek("X-WR-CALNAME")) for key, each in names.items()}
-    for calendar, todo in todos:
-        found.place = f"line {todo.line}"
-        _Todo(todo, found).read(lists.get(id(calendar)), titles)
+    if text.upper().count("BEGIN:VTODO") > MAX_TASKS:
+        raise Invalid("error.file_too_many_tasks", limit=MAX_TASKS)
+    todos: list[tuple[str | None, Component]] = []
+    for top in _parse(text):
+        is_calendar = top.name == "VCALENDAR"
+        name = found.add_list(_peek(top, "X-WR-CALNAME")) if is_calendar else None
+        for entry in top.subcomponents if is_calendar else [top]:
+            found.place = f"task {len(todos) + 1}"
+            if entry.name == "VTODO":
+                todos.append((name, entry))
+            elif entry.name != "VTIMEZONE":
+                found.place = f"a {entry.name}"
+                found.remark("Left out for being an event or other entry", _peek(entry, "SUMMARY"))
+    titles = {_peek(todo, "UID"): brief(_peek(todo, "SUMMARY")) for _, todo in todos}
+    for number, (list_name, todo) in enumerate(todos, 1):
+        found.place = f"task {number}"
+        _Todo(todo, found).read(list_name, titles)
+
+
+def _parse(text: str) -> list[Component]:
+    try:
+        found = Component.from_ical(text.strip().encode(errors="replace"), multiple=True)
+    except Exception as error:  # the library raises many kinds for a damaged file
+        raise Invalid("error.bad_icalendar", cause=quoted(str(error))) from None
+    lines = text.upper().splitlines()
+    if sum(line.startswith("BEGIN:") - line.startswith("END:") for line in lines) > 0:
+        raise Invalid("error.file_cut_short")
+    return found
+
+
+def _all(entry: Component, name: str) -> list[Any]:
+    given = entry.get(name, [])
+    return given if isinstance(given, list) else [given]
+
+
+def _take(entry: Component, name: str) -> Any:
+    """The first of that name. Any others stay behind."""
+    first, *others = _all(entry, name) or [None]
+    entry[name] = others
+    return first
+
+
+def _peek(entry: Component, name: str) -> str:
+    return _text(next(iter(_all(entry, name)), None))
+
+
+def _text(value: Any) -> str:
+    if value is None or isinstance(value, str):
+        return str(value or "")
+    written = ", ".join(value.cats) if hasattr(value, "cats") else value.to_ical()
+    return written.decode(errors="replace") if isinstance(written, bytes) else str(written)
 
 
 class _Todo:
     def __init__(self, todo: Component, found: Collector) -> None:
         self._todo, self._found = todo, found
-        self._item = Item(todo.text("SUMMARY"), notes=todo.text("DESCRIPTION"))
-        self._extras: list[Extra] = []
+        self._item = Item(self._text("SUMMARY"), notes=self._text("DESCRIPTION"))
+        self._extras = [found.unread("Line", why) for name, why in todo.errors if name is None]
 
     def read(self, calendar_name: str | None, titles: dict[str, str | None]) -> None:
         todo, item = self._todo, self._item
-        status = todo.text("STATUS").strip().upper()
+        status = self._text("STATUS").strip().upper()
         if status == "CANCELLED":
             self._found.remark("Left out for being cancelled", item.title)
             return
-        item.source_id = todo.text("UID") + todo.text("RECURRENCE-ID") or None
-        item.source_created = todo.text("CREATED").strip() or None
-        self._found.is_own = "X-TASKTALK-LIST" in todo.properties
-        item.list_name = todo.text("X-TASKTALK-LIST") or calendar_name
-        if todo.peek("CATEGORIES") == item.list_name:
-            todo.take("CATEGORIES")
-        priority = todo.text("PRIORITY").strip()
+        item.source_id = self._text("UID") + self._text("RECURRENCE-ID") or None
+        item.source_created = self._text("CREATED").strip() or None
+        self._found.is_own = "X-TASKTALK-LIST" in todo
+        item.list_name = self._text("X-TASKTALK-LIST") or calendar_name
+        if _peek(todo, "CATEGORIES") == item.list_name:
+            _take(todo, "CATEGORIES")
+        priority = self._text("PRIORITY").strip()
         item.priority = _PRIORITIES.get(priority)
         if priority not in _PRIORITIES:
             self._extras.append(self._found.unread("Priority", priority))
         self._read_state(status)
         start = self._read_schedule()
-        for child in todo.children:
+        for child in todo.subcomponents:
             self._read_alarm(child, start)
         self._read_exclusions(start)
-        for link in todo.properties.pop("RELATED-TO", []):
-            is_parent = link.parameters.get("RELTYPE", "PARENT").upper() == "PARENT"
+        while link := _take(todo, "RELATED-TO"):
+            is_parent = link.params.get("RELTYPE", "PARENT").upper() == "PARENT"
             label = "Parent task" if is_parent else "Related task"
-            self._extras.append((label, titles.get(link.text, link.text)))
+            self._extras.append((label, titles.get(link, link)))
         self._keep_the_rest()
         self._found.add(item, self._extras)
 
     def _read_state(self, status: str) -> None:
-        item, percent = self._item, self._todo.text("PERCENT-COMPLETE").strip()
-        item.done_at = instant(self._date(self._todo.take("COMPLETED")), self._found.now.tzinfo)
+        item, percent = self._item, self._text("PERCENT-COMPLETE").strip()
+        item.done_at = instant(self._date("COMPLETED"), self._found.now.tzinfo)
         item.done = status == "COMPLETED" if status else bool(item.done_at) or percent == "100"
         if status not in ("", "COMPLETED", "NEEDS-ACTION"):
             self._extras.append(("Status", status.lower()))
@@ -92,12 +135,12 @@ class _Todo:
 
     def _read_schedule(self) -> Due | None:
         """Gives the start, which alarms may count from."""
-        todo, item = self._todo, self._item
-        start, item.due = self._date(todo.take("DTSTART")), self._date(todo.take("DUE"))
-        item.repeat = todo.text("RRULE") or None
-        if start and not item.due and (length := _duration(todo.peek("DURATION"))) is not None:
-            todo.take("DURATION")
-            item.due = iso((start + length).isoformat(), self._zone)
+        item, length = self._item, _parsed(self._todo.get("DURATION"))
+        start, item.due = self._date("DTSTART"), self._date("DUE")
+        item.repeat = self._text("RRULE") or None
+        if start and not item.due and isinstance(length, timedelta):
+            _take(self._todo, "DURATION")
+            item.due = self._shifted(start, length)
         if item.repeat and not item.due:
             item.due = start
         if start and start != item.due:
@@ -107,14 +150,14 @@ class _Todo:
         return start
 
     def _read_alarm(self, alarm: Component, start: Due | None) -> None:
-        item, trigger = self._item, alarm.take("TRIGGER")
-        if alarm.peek("X-APPLE-PROXIMITY"):
-            place = alarm.take("X-APPLE-STRUCTURED-LOCATION") or Property("", {})
-            event = "leaving" if alarm.peek("X-APPLE-PROXIMITY") == "DEPART" else "arriving at"
-            where = place.parameters.get("X-TITLE") or place.text
+        item, trigger = self._item, _take(alarm, "TRIGGER")
+        if proximity := _peek(alarm, "X-APPLE-PROXIMITY"):
+            place = _take(alarm, "X-APPLE-STRUCTURED-LOCATION")
+            where = _text(place and (place.params.get("X-TITLE") or place))
+            event = "leaving" if proximity == "DEPART" else "arriving at"
             self._found.remark("A reminder at a place won't ring, and is kept in the notes", where)
             self._extras.append(("Reminder", f"on {event} {where}"))
-        elif trigger and alarm.peek("ACTION") != "NONE":
+        elif trigger is not None and _peek(alarm, "ACTION") != "NONE":
             rings = self._ring_time(trigger, start)
             item.due = item.due or rings
             due = instant(item.due, self._zone)
@@ -123,56 +166,65 @@ class _Todo:
                 item.lead_minutes = lead
             elif lead not in (0, item.lead_minutes):
                 self._found.remark("A reminder that TaskTalk can't ring is kept in the notes")
-                self._extras.append(("Reminder", str(rings or trigger.value)))
+                self._extras.append(("Reminder", str(rings or _text(trigger))))
 
-    def _ring_time(self, trigger: Property, start: Due | None) -> datetime | None:
-        offset, due = _duration(trigger.value), self._item.due
-        if offset is None:
-            return instant(iso(trigger.value.strip(), self._zone), self._zone)
-        from_due = trigger.parameters.get("RELATED", "").upper() == "END"
+    def _ring_time(self, trigger: Any, start: Due | None) -> datetime | None:
+        when, due = _parsed(trigger), self._item.due
+        if not isinstance(when, timedelta):
+            return instant(self._local(when, self._zone), self._zone)
+        from_due = str(trigger.params.get("RELATED")).upper() == "END"
         base = instant((due or start) if from_due else (start or due), self._zone)
-        rings = iso((base.astimezone(UTC) + offset).isoformat(), self._zone) if base else None
-        return instant(rings, self._zone)
+        return instant(base and self._shifted(base.astimezone(UTC), when), self._zone)
 
     def _read_exclusions(self, start: Due | None) -> None:
-        excluded: list[Due | None] = []
-        for given in self._todo.properties.get("EXDATE", []):
-            zone = self._found.zone(given.parameters.get("TZID", "")) or self._zone
-            excluded += [iso(each.strip(), zone) for each in given.value.split(",")]
+        given = (
+            one for each in _all(self._todo, "EXDATE") for one in _parsed(each, "dts") or [None]
+        )
+        excluded = [self._local(_parsed(one), self._zone) for one in given]
         if excluded and not exclusions.honour(self._item, start, excluded, self._found.now):
             self._found.remark(_STILL_DUE, self._item.title)
 
     def _keep_the_rest(self) -> None:
-        for name, values in self._todo.properties.items():
+        for name in self._todo:
+            values = _all(self._todo, name)
             if name.startswith("X-") or name in _BOOKKEEPING or not values:
                 continue
             if name in ("RDATE", "RRULE", "EXRULE"):
                 self._found.remark(_NOT_FOLLOWED, self._item.title)
-            if name == "ATTACH" and any("ENCODING" in each.parameters for each in values):
+            if name == "ATTACH" and any("ENCODING" in each.params for each in values):
                 self._found.remark("An attached file was left out", self._item.title)
-                values = [each for each in values if "ENCODING" not in each.parameters]
-            text = ", ".join(each.text for each in values)
-            self._extras.append((_LABELS.get(name, name.capitalize()), text))
+                values = [each for each in values if "ENCODING" not in each.params]
+            self._extras.append(
+                (_LABELS.get(name, name.capitalize()), ", ".join(map(_text, values)))
+            )
 
     @property
     def _zone(self) -> tzinfo | None:
         due = self._item.due
         return due.tzinfo if isinstance(due, datetime) else self._found.now.tzinfo
 
-    def _date(self, given: Property | None) -> Due | None:
-        if given is None or not (written := given.value.strip()):
+    def _text(self, name: str) -> str:
+        return _text(_take(self._todo, name))
+
+    def _date(self, name: str) -> Due | None:
+        if not (written := _text(given := _take(self._todo, name)).strip()):
             return None
-        zone = self._found.zone(given.parameters.get("TZID", "")) or self._found.now.tzinfo
-        due = iso(written, zone)
-        if due is None:
+        zone, when = str(given.params.get("TZID", "")), _parsed(given)
+        is_described = getattr(when, "tzinfo", None) and not zone_named(zone)
+        home = None if is_described else self._found.zone(zone)
+        local = home or self._found.now.tzinfo
+        if (due := self._local(when, local) if when else iso(written, local)) is None:
             self._extras.append(self._found.unread("Date", written))
         return due
 
+    def _shifted(self, start: Due, length: timedelta) -> Due | None:
+        return self._local(start + length, self._zone) if abs(length.days) < 10_000 else None
 
-def _duration(text: str) -> timedelta | None:
-    parts = _DURATION.fullmatch(text.strip().upper())
-    if parts is None:
-        return None
-    weeks, days, hours, minutes, seconds = (int(part or 0) for part in parts.groups()[1:])
-    length = timedelta(weeks=weeks, days=days, hours=hours, minutes=minutes, seconds=seconds)
-    return -length if parts[1] == "-" else length
+    @staticmethod
+    def _local(when: object, zone: tzinfo | None) -> Due | None:
+        return iso(when.isoformat(), zone) if isinstance(when, date) else None
+
+
+def _parsed(value: Any, part: str = "dt") -> Any:
+    """None for a value that the library could not read, which it keeps as text."""
+    return None if isinstance(value, str) else getattr(value, part, None)

@@ -18,7 +18,7 @@ _BETWEEN = re.compile(r"(?:[\s,]++|(?:#|//).*+)*+")
 def parse(text: str) -> list[Any]:
     """The items of an array, or the values that follow one another, as in a task a line."""
     if text.count("{") + text.count("[") > _MAX_CONTAINERS:
-        raise Invalid(f"The JSON has more than {_MAX_CONTAINERS:,} objects and arrays.")
+        raise Invalid("error.json_too_many_objects", limit=_MAX_CONTAINERS)
     try:
         values = list(_values(text))
     except json.JSONDecodeError as error:
@@ -26,13 +26,15 @@ def parse(text: str) -> list[Any]:
         if re.search(r",\s*[\]}]$", text[max(error.pos - 100, 0) : error.pos + 1]):
             cause = "a comma has nothing after it"
         raise Invalid(
-            f"The JSON can't be read at line {error.lineno}, column {error.colno}: "
-            f"{cause.removesuffix(' at').removesuffix(' starting')}."
+            "error.json_unreadable",
+            line=error.lineno,
+            column=error.colno,
+            cause=cause.removesuffix(" at").removesuffix(" starting"),
         ) from None
     except RecursionError:
-        raise Invalid("The JSON is nested too deeply to be a list of tasks.") from None
+        raise Invalid("error.json_too_deep") from None
     except ValueError:
-        raise Invalid("The JSON has a number that is too long.") from None
+        raise Invalid("error.json_number_too_long") from None
     return [item for value in values for item in (value if isinstance(value, list) else [value])]
 
 
@@ -50,7 +52,7 @@ class Record:
         self._found, self.place = found, place
         found.place = place
         if not isinstance(value, dict):
-            raise found.damaged("it is not a JSON object")
+            raise found.damaged("error.not_json_object")
         self._values: dict[str, Any] = value
         self._unread: list[Extra] = []
 
@@ -74,7 +76,7 @@ class Record:
         value = self._take(key, (list, str), "an array", [])
         words: list[str] = value.split(",") if isinstance(value, str) else value
         if not all(isinstance(word, str) for word in words):
-            raise self._found.damaged(f"{quoted(key)} should hold only text")
+            raise self._found.damaged("error.value_not_all_text", key=quoted(key))
         return words
 
     def date(self, key: str, zone: tzinfo | None) -> Due | None:
@@ -95,11 +97,11 @@ class Record:
         self._found.place = self.place
         value = self._values.pop(key, None)
         if value is not None and type(value) not in types:
-            raise self._found.damaged(f"{quoted(key)} should be {kind}")
+            raise self._found.damaged("error.value_wrong_type", key=quoted(key), kind=kind)
         return default if value is None else value
 
     def _as_text(self, value: Any) -> str:
         try:
             return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
         except RecursionError:
-            raise self._found.damaged("it is nested too deeply") from None
+            raise self._found.damaged("error.nested_too_deeply") from None

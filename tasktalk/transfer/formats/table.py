@@ -85,10 +85,7 @@ def find_header(text: str, is_named_csv: bool) -> Header | None:
         return best if is_sure else None
     if best.known > 2 or (is_named_csv and best.width > 1 and _is_even(rows, best)):
         names = ", ".join(map(quoted, best.names[:10]))
-        raise Invalid(
-            f"No column of titles was found: line {best.line} has {names}. "
-            "Give the table a header row, and call that column Title or Task."
-        )
+        raise Invalid("error.no_title_column", line=best.line, names=names)
     return None
 
 
@@ -96,12 +93,12 @@ def rows_of(text: str, header: Header, found: Collector) -> list[Row]:
     rows: list[Row] = []
     keys = header.keys
     if text.count(header.separator) > _MAX_CELLS:
-        raise Invalid(f"The file has more than {_MAX_CELLS:,} cells.")
+        raise Invalid("error.file_too_many_cells", limit=_MAX_CELLS)
     _refuse_too_many(text, header)
     for line, cells, source in _records(text, header.separator):
         found.place = f"line {line}"
         if _has_open_quote(source, header.separator):
-            raise found.damaged("a quote is never closed")
+            raise found.damaged("error.quote_never_closed")
         filled = {column: cell for column, cell in enumerate(cells) if cell.strip()}
         if line < header.line:
             if filled and not cells[0].lower().startswith("sep="):
@@ -111,7 +108,7 @@ def rows_of(text: str, header: Header, found: Collector) -> list[Row]:
                 found.remark("A row has more cells than the header; the rest are in its notes")
             rows.append(Row(line, filled))
         if len(rows) > _MAX_ROWS:
-            raise Invalid(f"The file has more than {_MAX_ROWS:,} rows.")
+            raise Invalid("error.file_too_many_rows", limit=_MAX_ROWS)
     return rows
 
 
@@ -127,7 +124,7 @@ def _refuse_too_many(text: str, header: Header) -> None:
     whole = (cells for cells in reader if len(cells) > max(title, kind))
     tasks = (one for one in whole if one[title].strip() and one[kind] not in ("note", "section"))
     if next(islice(tasks, MAX_TASKS + _SPARE_ROWS, None), None):
-        raise Invalid(f"The file has more than {MAX_TASKS:,} tasks.")
+        raise Invalid("error.file_too_many_tasks", limit=MAX_TASKS)
 
 
 def _is_decoration(cells: dict[int, str], keys: list[str]) -> bool:

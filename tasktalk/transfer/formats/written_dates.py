@@ -108,8 +108,7 @@ class WrittenDates:
         order = _order_shown(figures) or self._order
         if order is None and day != month:
             raise AmbiguousDates(
-                f"The date {quoted(figures[0])} at {self._found.place} could have the day or the "
-                "month first, and the file does not settle it. Say which comes first."
+                "error.ambiguous_date_order", figures=quoted(figures[0]), place=self._found.place
             )
         if order == "mdy":
             day, month = month, day

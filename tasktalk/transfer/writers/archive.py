@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import date, datetime
 
 from tasktalk.protocol import Json
+from tasktalk.services.models import details_of
 from tasktalk.transfer.records import Item
 
 NAME = "TaskTalk JSON"
@@ -30,13 +31,11 @@ def _task(item: Item) -> Json:
         "list": item.list_name,
         "done": item.done,
         "done_at": _iso(item.done_at),
-        "notes": item.notes,
-        "priority": item.priority,
         "due": _iso(item.due),
         "repeat": item.repeat,
         "repeat_anchor": _iso(item.repeat_anchor),
         "timezone": item.timezone,
-        "lead_minutes": item.lead_minutes,
+        **details_of(item),
     }
 
 

@@ -1,76 +1,66 @@
 """iCalendar (RFC 5545): one VTODO for each task."""
 
 import hashlib
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from datetime import MAXYEAR, UTC, datetime, time
+from datetime import MAXYEAR, UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
+from icalendar import Alarm, Calendar, Todo, vRecur
+
+from tasktalk.printable import printable
 from tasktalk.services.dates import Due
 from tasktalk.services.dates.recurrence.rule import Rule
 from tasktalk.transfer.records import Item
-from tasktalk.transfer.writers import ical_zones
 
-LINE_OCTETS = 75
 YEARS_DESCRIBED = 20
 _PRIORITIES = {"high": 1, "medium": 5, "low": 9}
-_ESCAPES = str.maketrans({"\\": "\\\\", ";": "\\;", ",": "\\,", "\n": "\\n", "\r": "\\n"})
-_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
 
 
 def write(items: Sequence[Item], _lists: Sequence[str], now: datetime) -> str:
-    stamp = _utc(now)
-    lines = ["BEGIN:VCALENDAR", "VERSION:2.0", "PRODID:-//TaskTalk//TaskTalk//EN"]
-    zoned = [(item.timezone, item.due) for item in items if item.repeat]
-    years = [due.year for _, due in zoned if isinstance(due, datetime)]
-    for name in sorted({name or "UTC" for name, due in zoned if isinstance(due, datetime)}):
-        first_year = min(*years, now.year)
-        lines += ical_zones.describe(ZoneInfo(name), first_year, now.year + YEARS_DESCRIBED)
+    calendar = Calendar(version="2.0", prodid="-//TaskTalk//TaskTalk//EN")
     for item in items:
-        lines += _todo(item, stamp)
-    lines.append("END:VCALENDAR")
-    return "".join(f"{_folded(line)}\r\n" for line in lines)
+        calendar.add_component(_todo(item, now))
+    first_year = min([now.year, *(item.due.year for item in items if item.due and item.repeat)])
+    calendar.add_missing_timezones(
+        date(first_year - 1, 1, 1), date(now.year + YEARS_DESCRIBED, 1, 1)
+    )
+    return str(calendar.to_ical().decode())
 
 
-def _todo(item: Item, stamp: str) -> Iterator[str]:
-    yield "BEGIN:VTODO"
-    yield f"UID:{_uid(item)}"
-    yield f"DTSTAMP:{stamp}"
-    yield f"SUMMARY:{_text(item.title)}"
-    yield f"STATUS:{'COMPLETED' if item.done else 'NEEDS-ACTION'}"
-    if item.list_name:
-        yield f"X-TASKTALK-LIST:{_text(item.list_name)}"
-        yield f"CATEGORIES:{_text(item.list_name)}"
-    if item.notes:
-        yield f"DESCRIPTION:{_text(item.notes)}"
-    if item.priority:
-        yield f"PRIORITY:{_PRIORITIES[item.priority]}"
-    if item.done_at:
-        yield f"COMPLETED:{_utc(item.done_at)}"
+def _todo(item: Item, now: datetime) -> Todo:
+    todo = Todo()
+    properties = {
+        "UID": _uid(item),
+        "DTSTAMP": now.astimezone(UTC),
+        "SUMMARY": _text(item.title),
+        "STATUS": "COMPLETED" if item.done else "NEEDS-ACTION",
+        "X-TASKTALK-LIST": _text(item.list_name),
+        "CATEGORIES": item.list_name and [_text(item.list_name)],
+        "DESCRIPTION": _text(item.notes),
+        "PRIORITY": _PRIORITIES.get(item.priority or ""),
+        "COMPLETED": item.done_at,
+    }
+    for name, value in properties.items():
+        if value:
+            todo.add(name, value)
     if item.due:
-        yield from _schedule(item, item.due)
-    yield "END:VTODO"
+        _schedule(todo, item, item.due)
+    return todo
 
 
-def _schedule(item: Item, due: Due) -> Iterator[str]:
+def _schedule(todo: Todo, item: Item, due: Due) -> None:
     zone = ZoneInfo(item.timezone or "UTC")
-    if not isinstance(due, datetime):
-        when = f";VALUE=DATE:{due:%Y%m%d}"
-    elif item.repeat:  # it keeps its time on the clock when the clocks change
-        when = f";TZID={zone.key}:{due.astimezone(zone):%Y%m%dT%H%M%S}"
-    else:
-        when = f":{_utc(due)}"
-    yield f"DUE{when}"
+    if isinstance(due, datetime):  # a repeat keeps its time on the clock when the clocks change
+        due = due.astimezone(zone if item.repeat else UTC)
+    todo.add("DUE", due)
     if item.repeat:
-        yield f"DTSTART{when}"
-        yield f"RRULE:{_ending_like(due, Rule.parse(item.repeat), zone)}"
+        todo.add("DTSTART", due)
+        todo.add("RRULE", vRecur.from_ical(str(_ending_like(due, Rule.parse(item.repeat), zone))))
     if item.lead_minutes or isinstance(due, datetime):
-        yield "BEGIN:VALARM"
-        yield "ACTION:DISPLAY"
-        yield f"DESCRIPTION:{_text(item.title)}"
-        yield f"TRIGGER;RELATED=END:-PT{item.lead_minutes or 0}M"
-        yield "END:VALARM"
+        alarm = Alarm(action="DISPLAY", description=todo["SUMMARY"])
+        alarm.add("TRIGGER", -timedelta(minutes=item.lead_minutes or 0), {"RELATED": "END"})
+        todo.add_component(alarm)
 
 
 def _ending_like(start: Due, rule: Rule, zone: ZoneInfo) -> Rule:
@@ -90,19 +80,5 @@ def _uid(item: Item) -> str:
     return f"{item.source_id}-{title}@tasktalk"
 
 
-def _utc(moment: datetime) -> str:
-    return f"{moment.astimezone(UTC):%Y%m%dT%H%M%SZ}"
-
-
-def _text(text: str) -> str:
-    return _CONTROLS.sub(" ", text.replace("\r\n", "\n").translate(_ESCAPES))
-
-
-def _folded(line: str) -> str:
-    """Never within a character."""
-    octets, pieces, start = line.encode(), [], 0
-    while start < len(octets):
-        piece = octets[start : start + LINE_OCTETS - 1].decode(errors="ignore")
-        pieces.append(piece)
-        start += len(piece.encode())
-    return "\r\n ".join(pieces)
+def _text(text: str | None) -> str:
+    return printable((text or "").replace("\r\n", "\n").replace("\r", "\n"))

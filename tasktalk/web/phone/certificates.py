@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
@@ -19,6 +19,7 @@ from cryptography.hazmat.primitives.serialization import (
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 from filelock import FileLock
 
+from tasktalk import clock
 from tasktalk.errors import Invalid
 from tasktalk.web.phone.addresses import PRIVATE_DOMAINS, PRIVATE_NETWORKS, Address
 
@@ -47,7 +48,7 @@ class Identity:
 
     @property
     def nears_expiry(self) -> bool:
-        return self.certificate.not_valid_after_utc < datetime.now(UTC) + RENEW_WITHIN
+        return self.certificate.not_valid_after_utc < clock.moment() + RENEW_WITHIN
 
 
 class Certificates:
@@ -115,7 +116,7 @@ def _issue(
 ) -> Identity:
     key = ec.generate_private_key(ec.SECP256R1())
     subject = x509.Name([x509.NameAttribute(NameOID.COMMON_NAME, name)])
-    now = datetime.now(UTC)
+    now = clock.moment()
     draft = (
         x509.CertificateBuilder()
         .subject_name(subject)

@@ -5,6 +5,7 @@ from zoneinfo import ZoneInfo
 import pytest
 from sqlmodel import col, select
 
+from tasktalk.clock import using
 from tasktalk.services import feed
 from tasktalk.storage.tables import JobRow
 from tests.support.person import NOW, ZONE
@@ -57,6 +58,6 @@ async def news_of(person):
 @pytest.fixture(autouse=True)
 def clock(monkeypatch):
     clock = Clock()
-    monkeypatch.setattr(time, "time", clock.time)
     monkeypatch.setattr("tasktalk.services.news.FRESH_SECS", float("inf"))  # tests leap by months
-    return clock
+    with using(clock.time):
+        yield clock

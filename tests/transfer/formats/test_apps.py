@@ -65,7 +65,7 @@ def test_an_icalendar_property(lines, field, value):
 def test_what_icalendar_loses_is_named(lines, remark):
     (said,) = read(calendar(f"SUMMARY:A\n{lines}", "SUMMARY:B")).left_out
     assert remark in said
-    assert "line 2" in said
+    assert "task 1" in said
 
 
 def test_a_calendar_names_the_list_and_its_events_are_reported():

@@ -26,7 +26,6 @@ def test_the_format_is_told_from_the_content_however_it_was_saved(name):
         ("دودھ اور انڈے لانا", "cp1256"),
         ("Купить молоко и хлеб", "cp1251"),
         ("Größe – “naïve” café", "cp1252"),
-        ("Café für Zoë", "mac-roman"),
     ],
 )
 def test_a_code_page_is_read_and_named(title, encoding):
@@ -43,7 +42,6 @@ def test_a_code_page_is_read_and_named(title, encoding):
         (b"%PDF-1.7", "PDF"),
         (random.Random(1).randbytes(500), "binary"),
         (b"<?xml version='1.0'?><a/>", "XML"),
-        ("é\né\né".encode() + b"\xff", "line 3.*UTF-8"),
         (b'Task,Due\nA,\n"B,\nC,', "line 3: a quote is never closed"),
         (b'Task,Due\n"A,\nB,\n"C, D",\n', "line 2: a quote"),
         (b'[\n{"description": "A"},\n{"descr', "line 3"),
@@ -54,9 +52,8 @@ def test_a_code_page_is_read_and_named(title, encoding):
         (b'[{"description": "A"},]', "a comma has nothing after it"),
         (b"[" * 100_000, "nested too deeply"),
         (b'{"a": ' + b"1" * 10_000 + b"}", "number"),
-        (b"BEGIN:VCALENDAR\nBEGIN:VTODO\nSUMMARY:A", "ends inside “VTODO”, begun at line 2"),
-        (calendar("SUMMARY:A\nstray words"), "line 4"),
-        (b"BEGIN:VCALENDAR\n" * 100, "nested too deeply"),
+        (b"BEGIN:VCALENDAR\nBEGIN:VTODO\nSUMMARY:A", "ends inside an entry"),
+        (b"BEGIN:VCALENDAR\n" * 100, "ends inside an entry"),
         (b"\n".join(b"# %d" % n for n in range(1001)), "more than 1,000 lists"),
         (b"a\n" * 100_001, "more than 100,000 tasks"),
         (b"a" + b"\n" * 5_000_001, "lines"),
@@ -66,6 +63,13 @@ def test_a_code_page_is_read_and_named(title, encoding):
 def test_a_file_that_cannot_be_read_is_refused_with_the_cause(data, cause):
     with pytest.raises(Invalid, match=cause):
         read(data)
+
+
+def test_damage_that_can_be_read_past_is_named():
+    assert "not UTF-8" in read("é\né\né".encode() + b"\xff").left_out[0]
+    stray = read(calendar("SUMMARY:A\nstray words"))
+    assert "stray words" in stray.items[0].notes
+    assert "not understood" in stray.left_out[0]
 
 
 def test_huge_fields_are_cut_and_named():

@@ -142,6 +142,9 @@ def _worth_retrying(heard: Transcript) -> bool:
     """A careful attempt costs twice as much, so it is not spent on a cough."""
     if only_sounds(heard.text):
         return False
+    first = heard.first_word
+    if first and max(first.yes, first.no, first.as_written) < RETRY_BELOW_CONFIDENCE:
+        return True
     guessed = heard.confidence < RETRY_BELOW_CONFIDENCE and len(words_of(heard.text)) > 2
     return guessed or repeats_itself(heard.text)
 

@@ -16,11 +16,11 @@ SURE_ACTION = 0.6
 
 _SMALL_TALK = ("greet", "thanks", "bye", "off_topic", "stop")
 _CHANGES = ("update", "complete", "reopen", "delete")
-_REMINDING = vocabulary("remind remnd reminder reminders yaad yad یاد ریمائنڈر")
-_TO_DO_WORDS = vocabulary("tasks reminders todos dos کام")
-_SEVERAL = vocabulary("tasks reminders items things entries contents cheezein اشیاء چیزیں")
-_JUST_ONE = vocabulary("a an one some item task thing something it this that ek ایک آئٹم چیز")
-_LIST = vocabulary("list لسٹ فہرست")
+_REMINDING = vocabulary("requests.reminding")
+_TO_DO_WORDS = vocabulary("requests.to_do_words")
+_SEVERAL = vocabulary("requests.several")
+_JUST_ONE = vocabulary("requests.just_one")
+_LIST = vocabulary("requests.list")
 
 
 def calls_for(readings: Sequence[Clause | Call]) -> list[Call]:
@@ -147,7 +147,7 @@ def _unset(clause: Clause) -> tuple[str, Json]:
 def _list(clause: Clause) -> tuple[str, Json]:
     action = "read" if clause.action == "lists" else clause.action.removeprefix("list_")
     names = clause.texts("title") or clause.texts("list")
-    if not names and action == "delete" and vocabulary("my meri میری") & set(frame(clause)):
+    if not names and action == "delete" and vocabulary("requests.my") & set(frame(clause)):
         names = ["my list"]
     if not names and action == "rename" and _LIST.isdisjoint(frame(clause)):
         # Only the conversation can tell whether "it" is a task or a list.

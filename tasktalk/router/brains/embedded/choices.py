@@ -5,37 +5,19 @@ from tasktalk.router.brains.embedded.tidying import frame
 from tasktalk.services.words import vocabulary, words_of
 
 _PRIORITIES = {
-    "low": vocabulary("""
-        low lower lowest not isnt doesnt no less least unimportant minor p3 p4 deprioritize
-        deprioritise kam nahi nahin nhi mamooli کم نہیں غیر معمولی لو
-    """),
-    "medium": vocabulary("""
-        medium med normal regular moderate mid middle p2 darmiyani darmiyana aam
-        درمیانی درمیانہ عام میڈیم نارمل
-    """),
-    "high": vocabulary("""
-        high higher highest hi top max urgent urgently important critical crucial vital essential
-        asap must cant p1 one 1 flag flagged star starred raise priority prioritise prioritize
-        zaroori zaruri zarori jaruri jaroori aham ahem foran fori jaldi ziada zyada
-        ضروری اہم فوری فوراً ارجنٹ ہائی اونچی اعلیٰ زیادہ
-    """),
+    "low": vocabulary("choices.priorities_low"),
+    "medium": vocabulary("choices.priorities_medium"),
+    "high": vocabulary("choices.priorities_high"),
 }
 _FIELDS = {
-    "repeat": vocabulary("""
-        repeat repeats repeating repetition recurring recurrence recur weekly daily monthly yearly
-        every once one dohrana dohrav ریپیٹ دہرانا تکرار بار
-    """),
-    "priority": vocabulary("""
-        priority urgent important flag unflag star unstar urgency tarjeeh ترجیح پرائیورٹی
-    """),
-    "notes": vocabulary("note notes comment comments description details tafseel نوٹ نوٹس تفصیل"),
-    "lead": vocabulary("early advance ahead lead پیشگی"),
-    "new_title": vocabulary("name title rename wording text naam نام"),
-    "to_list": vocabulary("list لسٹ فہرست"),
-    "time": vocabulary("time timing all waqt samay وقت ٹائم"),
-    "due": vocabulary("""
-        due date dates day deadline undated unschedule schedule din tareekh tarikh تاریخ دن ڈیڈ
-    """),
+    "repeat": vocabulary("choices.fields_repeat"),
+    "priority": vocabulary("choices.fields_priority"),
+    "notes": vocabulary("choices.fields_notes"),
+    "lead": vocabulary("choices.fields_lead"),
+    "new_title": vocabulary("choices.fields_new_title"),
+    "to_list": vocabulary("choices.fields_to_list"),
+    "time": vocabulary("choices.fields_time"),
+    "due": vocabulary("choices.fields_due"),
 }
 _UNSETTABLE = {
     name: words for name, words in _FIELDS.items() if name not in ("new_title", "to_list")

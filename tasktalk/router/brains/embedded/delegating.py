@@ -2,14 +2,11 @@
 
 import re
 
+from tasktalk import languages
 from tasktalk.protocol import Json
 from tasktalk.router.brains.embedded.tagger import Clause
 
-_PATIENCE = {
-    "ultra_long": r"take (?:up to )?an hour|as long as it takes|ek ghanta le lo|ایک گھنٹہ لے لو",
-    "long": r"take (?:your|its) time|no (?:rush|hurry)|in the background"
-    r"|(?:koi )?jaldi nahi(?: hai)?|(?:کوئی )?جلدی نہیں(?: ہے)?",
-}
+_PATIENCE = {mode: languages.any_of(f"agents.{mode}") for mode in ("ultra_long", "long")}
 _WHO_SAID = re.compile(r"(?i)\bwhat did (?!(?:it|he|she|they) )(.{1,60}?) say\b")
 _MODES = {
     mode: re.compile(rf"(?i)^\W*(?:{words})\b\W*|[,،.;] ?(?:{words})\W*$| (?:{words})\W*$")

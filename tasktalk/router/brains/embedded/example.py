@@ -12,7 +12,7 @@ from tasktalk.sessions.state import Call
 
 _ACTION = re.compile(r"(\w+): ")
 _SLOT = re.compile(r"\[(\w+) ([^\]]+)\]")
-_COURTESY = vocabulary("please hey hi ok okay so and also then can could would you thanks")
+_COURTESY = vocabulary("paraphrase.courtesy")
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,9 @@
 """The labels that the model predicts, in the order of its outputs. See training/LABELS.md."""
 
-from typing import Literal, get_args
+from typing import get_args
 
-Language = Literal["en", "ur", "roman_ur"]
-Awaiting = Literal["confirmation", "choice", "detail"]
+from tasktalk.languages import Language as Language
+from tasktalk.protocol import Awaiting as Awaiting
 
 LANGUAGES: tuple[Language, ...] = get_args(Language)
 QUESTIONS: tuple[Awaiting | None, ...] = (None, *get_args(Awaiting))

@@ -9,7 +9,7 @@ from tasktalk.services.words import vocabulary, words_of
 SURE_LANGUAGE = 0.7
 
 _URDU_SCRIPT = re.compile("[\u0600-\u06ff]")
-_SHARED = vocabulary("ok okay okey k kk ya y n hmm hm undo")
+_SHARED = vocabulary("language.shared")
 
 
 def language_of(text: str, reading: Reading) -> Language | None:

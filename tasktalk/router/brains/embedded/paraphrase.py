@@ -4,38 +4,26 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Self
 
+from tasktalk import languages
 from tasktalk.router.brains.embedded.example import Example, key_of
 from tasktalk.services.words import GLUE, PLACEHOLDERS, vocabulary, words_of
 from tasktalk.sessions.state import Call
 
 
-def _keys(text: str) -> frozenset[str]:
-    return frozenset(map(key_of, text.split()))
+def _keys(entry: str) -> frozenset[str]:
+    return frozenset(map(key_of, languages.spellings(entry).split()))
 
 
-_ASKING = _keys("""
-    what whats how hows why who whos where wheres when which is are does did should
-    kya kaise kyun kaun kahan kab kitna kitne کیا کیسے کیوں کون کہاں کب کتنا کتنے
-""")
-_DENYING = vocabulary("dont not never didnt mat nahi nahin مت نہیں")
+_ASKING = _keys("paraphrase.asking")
+_DENYING = vocabulary("paraphrase.denying")
 _VERBS = {
-    "remove": _keys("delete remove forget erase wipe clear drop discard cancel scrap rid throw"),
-    "show": _keys("show display see view open read tell check look"),
-    "write": _keys("add put set start run make create save store keep remember record note track"),
+    "remove": _keys("paraphrase.verbs_remove"),
+    "show": _keys("paraphrase.verbs_show"),
+    "write": _keys("paraphrase.verbs_write"),
 }
-_FILLER = (
-    GLUE
-    | _ASKING
-    | _keys("""
-    just now ive id im want need like let lets get give have has had did do done been be much many
-    so far down away into new go going today can could would you all whole total time
-""")
-)
-_NUMBERS = vocabulary("""
-    one two three four five six seven eight nine ten eleven twelve fifteen twenty thirty forty
-    fifty sixty ninety hundred half quarter
-""")
-_UNITS = _keys("second sec minute min hour hr day week month year")
+_FILLER = GLUE | _ASKING | _keys("paraphrase.filler")
+_NUMBERS = vocabulary("paraphrase.numbers")
+_UNITS = _keys("paraphrase.units")
 
 
 def _mood(words: list[str]) -> tuple[bool, bool]:

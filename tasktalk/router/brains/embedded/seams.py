@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from tasktalk import languages
 from tasktalk.expertise.references import read_reference
 from tasktalk.router.brains.embedded.tagger import Clause, Tagger
 from tasktalk.services.words import GLUE, words_of
@@ -11,7 +12,7 @@ from tasktalk.services.words import GLUE, words_of
 SURE_OF_BOTH = 0.9
 MAX_CHARS = 200
 
-SEAM = re.compile(r"(?i)(?:[,;.،]| +(?:and|but|then|aur|اور)) +(?=(\S+))")
+SEAM = re.compile(rf"(?i)(?:[,;.،]| +{languages.any_of('requests.between_two')}) +(?=(\S+))")
 _REQUESTS = ("add", "complete", "delete", "update", "reopen")
 
 

@@ -2,26 +2,22 @@
 
 import re
 
+from tasktalk import languages
 from tasktalk.router.brains.embedded.tagger import Clause
 from tasktalk.router.brains.embedded.tidying import frame
 from tasktalk.services.words import vocabulary, words_of
 
 _STOCK = {
-    "yes": vocabulary("""
-        yes yeah yea yep yup ya yah y sure ok okay okey alright confirm confirmed
-        haan han haa ji jee bilkul zaroor ہاں جی بالکل ضرور
-    """),
-    "no": vocabulary("no nope nah n nevermind nahi nahin nhi nai نہیں"),
-    "undo": vocabulary("undo"),
-    "more": vocabulary("more"),
-    "stop": vocabulary("stop quiet shush hush"),
+    "yes": vocabulary("answers.yes"),
+    "no": vocabulary("answers.no"),
+    "undo": vocabulary("answers.undo"),
+    "more": vocabulary("answers.more"),
+    "stop": vocabulary("answers.stop"),
 }
-_COURTESY = vocabulary("please oh um uh")
-_DOUBTS = _STOCK["no"] | vocabulary("""
-    dont not never wait mat مت hm hmm hmmm maybe perhaps possibly dunno shayad shaid شاید
-""")
-_IDIOMS = ("why not", "no problem", "no worries", "kyun nahi", "کیوں نہیں")
-_NOT_YET = vocabulary("almost nearly halfway partly partially mostly taqreeban taqriban تقریباً")
+_COURTESY = vocabulary("answers.courtesy")
+_DOUBTS = _STOCK["no"] | vocabulary("answers.doubts")
+_IDIOMS = languages.phrases("answers.idioms")
+_NOT_YET = vocabulary("answers.not_yet")
 _WONDERING = re.compile(
     r"(so |hm+ |ok(ay)? )?((should|shall|must|do) (i|we)|what if|what happens|would it|is it) "
 )
@@ -32,7 +28,7 @@ def stock_clause(text: str) -> Clause | None:
     """A message made only of one kind of stock word. "Ji nahi" is a polite no."""
     said = set(words_of(text)) - _COURTESY
     if said & _STOCK["no"]:
-        said -= vocabulary("ji jee جی")
+        said -= vocabulary("answers.polite")
     action = next((name for name, words in _STOCK.items() if said and said <= words), None)
     return Clause(action, 1.0, text, ()) if action else None
 

@@ -11,14 +11,12 @@ from tasktalk.services.words import ARTICLES, GLUE, vocabulary, words_of
 
 MAX_ERRAND_WORDS = 10
 
-_ERRANDS = vocabulary(
-    "book reserve order buy call ring phone email text ask pay renew send arrange"
-)
+_ERRANDS = vocabulary("tidying.errands")
 """TaskTalk can't do these, but the person may want to be reminded to."""
-_RANGE_WORDS = vocabulary("to through thru till until se سے")
+_RANGE_WORDS = vocabulary("tidying.range_words")
 _LEADING_NUMBER = re.compile(r"(?i)(\d{3,})(?: |$)(?! *[ap]\.?m|h(?:ou)?rs|b?h?a?je|min|days)")
-_PRONOUNS = vocabulary("it that them this isko ise اسے")
-_BARE = GLUE | vocabulary("due")
+_PRONOUNS = vocabulary("tidying.pronouns")
+_BARE = GLUE | vocabulary("tidying.due")
 _QUOTED = re.compile(r'(?<!\S)["“]([^"“”]*[^"“”.,!? ])[.,!?]?["”]')
 _DONE_AGAIN = re.compile(r"(?!.*\b(not|un\w+|\w+nt)\b).*\b(done|complete|paid|off) again\b.*")
 _HOUR = re.compile(r"(?i)\d\d?([:.]\d\d)?( ?[ap]m)?")

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from typing import Self
 
+from tasktalk.errors import BadValue
+
 FREQUENCIES = ("HOURLY", "DAILY", "WEEKLY", "MONTHLY", "YEARLY")
 MAX_COUNT = 10_000
 _MAX_CHARS = 1_000
@@ -24,10 +26,6 @@ _RANGES = {
     "BYSETPOS": (-366, 366),
 }
 _OTHER_PARTS = ("FREQ", "BYDAY", "UNTIL", "WKST")
-
-
-class InvalidRule(ValueError):  # noqa: N818
-    pass
 
 
 @dataclass(frozen=True)
@@ -53,9 +51,7 @@ class Rule:
     def parse(cls, text: str) -> Self:
         parts = _parts(text)
         if parts.get("FREQ") not in FREQUENCIES:
-            raise InvalidRule(
-                f"a repeat is hourly or slower: FREQ is one of {', '.join(FREQUENCIES)}"
-            )
+            raise BadValue("error.repeat_bad_frequency", frequencies=", ".join(FREQUENCIES))
         rule = cls(
             frequency=parts["FREQ"],
             interval=_number(parts, "INTERVAL") or 1,
@@ -77,17 +73,17 @@ class Rule:
 
     def _check(self) -> None:
         if self.count and self.until:
-            raise InvalidRule("a repeat has COUNT or UNTIL, not both")
+            raise BadValue("error.repeat_has_count_and_until")
         if any(n for n, _ in self.weekdays) and self.frequency not in ("MONTHLY", "YEARLY"):
-            raise InvalidRule("a numbered BYDAY needs FREQ=MONTHLY or FREQ=YEARLY")
+            raise BadValue("error.numbered_byday_wrong_freq")
         if self.week_numbers and self.frequency != "YEARLY":
-            raise InvalidRule("BYWEEKNO needs FREQ=YEARLY")
+            raise BadValue("error.byweekno_needs_yearly")
         if self.positions and self.frequency == "HOURLY":
-            raise InvalidRule("BYSETPOS needs a repeat that is daily or slower")
+            raise BadValue("error.bysetpos_needs_daily_or_slower")
         if self.months and self.month_days:
             longest = max(_LONGEST_MONTHS[month - 1] for month in self.months)
             if min(map(abs, self.month_days)) > longest:
-                raise InvalidRule("the repeat never occurs: BYMONTH has no such BYMONTHDAY")
+                raise BadValue("error.repeat_day_not_in_month")
 
     def __str__(self) -> str:
         parts: dict[str, Sequence[object]] = {
@@ -114,14 +110,14 @@ class Rule:
 def _parts(text: str) -> dict[str, str]:
     text = text.strip().upper().removeprefix("RRULE:")
     if len(text) > _MAX_CHARS or "\n" in text or ":" in text:
-        raise InvalidRule("a repeat is one short RRULE value, without DTSTART")
+        raise BadValue("error.repeat_not_one_rrule")
     parts: dict[str, str] = {}
     for part in filter(None, text.split(";")):
         name, _, value = (piece.strip() for piece in part.partition("="))
         if name not in _RANGES and name not in _OTHER_PARTS:
-            raise InvalidRule(f"{name[:20]!r} is not a part of a repeat rule")
+            raise BadValue("error.unknown_repeat_part", name=repr(name[:20]))
         if name in parts:
-            raise InvalidRule(f"{name} is given twice")
+            raise BadValue("error.given_twice", name=name)
         parts[name] = value
     return parts
 
@@ -132,9 +128,7 @@ def _numbers(parts: dict[str, str], name: str) -> tuple[int, ...]:
     for item in parts[name].split(",") if name in parts else ():
         number = int(item) if re.fullmatch(r"[+-]?[0-9]{1,6}", item) else None
         if number is None or not low <= number <= high or (number == 0 and low < 0):
-            raise InvalidRule(
-                f"{name} takes whole numbers from {low} to {high}" + ", except 0" * (low < 0)
-            )
+            raise BadValue("error.rule_range" + "_but_0" * (low < 0), name=name, low=low, high=high)
         numbers.add(number)
     return tuple(sorted(numbers, key=lambda number: (number < 0, number)))
 
@@ -142,8 +136,7 @@ def _numbers(parts: dict[str, str], name: str) -> tuple[int, ...]:
 def _number(parts: dict[str, str], name: str) -> int | None:
     numbers = _numbers(parts, name)
     if len(numbers) > 1:
-        reason = ", since a repeat is hourly or slower" if name.startswith("BY") else ""
-        raise InvalidRule(f"{name} takes one number{reason}")
+        raise BadValue("error.rule_one_number" + "_hourly" * name.startswith("BY"), name=name)
     return numbers[0] if numbers else None
 
 
@@ -152,19 +145,19 @@ def _weekdays(text: str) -> tuple[tuple[int, int], ...]:
     for item in text.split(","):
         match = re.fullmatch(rf"([+-]?(?:[1-4]?[1-9]|[1-5]0|5[1-3]))?({'|'.join(_WEEKDAYS)})", item)
         if match is None:
-            raise InvalidRule("BYDAY takes days such as MO, 2TU or -1FR")
+            raise BadValue("error.bad_byday")
         weekdays[int(match[1] or 0), _WEEKDAYS.index(match[2])] = None
     return tuple(weekdays)
 
 
 def _week_start(text: str) -> int:
     if text not in _WEEKDAYS:
-        raise InvalidRule("WKST takes a day such as MO")
+        raise BadValue("error.bad_wkst")
     return _WEEKDAYS.index(text)
 
 
 def _until(text: str) -> date | datetime:
-    problem = InvalidRule("UNTIL takes a date such as 20270305 or 20270305T170000Z")
+    problem = BadValue("error.bad_until")
     if not re.fullmatch(r"[12][0-9]{7}(T[0-9]{6}Z?)?|9999[0-9]{4}(T[0-9]{6}Z?)?", text):
         raise problem
     try:

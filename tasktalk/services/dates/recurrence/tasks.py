@@ -5,7 +5,8 @@ from datetime import UTC, datetime, time, timedelta, tzinfo
 from functools import lru_cache
 from itertools import chain, islice, takewhile
 
-from tasktalk.services.dates.recurrence.rule import InvalidRule, Rule
+from tasktalk.errors import BadValue
+from tasktalk.services.dates.recurrence.rule import Rule
 from tasktalk.services.dates.recurrence.series import occurrences
 from tasktalk.services.dates.values import Due, day_of
 
@@ -20,10 +21,10 @@ def check_repeat(rule: str, due: Due | None, now: datetime) -> str:
     start = _wall(anchor, now.tzinfo)
     first = next(occurrences(parsed, start, start), None)
     if first is None:
-        raise InvalidRule("the repeat never occurs")
+        raise BadValue("error.repeat_has_no_occurrence")
     is_ahead = start.date() >= now.date() and not _is_over(parsed, first, now)
     if not is_ahead and _first_after(parsed, anchor, anchor, now) is None:
-        raise InvalidRule("the repeat has no next occurrence")
+        raise BadValue("error.repeat_has_ended")
     return str(parsed)
 
 
