@@ -39,7 +39,6 @@ def calls(line):
             'add: add "[w Friday] [t Night Lights]"',
             [{"titles": ["Friday Night Lights"], "when": None}],
         ),
-        ("delete: lose [g the] rake", [{"targets": ["the rake"]}]),
         ("reopen: mark [g the rent] done again", [{"action": "complete"}]),
         ("reopen: mark [g the rent] not done again", [{"action": "reopen"}]),
         ("add: [t hedge] [w on Monday] instead", [{"action": "update", "targets": ["hedge"]}]),

@@ -1,18 +1,18 @@
 """The embedded brain: the tagger's reading of a message, as calls to the experts."""
 
 import asyncio
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from google.adk.models.llm_request import LlmRequest
 
-from tasktalk import metrics
+from tasktalk import languages, metrics
 from tasktalk.protocol import Awaiting
 from tasktalk.router.brains.embedded.calls import SURE_ACTION, calls_for
 from tasktalk.router.brains.embedded.examples import Examples
 from tasktalk.router.brains.embedded.hints import hinted_calls
 from tasktalk.router.brains.embedded.language import language_of
-from tasktalk.router.brains.embedded.seams import MAX_CHARS, SEAM, SURE_OF_BOTH, split_at_seams
 from tasktalk.router.brains.embedded.stock import stock_clause
 from tasktalk.router.brains.embedded.tagger import Clause, Tagger
 from tasktalk.router.brains.embedded.tidying import tidy
@@ -20,6 +20,10 @@ from tasktalk.router.understanding import Context, Understanding
 from tasktalk.sessions.state import Call
 
 NEEDS_NO_SECOND_OPINION = 0.85
+SURE_OF_BOTH = 0.9
+MAX_SPLIT_CHARS = 200
+
+_JOINT = re.compile(rf"(?i)(?:[,;.،]| +{languages.any_of('requests.between_two')}) +(?=\S)")
 
 
 @dataclass(frozen=True)
@@ -37,8 +41,7 @@ class EmbeddedBrain:
     def _understand(self, text: str, awaiting: Awaiting | None) -> Understanding:
         reading = self.tagger.read(text, awaiting)
         stock = stock_clause(text)
-        split = (part for one in reading.clauses for part in split_at_seams(self.tagger, one))
-        parts = self._routed(text, [stock] if stock else tidy(split))
+        parts = self._routed(text, [stock] if stock else tidy(reading.clauses))
         calls = calls_for(parts)
         is_off_topic = [call.args for call in calls] == [{"action": "off_topic"}]
         return Understanding(
@@ -62,9 +65,9 @@ class EmbeddedBrain:
         return self._cut_by_example(clause.text) or [self._by_example(clause) or clause]
 
     def _cut_by_example(self, text: str) -> list[Clause | Call]:
-        """The tagger may as well miss the seam beside a request of a kind that it doesn't know."""
-        for seam in SEAM.finditer(text if len(text) <= MAX_CHARS else ""):
-            left, right = text[: seam.start()], text[seam.end() :]
+        """The tagger may as well miss the joint beside a request of a kind that it doesn't know."""
+        for joint in _JOINT.finditer(text if len(text) <= MAX_SPLIT_CHARS else ""):
+            left, right = text[: joint.start()], text[joint.end() :]
             first, second = map(self.examples.worded_alike, (left, right))
             if first:
                 rest = (

@@ -27,7 +27,7 @@ _SUBJECTS = {"add": "title", "update": "target", "delete": "target", "complete":
 def tidy(clauses: Iterable[Clause]) -> list[Clause]:
     whole: list[Clause] = []
     for clause in clauses:
-        spans = tuple(_with_its_noun(clause.text, span) for span in _joined_spans(clause))
+        spans = tuple(_joined_spans(clause))
         clause = _with_numbers_in_titles(replace(clause, spans=spans))
         if whole and _finishes(whole[-1], clause):
             earlier = whole.pop()
@@ -76,14 +76,6 @@ def _joined_text(text: str, first: Span, second: Span) -> str | None:
         if kinds.keys() == {"all", "words"}:
             return f"{kinds['all']} {kinds['words']}"
     return None
-
-
-def _with_its_noun(text: str, span: Span) -> Span:
-    """A bare "the" names no task, and would be taken for whichever is being talked about."""
-    if span.kind != "target" or span.text.lower() not in ARTICLES:
-        return span
-    found = re.search(rf"\b{span.text} \w+", text)
-    return replace(span, text=found[0]) if found else span
 
 
 def _with_numbers_in_titles(clause: Clause) -> Clause:
