@@ -9,8 +9,8 @@ from typing import Any, Self
 from tasktalk.adapters.voice import Switchboard
 from tasktalk.errors import TooFast
 from tasktalk.expertise import registry
-from tasktalk.expertise.base import Expert
 from tasktalk.expertise.plan.job import Planning
+from tasktalk.expertise.turn import Expert
 from tasktalk.llm import brain_endpoint
 from tasktalk.plugins import kinds
 from tasktalk.plugins.finding import Plugins

@@ -1,8 +1,8 @@
 """The chat expert: small talk, and turns that are about the conversation itself."""
 
-from tasktalk.expertise.base import Expert, Result, Said
+from tasktalk.expertise.base import Result, Said
 from tasktalk.expertise.requests import ChatRequest
-from tasktalk.expertise.turn import Turn
+from tasktalk.expertise.turn import Expert, Turn
 
 
 class ChatExpert(Expert[ChatRequest]):

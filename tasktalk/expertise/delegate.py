@@ -2,11 +2,11 @@
 
 from pydantic import Field
 
-from tasktalk.expertise.base import Expert, Request, Result, Words
+from tasktalk.expertise.base import Request, Result, Words
 from tasktalk.expertise.requests import TaskRequest
-from tasktalk.expertise.turn import Turn
+from tasktalk.expertise.turn import Expert, Turn
 from tasktalk.services.agents import queries, roster
-from tasktalk.services.jobs import queue
+from tasktalk.services.jobs import lookup
 from tasktalk.services.words import words_of
 from tasktalk.storage.tables import AgentRow
 
@@ -73,7 +73,7 @@ class QueryAgent(Expert[QueryRequest]):
             turn.need("prompt", About(outcome="delegate.ask_prompt", agent=agent.name))
         if turn.call.unsure:
             turn.confirm(Agents(outcome="delegate.confirm", words=[agent.name]))
-        if queue.count_open(turn.scope, [queries.KIND]) >= queries.MAX_OPEN:
+        if lookup.count_open(turn.scope, [queries.KIND]) >= queries.MAX_OPEN:
             turn.stop(Limited(outcome="delegate.too_many", limit=queries.MAX_OPEN))
         job = queries.add(turn.scope, agent, request.prompt, request.mode)
         turn.tell(
@@ -90,7 +90,7 @@ class AgentResponse(Expert[ResponseRequest]):
     request_model = ResponseRequest
 
     def act(self, request: ResponseRequest, turn: Turn) -> None:
-        jobs = queue.newest(turn.scope, queries.KIND, JOBS_LOOKED_THROUGH)
+        jobs = lookup.newest(turn.scope, queries.KIND, JOBS_LOOKED_THROUGH)
         theirs = [job for job in jobs if roster.fits(request.agent, job.payload["agent"])]
         if theirs:
             wanted = set(words_of(request.about))

@@ -2,34 +2,19 @@
 
 import logging
 import traceback
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sqlalchemy.exc import OperationalError
 
-from tasktalk.expertise.base import Expert, PlugInResult, Request, Result
-from tasktalk.protocol import Json
+from tasktalk.expertise.base import PlugInResult, Request, Result
+from tasktalk.expertise.turn import Expert, PlugInError, Turn
 from tasktalk.services import memories
 from tasktalk.services.meaning import NotEncodedError
-from tasktalk.sessions.state import Call
-
-if TYPE_CHECKING:
-    from tasktalk.expertise.turn import Turn
 
 log = logging.getLogger(__name__)
 
 
-class CallEnds(BaseException):
-    """Not an Exception, so that a plug-in's `except Exception` can't swallow a question."""
-
-
-class PlugInError(Exception):
-    """Leaves the transaction, which is run again without the call."""
-
-    def __init__(self, call: Call) -> None:
-        self.call = call
-
-
-def act_guarded(expert: Expert[Any], turn: "Turn") -> None:
+def act_guarded(expert: Expert[Any], turn: Turn) -> None:
     call = turn.call
     if call.amended() in turn.failed_calls:
         turn.stop(PlugInResult(outcome="plug_in.failed", plug_in=expert.name))
@@ -46,7 +31,7 @@ def act_guarded(expert: Expert[Any], turn: "Turn") -> None:
         raise PlugInError(call) from None
 
 
-def confirm_as_worded(turn: "Turn", prompt: Result) -> None:
+def confirm_as_worded(turn: Turn, prompt: Result) -> None:
     """A plug-in names no tasks and may ask twice, so a yes covers only the prompt that it met."""
     call, asked = turn.call, prompt.model_dump(mode="json")
     if not (call.approved and asked in call.prompts):
@@ -55,7 +40,7 @@ def confirm_as_worded(turn: "Turn", prompt: Result) -> None:
     turn.confirm(prompt)
 
 
-def _act(expert: Expert[Any], request: Request, turn: "Turn") -> None:
+def _act(expert: Expert[Any], request: Request, turn: Turn) -> None:
     if expert.destroys(request) or (turn.call.unsure and not expert.only_reads(request)):
         confirm_as_worded(turn, expert.confirmation(request))
         turn.call.unsure = False
@@ -65,13 +50,3 @@ def _act(expert: Expert[Any], request: Request, turn: "Turn") -> None:
     memories.save(turn.scope, expert.name, turn.memory)
     if len(turn.results) == told:
         raise ValueError("An expert must tell what happened.")
-
-
-def rehearse(expert: Expert[Any], result: Json, turn: "Turn") -> None:
-    """A result that can't be worded fails its own call, and not the whole reply."""
-    try:
-        turn.word([result])
-    except Exception as error:
-        cause = type(error).__name__
-        log.error("The expert %s can't word %s: %s", expert.name, result["outcome"], cause)
-        raise PlugInError(turn.call) from None

@@ -1,11 +1,10 @@
 """The list expert."""
 
 from tasktalk.expertise import which_list
-from tasktalk.expertise.base import Expert
 from tasktalk.expertise.references import points_at_a_list
 from tasktalk.expertise.requests import ListRequest, SharingRequest, TaskRequest
 from tasktalk.expertise.task.models import about
-from tasktalk.expertise.turn import MAX_ITEMS, Turn
+from tasktalk.expertise.turn import MAX_ITEMS, Expert, Turn
 from tasktalk.expertise.which_list import ListResult
 from tasktalk.services import lists, members, search
 from tasktalk.storage.tables import ListRow

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from tasktalk.expertise.base import Expert
 from tasktalk.expertise.chat import ChatExpert
 from tasktalk.expertise.confirmation import ConfirmationExpert
 from tasktalk.expertise.delegate import AgentResponse, ListAgents, QueryAgent
@@ -11,6 +10,7 @@ from tasktalk.expertise.lists import ListExpert
 from tasktalk.expertise.plan import PlanExpert
 from tasktalk.expertise.sharing import SharingExpert
 from tasktalk.expertise.task import TaskExpert
+from tasktalk.expertise.turn import Expert
 
 Experts = Mapping[str, Expert[Any]]
 

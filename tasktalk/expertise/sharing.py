@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 
 from tasktalk.expertise import which_list, which_person
-from tasktalk.expertise.base import Expert
 from tasktalk.expertise.references import points_at_a_list
 from tasktalk.expertise.requests import SharingRequest
-from tasktalk.expertise.turn import Turn
+from tasktalk.expertise.turn import Expert, Turn
 from tasktalk.expertise.which_list import ListResult
 from tasktalk.services import lists, members, sharing
 from tasktalk.storage.tables import ListRow, UserRow

@@ -1,20 +1,35 @@
-"""One turn's acting: runs its calls in order, and gathers results and the question to ask."""
+"""An expert, and the turn that it acts in: its calls, their results and the question to ask."""
 
+import logging
 import time
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any, Literal, NoReturn
+from types import MappingProxyType
+from typing import Any, ClassVar, Generic, Literal, NoReturn, TypeVar
 
-from tasktalk.expertise.base import Expert, PlugInResult, Request, Result
-from tasktalk.expertise.guard import CallEnds, act_guarded, rehearse
-from tasktalk.protocol import Awaiting, Json, Stage
+from tasktalk.expertise.base import PlugInResult, Request, Result
+from tasktalk.protocol import Awaiting, Json, Language, Stage
 from tasktalk.services.meaning import Meanings
 from tasktalk.services.scope import Scope
 from tasktalk.sessions.state import Call, Focus, Question, State
 from tasktalk.storage.tables import TaskRow
 
+log = logging.getLogger(__name__)
+
 MAX_ITEMS = 500
+
+
+class CallEnds(BaseException):
+    """Not an Exception, so that a plug-in's `except Exception` can't swallow a question."""
+
+
+class PlugInError(Exception):
+    """Leaves the transaction, which is run again without the call."""
+
+    def __init__(self, call: Call) -> None:
+        self.call = call
 
 
 class _Asking(CallEnds):
@@ -34,7 +49,7 @@ class Turn:
     """What an expert may know: the user and their clock, and what is being talked about."""
 
     scope: Scope
-    experts: Mapping[str, Expert[Any]]
+    experts: Mapping[str, "Expert[Any]"]
     conversation_id: str
     before: State
     meanings: Meanings
@@ -42,6 +57,8 @@ class Turn:
     page_size: int
     """How many tasks the channel can show or say at once."""
     word: Callable[[list[Json]], str]
+    guard: Callable[["Expert[Any]", "Turn"], None]
+    """Runs a plug-in's expert."""
     failed_calls: Sequence[Call] = ()
     """Plug-ins' calls that failed in an earlier try at this turn."""
 
@@ -87,7 +104,7 @@ class Turn:
             elif expert.is_built_in:
                 expert.act(expert.request_in(call), self)
             else:
-                act_guarded(expert, self)
+                self.guard(expert, self)
         except _Asking as asking:
             self._ask(call, asking)
         except _Stopping:
@@ -177,7 +194,12 @@ class Turn:
         data = result.model_dump(mode="json")
         expert = self.experts.get(self.call.expert) if self._calls else None
         if expert and not expert.is_built_in:
-            rehearse(expert, data, self)
+            try:  # a result that can't be worded fails its own call, and not the whole reply
+                self.word([data])
+            except Exception as error:
+                cause = type(error).__name__
+                log.error("The expert %s can't word %s: %s", expert.name, result.outcome, cause)
+                raise PlugInError(self.call) from None
         return data
 
     def _ask(self, call: Call, asking: _Asking) -> None:
@@ -197,3 +219,43 @@ class Turn:
         self.asked.later.append(call)
         self.results.append({"outcome": "confirmation.later"})
         self.note("checked", "waits for the open question to be answered")
+
+
+R = TypeVar("R", bound=Request)
+
+
+class Expert(ABC, Generic[R]):
+    name: ClassVar[str]
+    description: ClassVar[str]
+    request_model: type[R]
+    examples: ClassVar[Sequence[str]] = ()
+    """Sentences that route to it on the embedded brain, with arguments as `[field words]`."""
+    templates: ClassVar[Mapping[Language, Mapping[str, str]]] = MappingProxyType({})
+    """Wording by language and outcome. English stands in for a missing language."""
+    is_built_in = False
+    """Any other runs under `guard`: it is asked about first, and may fail on its own."""
+
+    @abstractmethod
+    def act(self, request: R, turn: Turn) -> None:
+        """Runs inside the turn's transaction. It asks what it must before it writes anything."""
+
+    def request_in(self, call: Call) -> R:
+        return self.request_model.model_validate(call.args)
+
+    def only_reads(self, request: R) -> bool:
+        return False
+
+    def destroys(self, request: R) -> bool:
+        """Whether the person must say yes before `act` is called."""
+        return False
+
+    def confirmation(self, request: R) -> Result:
+        """The question before a request that destroys, or a write that the brain is unsure of."""
+        given = request.model_dump(mode="json", exclude_unset=True).values()
+        parts = [part for one in given for part in (one if isinstance(one, list) else [one])]
+        said = ", ".join(map(str, parts)) or self.name
+        return PlugInResult(outcome="plug_in.confirm", plug_in=self.name, request=said)
+
+    def is_whole(self, request: R) -> bool:
+        """Whether nothing is missing, so that a spoken turn may end without waiting for more."""
+        return True

@@ -4,11 +4,12 @@ from abc import abstractmethod
 from datetime import date, datetime
 from typing import NoReturn, final
 
-from tasktalk.expertise import base, which_list
-from tasktalk.expertise.base import R, Result
+from tasktalk.expertise import which_list
+from tasktalk.expertise.base import Result
 from tasktalk.expertise.guard import confirm_as_worded
 from tasktalk.expertise.task.models import plain
-from tasktalk.expertise.turn import MAX_ITEMS
+from tasktalk.expertise.turn import MAX_ITEMS, R
+from tasktalk.expertise.turn import Expert as BaseExpert
 from tasktalk.expertise.turn import Turn as WholeTurn
 from tasktalk.protocol import Json
 from tasktalk.services import lists, search, tasks
@@ -92,7 +93,7 @@ class Turn:
         self._whole.items_left -= 1
 
 
-class Expert(base.Expert[R]):
+class Expert(BaseExpert[R]):
     """Give it a `name`, `description`, `request_model`, `templates` and `examples`."""
 
     @abstractmethod

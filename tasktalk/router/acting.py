@@ -11,11 +11,11 @@ from sqlmodel import Session
 
 from tasktalk import clock, metrics
 from tasktalk.errors import Conflict, Refusal, Unavailable
-from tasktalk.expertise.guard import PlugInError
+from tasktalk.expertise.guard import act_guarded
 from tasktalk.expertise.plan import starting
 from tasktalk.expertise.registry import Experts
 from tasktalk.expertise.requests import ChatRequest
-from tasktalk.expertise.turn import Turn
+from tasktalk.expertise.turn import PlugInError, Turn
 from tasktalk.protocol import Json, Language, Reply, Trace, Utterance
 from tasktalk.router.formatting.base import Formatter
 from tasktalk.router.understanding import Context
@@ -127,6 +127,7 @@ class Actor:
             said_at=work.context.said_at,
             page_size=formatter.page_size,
             word=partial(formatter.word, language=language, now=scope.now),
+            guard=act_guarded,
             failed_calls=work.failed_calls,
         )
         results_by_call = _run_calls(work, turn)

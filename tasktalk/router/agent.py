@@ -18,9 +18,9 @@ from google.genai import types
 from sqlmodel import Session
 
 from tasktalk.errors import Refusal
-from tasktalk.expertise.base import Expert
 from tasktalk.expertise.registry import Experts
 from tasktalk.expertise.requests import ChatRequest
+from tasktalk.expertise.turn import Expert
 from tasktalk.protocol import Json, Stage, Trace
 from tasktalk.router import interpreting, prompt
 from tasktalk.router.acting import FAILED, Acted, Actor, Work, subjects

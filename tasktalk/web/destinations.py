@@ -7,7 +7,7 @@ from tasktalk.errors import Invalid
 from tasktalk.protocol import Json
 from tasktalk.services.destinations import book
 from tasktalk.services.destinations.book import Destination
-from tasktalk.services.jobs import queue
+from tasktalk.services.jobs import lookup, queue
 from tasktalk.services.models import Identifier
 from tasktalk.services.rates import Rate
 from tasktalk.services.scope import Scope
@@ -71,6 +71,6 @@ async def try_destination(
 
     token = (await caller.write(body or Write(), post, undoable=False))["token"]
     with caller.app.database.bell.listen(queue.topic(token)) as sleeper:
-        while not await caller.read(lambda scope: queue.get(scope, token).ended_at):
+        while not await caller.read(lambda scope: lookup.get(scope, token).ended_at):
             await sleeper.sleep(LOOK_AGAIN_SECS)
     return await caller.read(lambda scope: book.view(scope, book.get(scope, destination_id)))

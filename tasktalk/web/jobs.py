@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from tasktalk.errors import NotFound
 from tasktalk.protocol import Json
 from tasktalk.services.agents import queries
-from tasktalk.services.jobs import queue
+from tasktalk.services.jobs import lookup, queue
 from tasktalk.services.scope import Scope
 from tasktalk.web.caller import Caller
 
@@ -32,7 +32,7 @@ class Job(BaseModel):
 @routes.get("/jobs/{token}")
 async def read_job(token: str, caller: Caller) -> Job:
     def read(scope: Scope) -> Job:
-        job = queue.get(scope, token)
+        job = lookup.get(scope, token)
         if job.kind not in KINDS_SHOWN:
             raise NotFound("error.no_such_job")
         return Job(

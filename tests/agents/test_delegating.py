@@ -8,7 +8,7 @@ from websockets.asyncio.client import connect
 from tasktalk.adapters.text import ChatMessage, TextAdapter
 from tasktalk.app import App
 from tasktalk.services.agents import client, queries
-from tasktalk.services.jobs import queue
+from tasktalk.services.jobs import lookup
 from tests.support.fake_llms import FAKES, FakeOpenAI
 from tests.support.server import Server
 from tests.support.waiting import until
@@ -188,7 +188,7 @@ async def test_an_amended_question_is_asked_once_and_open_ones_are_limited(owner
     await owner.say("ask Researcher which tent", style="voice")
     await owner.say(ASK, style="voice", amends=True)
     assert (await owner.say(ASK)).results[0]["outcome"] == "delegate.too_many"
-    jobs = await owner.read(lambda scope: queue.newest(scope, queries.KIND, 9))
+    jobs = await owner.read(lambda scope: lookup.newest(scope, queries.KIND, 9))
     assert [job.payload["prompt"] for job in jobs] == ["which tent to buy"]
 
 

@@ -9,7 +9,7 @@ from tasktalk.app import App
 from tasktalk.services import news
 from tasktalk.services.destinations import book
 from tasktalk.services.duties import Duty
-from tasktalk.services.jobs import queue
+from tasktalk.services.jobs import lookup
 from tasktalk.settings import Settings
 from tests.support.person import Person
 from tests.support.waiting import until
@@ -99,7 +99,7 @@ async def test_a_failed_delivery_is_tried_again_unless_refused(tmp_path, error, 
         app.jobs.start()
 
         async def has_ended():
-            return not await ann.read(lambda scope: queue.count_open(scope, [book.JOB]))
+            return not await ann.read(lambda scope: lookup.count_open(scope, [book.JOB]))
 
         await until(has_ended)
         assert (addresses, await last_try(ann)) == (["hall"] * tries, end)
@@ -115,4 +115,4 @@ async def test_news_waits_for_a_channel_that_is_off(tmp_path):
     async with App(settings) as ann.app:
         ann.app.jobs.start()
         assert await until(lambda: last_try(ann)) == "off"
-        assert await ann.read(lambda scope: queue.count_open(scope, [book.JOB])) == 1
+        assert await ann.read(lambda scope: lookup.count_open(scope, [book.JOB])) == 1

@@ -7,7 +7,7 @@ from tasktalk.services import news, search
 from tasktalk.services.destinations import apprise_courier, book, is_reachable
 from tasktalk.services.destinations.apprise_courier import check_members_address
 from tasktalk.services.destinations.delivery import Delivery
-from tasktalk.services.jobs import queue
+from tasktalk.services.jobs import lookup
 from tasktalk.services.news import News
 from tasktalk.services.reminders import announced
 from tasktalk.services.vault import Vault
@@ -91,7 +91,7 @@ async def test_news_arrives_as_plain_text_after_a_failure(owner, inbox, monkeypa
     )
     await owner.write(lambda scope: news.tell(scope, News(results=[added])))
 
-    await until(lambda: owner.write(lambda scope: not queue.count_open(scope, [book.JOB])))
+    await until(lambda: owner.write(lambda scope: not lookup.count_open(scope, [book.JOB])))
     assert [message["message"] for message in inbox.messages] == [f"Reminder: {title}."] * 2
     assert await owner.write(lambda scope: book.rows(scope)[0].failure) is None
 
@@ -165,4 +165,4 @@ async def test_the_limits_are_told_and_removing_drops_what_waits(any_person, mon
     last = await any_person.write(lambda scope: book.remove(scope, ids[-1]))
     assert "Too many" in last.failure
     await any_person.write(lambda scope: book.remove(scope, ids[0]))
-    assert await any_person.write(lambda scope: queue.count_open(scope, [book.JOB])) == 3
+    assert await any_person.write(lambda scope: lookup.count_open(scope, [book.JOB])) == 3

@@ -1,11 +1,11 @@
 """The confirmation expert: answers to the open question, corrections and undo."""
 
 from tasktalk.expertise import sharing
-from tasktalk.expertise.base import Expert, Said
+from tasktalk.expertise.base import Said
 from tasktalk.expertise.confirmation import answers
 from tasktalk.expertise.confirmation.answers import said
 from tasktalk.expertise.requests import ConfirmationRequest
-from tasktalk.expertise.turn import Turn
+from tasktalk.expertise.turn import Expert, Turn
 from tasktalk.services import search, undo
 
 

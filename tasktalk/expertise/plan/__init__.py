@@ -1,9 +1,8 @@
 """The plan expert: has a language model draft a list, and applies it on a yes."""
 
-from tasktalk.expertise.base import Expert
 from tasktalk.expertise.plan import deciding, starting
 from tasktalk.expertise.plan.models import EXPERT, PlanRequest
-from tasktalk.expertise.turn import Turn
+from tasktalk.expertise.turn import Expert, Turn
 
 
 class PlanExpert(Expert[PlanRequest]):

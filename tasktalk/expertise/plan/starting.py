@@ -11,7 +11,7 @@ from tasktalk.protocol import Json
 from tasktalk.services import dates
 from tasktalk.services.agents import roster
 from tasktalk.services.dates.values import day_of
-from tasktalk.services.jobs import queue
+from tasktalk.services.jobs import lookup, queue
 from tasktalk.services.models import MAX_LIST_NAME_CHARS
 from tasktalk.services.plans.models import MAX_GOAL_CHARS, Brief
 from tasktalk.services.scope import Scope
@@ -43,7 +43,7 @@ def start(request: PlanRequest, turn: Turn, *, has_cloud_brain: bool) -> None:
         turn.confirm(said("confirm_start", request.goal))
     subject = _subject(scope, request.goal)
     queue.cancel(scope.session, [subject])  # asked again, as with a date, it starts afresh
-    if queue.count_open(scope, [EXPERT]) >= MAX_DRAFTING:
+    if lookup.count_open(scope, [EXPERT]) >= MAX_DRAFTING:
         turn.stop(said("too_many", count=MAX_DRAFTING))
     payload = brief.model_dump(mode="json")
     queue.add(scope.session, scope.user.id, EXPERT, payload, life_secs=LIFE_SECS, subject=subject)
@@ -57,12 +57,12 @@ def withdraw(scope: Scope, results: list[Json]) -> None:
 
 
 def is_drafting(scope: Scope) -> bool:
-    return queue.count_open(scope, [EXPERT]) > 0
+    return lookup.count_open(scope, [EXPERT]) > 0
 
 
 def cancel(scope: Scope) -> bool:
     """Stops the newest that is being drafted, and gives whether there was one."""
-    jobs = queue.newest(scope, EXPERT, LOOK_BACK_JOBS)
+    jobs = lookup.newest(scope, EXPERT, LOOK_BACK_JOBS)
     subjects = [job.subject for job in jobs if job.subject and job.ended_at is None]
     queue.cancel(scope.session, subjects[:1])
     return bool(subjects)

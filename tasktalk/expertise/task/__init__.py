@@ -1,9 +1,8 @@
 """The task expert."""
 
-from tasktalk.expertise.base import Expert
 from tasktalk.expertise.requests import TaskRequest
 from tasktalk.expertise.task import adding, changing, reading, reminding
-from tasktalk.expertise.turn import Turn
+from tasktalk.expertise.turn import Expert, Turn
 
 _READS = {"read": reading.read, "count": reading.count, "progress": reading.progress}
 _WRITES = {

@@ -17,7 +17,7 @@ from tasktalk.protocol import Json
 from tasktalk.services import news
 from tasktalk.services.agents import client, roster
 from tasktalk.services.agents.progress import Progress
-from tasktalk.services.jobs import queue
+from tasktalk.services.jobs import lookup, queue
 from tasktalk.services.jobs.kind import GiveUp, JobKind
 from tasktalk.services.scope import Scope
 from tasktalk.services.vault import Unreadable, Vault
@@ -60,7 +60,7 @@ def outcome_of(job: JobRow) -> Json:
 
 
 def hold(scope: Scope, token: str) -> None:
-    job = queue.get(scope, token)
+    job = lookup.get(scope, token)
     job.payload = job.payload | {"held": True}
     at = clock.now() + HOLD_SECS
     queue.add(
@@ -87,7 +87,7 @@ def take(job: JobRow) -> Json | None:
 
 def let_go(scope: Scope, token: str) -> None:
     with suppress(NotFound):  # it was withdrawn
-        if outcome := take(queue.get(scope, token)):
+        if outcome := take(lookup.get(scope, token)):
             news.tell(scope, news.News(results=[outcome]))
 
 

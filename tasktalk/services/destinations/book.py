@@ -11,7 +11,7 @@ from tasktalk.errors import Invalid, NotFound, TooFast
 from tasktalk.protocol import Json
 from tasktalk.services import feed
 from tasktalk.services.destinations.courier import FAILURES, OTHER_FAILURE
-from tasktalk.services.jobs import queue
+from tasktalk.services.jobs import lookup, queue
 from tasktalk.services.scope import Scope
 from tasktalk.storage.tables import DestinationRow, JobRow
 
@@ -88,14 +88,14 @@ def remove(scope: Scope, destination_id: str) -> Destination:
 def post(scope: Scope, news: Json) -> None:
     """One job for each destination, so that one's failure never repeats another's message."""
     for row in rows(scope):
-        if queue.count_open(scope, [JOB]) < MAX_WAITING:
+        if lookup.count_open(scope, [JOB]) < MAX_WAITING:
             _queue(scope, row, {"news": news}, LIFE_SECS)
         else:
             row.tried_at, row.failure = clock.now(), "backlog"
 
 
 def post_test(scope: Scope, destination_id: str) -> JobRow:
-    if queue.count_open(scope, [JOB]) >= MAX_WAITING:
+    if lookup.count_open(scope, [JOB]) >= MAX_WAITING:
         raise TooFast("error.too_many_messages_waiting", TEST_LIFE_SECS, limit=MAX_WAITING)
     test = {"news": {"results": [{"outcome": "destination.test"}]}, "once": True}
     return _queue(scope, get(scope, destination_id), test, TEST_LIFE_SECS)

@@ -3,20 +3,16 @@
 import json
 import secrets
 from collections.abc import Collection, Sequence
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
-from sqlalchemy import delete, func
-from sqlmodel import Session, col, select
+from sqlalchemy import delete
+from sqlmodel import Session, col
 
 from tasktalk import clock
-from tasktalk.errors import NotFound
 from tasktalk.protocol import Json
 from tasktalk.storage.bulk import insert_all
 from tasktalk.storage.database import ring_on_commit
 from tasktalk.storage.tables import JobRow
-
-if TYPE_CHECKING:  # a scope's journal adds jobs
-    from tasktalk.services.scope import Scope
 
 State = Literal["pending", "running", "completed", "failed", "expired"]
 
@@ -84,23 +80,6 @@ def cancel(session: Session, subjects: Collection[str]) -> list[Json]:
         cancelling = delete(JobRow).where(some, col(JobRow.run_at).is_not(None))
         payloads += session.scalars(cancelling.returning(col(JobRow.payload)))
     return payloads
-
-
-def get(scope: "Scope", token: str) -> JobRow:
-    job = scope.session.get(JobRow, token) if token.isascii() and token.isalnum() else None
-    if job is None or job.user_id != scope.user.id:
-        raise NotFound("error.no_such_job")
-    return job
-
-
-def newest(scope: "Scope", kind: str, limit: int) -> list[JobRow]:
-    query = select(JobRow).where(JobRow.user_id == scope.user.id, JobRow.kind == kind)
-    return list(scope.session.exec(query.order_by(col(JobRow.created_at).desc()).limit(limit)))
-
-
-def count_open(scope: "Scope", kinds: Collection[str]) -> int:
-    query = select(func.count()).where(JobRow.user_id == scope.user.id, col(JobRow.kind).in_(kinds))
-    return scope.session.exec(query.where(col(JobRow.run_at).is_not(None))).one()
 
 
 def topic(token: str) -> str:

@@ -3,7 +3,7 @@
 import pytest
 
 from tasktalk.app import App
-from tasktalk.services.jobs import queue
+from tasktalk.services.jobs import lookup
 from tasktalk.settings import OWNER, Settings
 from tests.support.fake_llms import calling
 from tests.support.planning import CAMPING, CHOICE, DATES, ITEMS, NAME, Camper, stage
@@ -107,7 +107,7 @@ async def test_in_urdu(camper, llm, ask, drop, yes, written_in):
 async def test_a_request_that_was_cut_in_two_drafts_one_plan(camper):
     await camper.say("Plan my birthday", style="voice")
     await camper.say("Plan my birthday party", style="voice", amends=True)
-    jobs = await camper.read(lambda scope: queue.newest(scope, "plan", 10))
+    jobs = await camper.read(lambda scope: lookup.newest(scope, "plan", 10))
     assert [job.payload["goal"].removeprefix("my ") for job in jobs] == ["birthday party"]
 
 

@@ -5,7 +5,8 @@ from typing import ClassVar, Literal
 import pytest
 
 from tasktalk.app import App
-from tasktalk.expertise.base import Expert, Request, Result, Words
+from tasktalk.expertise.base import Request, Result, Words
+from tasktalk.expertise.turn import Expert
 from tasktalk.services.meaning import Encoder
 from tasktalk.settings import Settings
 from tests.support.fake_llms import FakeOpenAI, calling

@@ -6,7 +6,7 @@ import pytest
 from sqlmodel import select
 
 from tasktalk.services import retention
-from tasktalk.services.jobs import queue
+from tasktalk.services.jobs import lookup, queue
 from tasktalk.services.jobs.kind import GiveUp, JobKind, TryAgain
 from tasktalk.services.jobs.runner import Runner
 from tasktalk.storage.tables import JobRow
@@ -113,7 +113,7 @@ async def test_a_worker_that_lost_its_lease_or_its_job_records_nothing(any_perso
     job = await ask(any_person, "taken over")
     async with running(any_person, slow, lease_secs=600):
         await until(lambda: slow.began)
-        await any_person.write(lambda scope: setattr(queue.get(scope, job.token), "run_at", 0))
+        await any_person.write(lambda scope: setattr(lookup.get(scope, job.token), "run_at", 0))
         async with running(any_person, quick):
             await until(lambda: quick.recorded)
         await ask(any_person, "cancelled", subject="task/1")

@@ -6,7 +6,7 @@ from sqlmodel import select
 
 from tasktalk.app import App
 from tasktalk.services import feed
-from tasktalk.services.jobs import queue
+from tasktalk.services.jobs import lookup, queue
 from tasktalk.settings import Settings
 from tasktalk.storage.tables import JobRow
 from tests.support.person import Person
@@ -29,7 +29,7 @@ async def test_with_one_of_two_workers_killed_every_job_is_recorded_once(postgre
             )
 
         async def all_ended():
-            return not await person.read(lambda scope: queue.count_open(scope, ["tally"]))
+            return not await person.read(lambda scope: lookup.count_open(scope, ["tally"]))
 
         def start(mode):
             command = (sys.executable, WORKER, url, mode)

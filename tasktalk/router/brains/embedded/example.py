@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self, get_origin
 
-from tasktalk.expertise.base import Expert
+from tasktalk.expertise.turn import Expert
 from tasktalk.protocol import Json
 from tasktalk.services.words import GLUE, stem, vocabulary, words_of
 from tasktalk.sessions.state import Call
