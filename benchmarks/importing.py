@@ -16,9 +16,9 @@ from zoneinfo import ZoneInfo
 
 from sqlmodel import Session
 
-from tasktalk.services import undo
 from tasktalk.services.accounts import Accounts
-from tasktalk.services.scope import Scope
+from tasktalk.services.tasks import undo
+from tasktalk.services.transaction.scope import Scope
 from tasktalk.settings import OWNER, Settings
 from tasktalk.storage.database import Database
 from tasktalk.storage.migrate import migrate

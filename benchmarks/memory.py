@@ -17,7 +17,7 @@ from benchmarks.client import SETTINGS, Client
 from benchmarks.voice import clips
 from benchmarks.voice.clips import Clip
 from tasktalk.adapters.voice.audio import INPUT_HZ, to_pcm
-from tasktalk.adapters.voice.local.piper import REST_AFTER_SECS
+from tasktalk.adapters.voice.engines.local.piper import REST_AFTER_SECS
 from tests.support.server import Server
 
 TARGET = 0.05

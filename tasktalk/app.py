@@ -6,16 +6,16 @@ from contextlib import suppress
 from functools import cache
 from typing import Any, Self
 
-from tasktalk.adapters.voice import Switchboard
+from tasktalk.adapters.voice import CallManager
 from tasktalk.errors import TooFast
 from tasktalk.expertise import registry
 from tasktalk.expertise.plan.job import Planning
 from tasktalk.expertise.turn import Expert
 from tasktalk.llm import brain_endpoint
 from tasktalk.plugins import kinds
-from tasktalk.plugins.finding import Plugins
+from tasktalk.plugins.channel_manager import ChannelManager
+from tasktalk.plugins.discovery import Plugins
 from tasktalk.plugins.host import Parts
-from tasktalk.plugins.station import Station
 from tasktalk.router.acting import Actor
 from tasktalk.router.announcer import Announcer
 from tasktalk.router.brains.choice import make_brain
@@ -24,17 +24,17 @@ from tasktalk.router.formatting.voice import VoiceFormatter
 from tasktalk.router.router import Router
 from tasktalk.services.accounts import Accounts
 from tasktalk.services.agents import queries
-from tasktalk.services.destinations.apprise_courier import AppriseCourier
+from tasktalk.services.call_limit import CallLimit
+from tasktalk.services.destinations.apprise_sender import AppriseSender
 from tasktalk.services.destinations.delivery import Delivery
-from tasktalk.services.following import Followers
 from tasktalk.services.jobs.kind import JobKind
 from tasktalk.services.jobs.runner import Runner
 from tasktalk.services.links import Links
-from tasktalk.services.meaning import Encoder
-from tasktalk.services.rates import Rate
 from tasktalk.services.reminders.digest import Digest
 from tasktalk.services.reminders.ringing import ImportedReminders, Reminder
-from tasktalk.services.seats import Seats
+from tasktalk.services.text.embeddings import Encoder
+from tasktalk.services.transaction.feed_watcher import FeedWatcher
+from tasktalk.services.transaction.rates import Rate
 from tasktalk.services.vault import Vault
 from tasktalk.settings import OWNER, Settings
 from tasktalk.storage.database import Database
@@ -56,7 +56,7 @@ class App:
         migrate(self.database)
         self.accounts = Accounts(settings, self.database)
         self.vault = Vault(settings)
-        self.followers = Followers(self.database)
+        self.feed_watcher = FeedWatcher(self.database)
         self.encoder = Encoder()
         self.exporting = asyncio.Lock()
         """One export at a time: each takes much memory, and turns need the other threads."""
@@ -64,7 +64,7 @@ class App:
         known = {**known, **kinds.experts(self.plugins, known, self.encoder)}
         formatter_of = cache(lambda kind: kind(known))
         formatters = {kind.style: formatter_of(kind) for kind in (TextFormatter, VoiceFormatter)}
-        self.announcer = Announcer(self.database, self.followers, formatters)
+        self.announcer = Announcer(self.database, self.feed_watcher, formatters)
         actor = Actor(
             database=self.database,
             experts=known,
@@ -75,8 +75,8 @@ class App:
         brain = make_brain(settings, known, self.encoder, kinds.brain(self.plugins, settings))
         self.router = Router(brain, actor, self.announcer)
         speech = kinds.speech(self.plugins, settings)
-        self.switchboard = Switchboard(
-            settings, self.router, self.accounts.authenticate, speech, Seats(self.database).hold
+        self.calls = CallManager(
+            settings, self.router, self.accounts.authenticate, speech, CallLimit(self.database).hold
         )
         self.parts = Parts(
             settings=settings,
@@ -84,12 +84,12 @@ class App:
             database=self.database,
             accounts=self.accounts,
             links=Links(self.database, settings),
-            switchboard=self.switchboard,
+            calls=self.calls,
             formatter_of=formatter_of,
         )
-        self.station = Station(self.plugins, self.parts)
-        couriers = {"apprise": AppriseCourier(), **self.station.couriers}
-        self.delivery = Delivery(self.database, self.vault, couriers, self.station.word)
+        self.channels = ChannelManager(self.plugins, self.parts)
+        senders = {"apprise": AppriseSender(), **self.channels.senders}
+        self.delivery = Delivery(self.database, self.vault, senders, self.channels.word)
         self.jobs = Runner(self.database, self._job_kinds(), history_days=settings.history_days)
 
     def _job_kinds(self) -> list[JobKind]:
@@ -111,19 +111,19 @@ class App:
                 await self.router.warm_up(OWNER)
         self.jobs.start()
         self.encoder.start()
-        self.switchboard.start()
-        self.station.start()
+        self.calls.start()
+        self.channels.start()
 
     async def wind_down(self) -> None:
         """Before a server stops, while its connections are still open."""
         self.router.wind_down()
-        await self.switchboard.dismiss_all()
+        await self.calls.dismiss_all()
 
     async def __aenter__(self) -> Self:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        await self.switchboard.close()
+        await self.calls.close()
         await self.jobs.close()
-        await self.station.close()
+        await self.channels.close()
         await self.database.close()

@@ -37,9 +37,9 @@ class Utterance:
     doubtful: bool = False
     """The words may be misheard: the person is asked to repeat them and nothing is written."""
     provisional: bool = False
-    """Only its gist is wanted, which the embedded brain can give for nothing."""
+    """Use only the embedded brain, and make no cloud call: the speaker may not have finished."""
     waits: bool = False
-    """The channel will `see_through` the reply, so an agent's answer need not come as news."""
+    """The channel will wait for an agent's answer with `see_through`, so it is not sent as news."""
     explain: bool = False
 
 
@@ -102,7 +102,7 @@ class Draft(Protocol):
 
 @dataclass(frozen=True)
 class Cues:
-    """What helps a recogniser with the next turn."""
+    """Hints for a speech recogniser about the next turn."""
 
     phrases: list[str]
     """The user's list names, then the titles that they are most likely to say."""

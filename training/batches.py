@@ -10,7 +10,7 @@ from torch import Tensor
 
 from tasktalk.router.brains.embedded.labels import ACTIONS, LANGUAGES, QUESTIONS, TAGS
 from tasktalk.router.brains.embedded.tagger import CLOSE_ID, MAX_PIECES, OPEN_ID, piece_ids
-from tasktalk.router.brains.embedded.words import split_words
+from tasktalk.router.brains.embedded.tokens import split_words
 from training.markup import Sentence
 
 ROWS, ROW_PIECES = 6, MAX_PIECES + 2

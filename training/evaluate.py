@@ -11,7 +11,7 @@ from pathlib import Path
 
 from tasktalk.router.brains.embedded.labels import SPAN_KINDS
 from tasktalk.router.brains.embedded.tagger import PACKAGED_MODEL, Reading, Tagger
-from tasktalk.router.brains.embedded.words import trim
+from tasktalk.router.brains.embedded.tokens import trim
 from training import dataset
 from training.markup import Clause, Sentence
 

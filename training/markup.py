@@ -18,7 +18,7 @@ from tasktalk.router.brains.embedded.labels import (
     Language,
     answer_kinds,
 )
-from tasktalk.router.brains.embedded.words import split_words
+from tasktalk.router.brains.embedded.tokens import split_words
 
 _SPAN = re.compile(r"\[([a-z])(\+?) ([^\[\]]+)\]")
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 
-from tasktalk.router.brains.embedded.words import fold, split_words
+from tasktalk.router.brains.embedded.tokens import fold, split_words
 
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 # Its word list says which pieces are English; the encoder's own ranks mix a hundred languages.

@@ -78,12 +78,12 @@ class Caller:
 async def dial(url: str, **start: object) -> AsyncIterator[Caller]:
     async with connect(url, proxy=None, compression=None) as socket:
         caller = Caller(socket)
-        duties = [asyncio.create_task(caller.listen())]
+        loops = [asyncio.create_task(caller.listen())]
         try:
             await caller.tell("start", sample_rate=INPUT_HZ, **start)
             await caller.first("ready", after=0, within_secs=READY_SECS)
-            duties.append(asyncio.create_task(caller.transmit()))
+            loops.append(asyncio.create_task(caller.transmit()))
             yield caller
         finally:
-            for duty in duties:
-                duty.cancel()
+            for lease in loops:
+                lease.cancel()

@@ -15,7 +15,7 @@ import soundfile
 from piper import PiperVoice, SynthesisConfig
 
 from tasktalk.adapters.voice.audio import INPUT_HZ, Samples, resample
-from tasktalk.adapters.voice.local.files import voice_files
+from tasktalk.adapters.voice.engines.local.files import voice_files
 
 VOICES = ("en_US-john-medium", "en_GB-cori-high", "en_US-ljspeech-medium")
 PITCHES = (1.0, 0.88, 1.1, 0.95)

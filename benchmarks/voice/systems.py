@@ -22,7 +22,7 @@ from platformdirs import user_cache_path
 from benchmarks.voice.caller import Caller, dial
 from benchmarks.voice.clips import Clip
 from tasktalk import NATIVE_DEFAULTS
-from tasktalk.adapters.voice.local.files import voice_files, whisper_folder
+from tasktalk.adapters.voice.engines.local.files import voice_files, whisper_folder
 from tasktalk.settings import Settings
 
 PINS = Path(__file__).with_name("pipecat-requirements.txt")

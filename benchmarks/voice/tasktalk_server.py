@@ -2,8 +2,8 @@
 
 from benchmarks.voice.marks import mark
 from tasktalk.adapters.voice.adapter import VoiceAdapter
-from tasktalk.adapters.voice.recording import Recording
-from tasktalk.adapters.voice.speaker import Speaker
+from tasktalk.adapters.voice.input.recording import Recording
+from tasktalk.adapters.voice.output.speaker import Speaker
 from tasktalk.cli import main
 from tasktalk.protocol import Reply, Utterance
 

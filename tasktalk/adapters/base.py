@@ -1,4 +1,4 @@
-"""The shape of a channel."""
+"""The base class of a channel's adapter."""
 
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator

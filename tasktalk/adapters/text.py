@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 from tasktalk.adapters.base import ModalityAdapter
 from tasktalk.errors import Refusal
 from tasktalk.protocol import MAX_MESSAGE_CHARS, Assistant, Event, Reply, Utterance
-from tasktalk.services.models import Identifier, SentAt, Storable, Trimmed, ZoneName
+from tasktalk.services.tasks.models import Identifier, SentAt, Storable, Trimmed, ZoneName
 
 
 class ChatMessage(BaseModel):

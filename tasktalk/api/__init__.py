@@ -4,7 +4,7 @@ from tasktalk.adapters.base import ModalityAdapter
 from tasktalk.api.embedding import embed
 from tasktalk.errors import Refusal
 from tasktalk.expertise.base import Request, Result, Words
-from tasktalk.plugins.bearer import AuthenticatedUser
+from tasktalk.plugins.auth import AuthenticatedUser
 from tasktalk.plugins.brain import Brain, Call, Prompt
 from tasktalk.plugins.channel import Channel
 from tasktalk.plugins.expert import Expert, Turn
@@ -15,7 +15,7 @@ from tasktalk.router.formatting.base import Formatter
 from tasktalk.router.formatting.plain import PlainFormatter
 from tasktalk.router.formatting.text import TextFormatter
 from tasktalk.router.formatting.voice import VoiceFormatter
-from tasktalk.services.models import Task
+from tasktalk.services.tasks.models import Task
 
 __all__ = [
     "AuthenticatedUser",

@@ -1,4 +1,4 @@
-"""SQLite notices a broken structure but not a changed letter, so a backup carries a checksum.
+"""Computes a backup's checksum, as SQLite notices a broken structure but not a changed letter.
 
 It is kept in the two fields of the file's header that SQLite leaves to applications.
 """

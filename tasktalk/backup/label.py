@@ -1,4 +1,4 @@
-"""What a backup says of itself. It can tell the server's secrets from others, and holds neither."""
+"""A backup's metadata, with fingerprints of the server's secrets but not the secrets."""
 
 from collections.abc import Iterator
 from typing import Self

@@ -1,4 +1,4 @@
-"""A restore takes the data back in time, but not who may come in."""
+"""Keeps the present sign-ins and revocations through a restore."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

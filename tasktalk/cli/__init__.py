@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from tasktalk.cli import access, doctor, keeping, linking, mcp, moving, scoring, serving, talking
+from tasktalk.cli import access, chat, doctor, evaluate, import_export, link_code, mcp, serve
+from tasktalk.cli import backup as backup_commands
 from tasktalk.errors import Refusal
 from tasktalk.printable import printable
 
@@ -16,15 +17,15 @@ commands = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (serving.serve, talking.say, talking.chat, access.token, access.link, access.invite):
+for command in (serve.serve, chat.say, chat.chat, access.token, access.link, access.invite):
     commands.command()(command)
 commands.command()(mcp.mcp)
-commands.command("import")(moving.import_tasks)
-commands.command("export")(moving.export_tasks)
-commands.command()(linking.link_code)
-for keeper in (keeping.backup, keeping.restore, keeping.delete_user):
+commands.command("import")(import_export.import_tasks)
+commands.command("export")(import_export.export_tasks)
+commands.command()(link_code.link_code)
+for keeper in (backup_commands.backup, backup_commands.restore, backup_commands.delete_user):
     commands.command()(keeper)
-commands.command("eval")(scoring.evaluate)
+commands.command("eval")(evaluate.evaluate)
 commands.command()(doctor.doctor)
 
 

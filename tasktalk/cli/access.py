@@ -1,12 +1,12 @@
-"""Commands that let someone in."""
+"""Commands that issue tokens, sign-in links and invitations."""
 
 from collections.abc import Callable, Coroutine
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from tasktalk.cli.opening import opened
-from tasktalk.plugins.finding import Plugins
+from tasktalk.cli.database import opened
+from tasktalk.plugins.discovery import Plugins
 from tasktalk.settings import OWNER, load_settings
 
 if TYPE_CHECKING:

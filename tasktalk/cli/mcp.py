@@ -3,7 +3,7 @@
 import logging
 
 from tasktalk.cli.access import User
-from tasktalk.cli.opening import opened
+from tasktalk.cli.database import opened
 from tasktalk.logs import configure_logging
 from tasktalk.settings import OWNER, load_settings
 
@@ -12,7 +12,7 @@ def mcp(user: User = OWNER) -> None:
     """Offer tasks and lists as MCP tools, on standard input and output."""
     from tasktalk.mcp.server import serve_stdio
     from tasktalk.services.accounts import Accounts
-    from tasktalk.services.direct import Direct
+    from tasktalk.services.transaction.direct import Direct
 
     settings = load_settings()
     configure_logging(settings, logging.WARNING)

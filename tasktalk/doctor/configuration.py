@@ -8,7 +8,7 @@ from tasktalk.channels import telegram
 from tasktalk.doctor.findings import Finding
 from tasktalk.errors import Refusal
 from tasktalk.llm import brain_endpoint
-from tasktalk.plugins.finding import Plugins
+from tasktalk.plugins.discovery import Plugins
 from tasktalk.settings import Settings
 
 PREFIX = "TASKTALK_"
@@ -43,13 +43,13 @@ def unknown_variables() -> Iterator[Finding]:
 
 
 def _check_whisper(settings: Settings) -> None:
-    from tasktalk.adapters.voice.local import files
+    from tasktalk.adapters.voice.engines.local import files
 
     files.kept_whisper(settings.whisper_model)
 
 
 def _check_voice(settings: Settings) -> None:
-    from tasktalk.adapters.voice.local import files
+    from tasktalk.adapters.voice.engines.local import files
 
     files.kept_voice(settings.voice)
 
@@ -57,7 +57,7 @@ def _check_voice(settings: Settings) -> None:
 def _check_google(settings: Settings) -> None:
     if settings.google_credentials and "google" in (settings.stt, settings.tts):
         try:
-            from tasktalk.adapters.voice.google.access import Access
+            from tasktalk.adapters.voice.engines.google.access import Access
         except ImportError:  # text still works, and the providers' check gives the cure
             return
         Access(settings.google_stt_url, settings)

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from huggingface_hub import constants
 
-from tasktalk.adapters.voice.local import files
+from tasktalk.adapters.voice.engines.local import files
 from tasktalk.doctor.findings import Finding
 from tasktalk.doctor.storage import MB, nearest_existing
 from tasktalk.router.brains.embedded.tagger import Tagger
-from tasktalk.services import meaning
+from tasktalk.services.text import embeddings
 from tasktalk.settings import Settings
 
 DOWNLOAD_BYTES = 600 * MB
@@ -19,7 +19,7 @@ DOWNLOAD_BYTES = 600 * MB
 
 def check(settings: Settings) -> Iterator[Finding]:
     yield _embedded_brain()
-    wanted = {f"{meaning.MODEL}, which matches by meaning,": meaning.is_downloaded()}
+    wanted = {f"{embeddings.MODEL}, which matches by meaning,": embeddings.is_downloaded()}
     if settings.speech:
         wanted[f"Whisper {settings.whisper_model}"] = files.kept_whisper(settings.whisper_model)
         wanted[f"The voice {settings.voice}"] = files.kept_voice(settings.voice)

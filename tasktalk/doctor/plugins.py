@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tasktalk.doctor.findings import Finding
-from tasktalk.plugins.finding import Fault, cause_of
+from tasktalk.plugins.discovery import Fault, cause_of
 from tasktalk.settings import Settings
 
 

@@ -113,7 +113,7 @@ async def _greet(endpoint: llm.Endpoint, timeout_secs: float) -> None:
 
 
 async def _recognise(settings: Settings) -> None:
-    from tasktalk.adapters.voice.google.recogniser import GoogleRecogniser
+    from tasktalk.adapters.voice.engines.google.recogniser import GoogleRecogniser
 
     with closing(GoogleRecogniser(settings).begin(Cues([], None))) as recognition:
         recognition.feed(from_pcm(bytes(SAMPLE_BYTES * INPUT_HZ // 4)))
@@ -121,7 +121,7 @@ async def _recognise(settings: Settings) -> None:
 
 
 async def _synthesise(voice: str, settings: Settings) -> None:
-    from tasktalk.adapters.voice.google.voice import GoogleVoice
+    from tasktalk.adapters.voice.engines.google.voice import GoogleVoice
 
     async with aclosing(GoogleVoice(voice, settings).stream("OK.")) as phrases:
         await anext(phrases)

@@ -19,8 +19,8 @@ from pydantic import (
 from tasktalk.errors import Invalid
 from tasktalk.evaluation.values import readable_due, readable_rule
 from tasktalk.protocol import Awaiting, Language
-from tasktalk.services.list_names import SHOPPING, TO_DO
-from tasktalk.services.models import DueText, ListName, Priority, Title, ZoneName
+from tasktalk.services.tasks.models import DueText, ListName, Priority, Title, ZoneName
+from tasktalk.services.text.list_names import SHOPPING, TO_DO
 
 T = TypeVar("T")
 

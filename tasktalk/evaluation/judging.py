@@ -12,7 +12,7 @@ from tasktalk.evaluation.dialogues import Added, Changed, Step
 from tasktalk.evaluation.store import Snapshot
 from tasktalk.evaluation.values import ANY, holds, same_due, same_rule, same_text
 from tasktalk.protocol import Reply
-from tasktalk.services.models import Task
+from tasktalk.services.tasks.models import Task
 
 Wanted = TypeVar("Wanted")
 Found = TypeVar("Found")

@@ -15,7 +15,7 @@ from tasktalk.evaluation.dialogues import Dialogue, Step
 from tasktalk.evaluation.judging import Verdict, judge
 from tasktalk.evaluation.store import Snapshot, set_up, snapshot
 from tasktalk.protocol import Reply, Utterance
-from tasktalk.services.scope import Scope
+from tasktalk.services.transaction.scope import Scope
 from tasktalk.settings import Settings
 
 

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 from tasktalk.evaluation.dialogues import Dialogue
 from tasktalk.evaluation.values import local_due
-from tasktalk.services import lists, search, tasks
-from tasktalk.services.models import Task, TaskFields
-from tasktalk.services.scope import Scope
+from tasktalk.services.tasks import lists, search
+from tasktalk.services.tasks import writes as task_writes
+from tasktalk.services.tasks.models import Task, TaskFields
+from tasktalk.services.transaction.scope import Scope
 from tasktalk.storage.tables import ListRow
 
 
@@ -23,7 +24,7 @@ def set_up(dialogue: Dialogue, scope: Scope) -> None:
         _list(scope, name)
     for given in dialogue.tasks:
         fields = TaskFields(**given.model_dump(exclude={"list"}))
-        tasks.add(scope, [(_list(scope, given.list), fields)])
+        task_writes.add(scope, [(_list(scope, given.list), fields)])
 
 
 def snapshot(scope: Scope) -> Snapshot:

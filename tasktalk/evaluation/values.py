@@ -6,8 +6,8 @@ from itertools import islice
 
 from dateutil.rrule import rrulestr
 
-from tasktalk.services.models import parse_due
-from tasktalk.services.words import ARTICLES, words_of
+from tasktalk.services.tasks.models import parse_due
+from tasktalk.services.text.stems import ARTICLES, words_of
 
 ANY = "*"
 OCCURRENCES = 12

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from tasktalk.protocol import MAX_MESSAGE_CHARS
-from tasktalk.services.models import Storable
+from tasktalk.services.tasks.models import Storable
 
 Words = Annotated[
     str, StringConstraints(strip_whitespace=True), Field(max_length=MAX_MESSAGE_CHARS), Storable

@@ -2,7 +2,7 @@
 
 from tasktalk.expertise.base import Result, Said
 from tasktalk.expertise.requests import ChatRequest
-from tasktalk.expertise.turn import Expert, Turn
+from tasktalk.expertise.turn import ActingTurn, Expert
 
 
 class ChatExpert(Expert[ChatRequest]):
@@ -10,7 +10,7 @@ class ChatExpert(Expert[ChatRequest]):
     description = "Everything that reads and changes no task: small talk, help, off-topic."
     request_model = ChatRequest
 
-    def act(self, request: ChatRequest, turn: Turn) -> None:
+    def act(self, request: ChatRequest, turn: ActingTurn) -> None:
         if request.notice:
             if request.notice != "too_many_requests":  # "try again" has to be possible
                 turn.asked = turn.take_question()

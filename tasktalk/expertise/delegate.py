@@ -4,10 +4,11 @@ from pydantic import Field
 
 from tasktalk.expertise.base import Request, Result, Words
 from tasktalk.expertise.requests import TaskRequest
-from tasktalk.expertise.turn import Expert, Turn
-from tasktalk.services.agents import queries, roster
+from tasktalk.expertise.turn import ActingTurn, Expert
+from tasktalk.services.agents import queries
+from tasktalk.services.agents import store as agent_store
 from tasktalk.services.jobs import lookup
-from tasktalk.services.words import words_of
+from tasktalk.services.text.stems import words_of
 from tasktalk.storage.tables import AgentRow
 
 JOBS_LOOKED_THROUGH = 100
@@ -53,7 +54,7 @@ class ListAgents(Expert[NoArguments]):
     description = "Names the person's text agents: AI models that they can put questions to."
     request_model = NoArguments
 
-    def act(self, request: NoArguments, turn: Turn) -> None:
+    def act(self, request: NoArguments, turn: ActingTurn) -> None:
         rows = _some_agents(turn)
         names, descriptions = [row.name for row in rows], [row.description for row in rows]
         turn.tell(Agents(outcome="delegate.listed", words=names, descriptions=descriptions))
@@ -67,7 +68,7 @@ class QueryAgent(Expert[QueryRequest]):
     description = "Passes a question to a text agent, when the person says to ask one."
     request_model = QueryRequest
 
-    def act(self, request: QueryRequest, turn: Turn) -> None:
+    def act(self, request: QueryRequest, turn: ActingTurn) -> None:
         agent = _chosen(request, turn)
         if not request.prompt:
             turn.need("prompt", About(outcome="delegate.ask_prompt", agent=agent.name))
@@ -89,9 +90,9 @@ class AgentResponse(Expert[ResponseRequest]):
     description = "Gives a text agent's answer to an earlier question, or says that it is coming."
     request_model = ResponseRequest
 
-    def act(self, request: ResponseRequest, turn: Turn) -> None:
+    def act(self, request: ResponseRequest, turn: ActingTurn) -> None:
         jobs = lookup.newest(turn.scope, queries.KIND, JOBS_LOOKED_THROUGH)
-        theirs = [job for job in jobs if roster.fits(request.agent, job.payload["agent"])]
+        theirs = [job for job in jobs if agent_store.fits(request.agent, job.payload["agent"])]
         if theirs:
             wanted = set(words_of(request.about))
             job = max(
@@ -99,7 +100,7 @@ class AgentResponse(Expert[ResponseRequest]):
             )
             turn.results.append(outcome := queries.outcome_of(job))
             turn.note("applied", outcome["outcome"])
-        elif roster.called(roster.all_of(turn.scope), request.agent):
+        elif agent_store.called(agent_store.all_of(turn.scope), request.agent):
             turn.tell(Result(outcome="delegate.not_asked"))
         else:  # as in "what did Sara say?"
             turn.tell(Result(outcome="chat.off_topic"))
@@ -108,12 +109,12 @@ class AgentResponse(Expert[ResponseRequest]):
         return True
 
 
-def _some_agents(turn: Turn) -> list[AgentRow]:
-    return roster.all_of(turn.scope) or turn.stop(Result(outcome="delegate.none"))
+def _some_agents(turn: ActingTurn) -> list[AgentRow]:
+    return agent_store.all_of(turn.scope) or turn.stop(Result(outcome="delegate.none"))
 
 
-def _chosen(request: QueryRequest, turn: Turn) -> AgentRow:
-    fitting = roster.called(roster.all_of(turn.scope), request.agent)
+def _chosen(request: QueryRequest, turn: ActingTurn) -> AgentRow:
+    fitting = agent_store.called(agent_store.all_of(turn.scope), request.agent)
     if not fitting and _may_be_a_person(request):
         title = request.sentence or f"ask {request.agent} {request.prompt}"
         turn.run(TaskRequest(action="offer", titles=[title.rstrip(" .?!۔")]).call())
@@ -126,4 +127,4 @@ def _chosen(request: QueryRequest, turn: Turn) -> AgentRow:
 
 def _may_be_a_person(request: QueryRequest) -> bool:
     said = set(words_of(f"{request.agent} {request.sentence}"))
-    return bool(request.agent) and not said & roster.AGENT_WORDS
+    return bool(request.agent) and not said & agent_store.AGENT_WORDS

@@ -1,4 +1,4 @@
-"""Runs a plug-in expert, with the care that built-in ones take for themselves."""
+"""Runs a plug-in expert, asking before it destroys and containing its failures."""
 
 import logging
 import traceback
@@ -7,14 +7,14 @@ from typing import Any
 from sqlalchemy.exc import OperationalError
 
 from tasktalk.expertise.base import PlugInResult, Request, Result
-from tasktalk.expertise.turn import Expert, PlugInError, Turn
+from tasktalk.expertise.turn import ActingTurn, Expert, PlugInError
 from tasktalk.services import memories
-from tasktalk.services.meaning import NotEncodedError
+from tasktalk.services.text.embeddings import NotEncodedError
 
 log = logging.getLogger(__name__)
 
 
-def act_guarded(expert: Expert[Any], turn: Turn) -> None:
+def act_guarded(expert: Expert[Any], turn: ActingTurn) -> None:
     call = turn.call
     if call.amended() in turn.failed_calls:
         turn.stop(PlugInResult(outcome="plug_in.failed", plug_in=expert.name))
@@ -31,7 +31,7 @@ def act_guarded(expert: Expert[Any], turn: Turn) -> None:
         raise PlugInError(call) from None
 
 
-def confirm_as_worded(turn: Turn, prompt: Result) -> None:
+def confirm_as_worded(turn: ActingTurn, prompt: Result) -> None:
     """A plug-in names no tasks and may ask twice, so a yes covers only the prompt that it met."""
     call, asked = turn.call, prompt.model_dump(mode="json")
     if not (call.approved and asked in call.prompts):
@@ -40,7 +40,7 @@ def confirm_as_worded(turn: Turn, prompt: Result) -> None:
     turn.confirm(prompt)
 
 
-def _act(expert: Expert[Any], request: Request, turn: Turn) -> None:
+def _act(expert: Expert[Any], request: Request, turn: ActingTurn) -> None:
     if expert.destroys(request) or (turn.call.unsure and not expert.only_reads(request)):
         confirm_as_worded(turn, expert.confirmation(request))
         turn.call.unsure = False

@@ -4,9 +4,9 @@ from tasktalk.expertise import which_list
 from tasktalk.expertise.references import points_at_a_list
 from tasktalk.expertise.requests import ListRequest, SharingRequest, TaskRequest
 from tasktalk.expertise.task.models import about
-from tasktalk.expertise.turn import MAX_ITEMS, Expert, Turn
+from tasktalk.expertise.turn import MAX_ITEMS, ActingTurn, Expert
 from tasktalk.expertise.which_list import ListResult
-from tasktalk.services import lists, members, search
+from tasktalk.services.tasks import lists, members, search
 from tasktalk.storage.tables import ListRow
 
 
@@ -15,7 +15,7 @@ class ListExpert(Expert[ListRequest]):
     description = "Creates, names, renames, clears and deletes whole lists."
     request_model = ListRequest
 
-    def act(self, request: ListRequest, turn: Turn) -> None:
+    def act(self, request: ListRequest, turn: ActingTurn) -> None:
         turn.begin_request()
         turn.talk_about([], shown=True)
         turn.focus.next_page = None
@@ -36,7 +36,7 @@ class ListExpert(Expert[ListRequest]):
         return bool(needed.get(request.action, request.list_name))
 
 
-def _create(request: ListRequest, turn: Turn) -> None:
+def _create(request: ListRequest, turn: ActingTurn) -> None:
     if not request.list_name or points_at_a_list(request.list_name):
         turn.need("list_name", ListResult(outcome="list.ask_name"))
     if twin := which_list.namesake(turn, request.list_name):
@@ -48,7 +48,7 @@ def _create(request: ListRequest, turn: Turn) -> None:
     _tell(turn, "created", lists.create(turn.scope, name))
 
 
-def _read(request: ListRequest, turn: Turn) -> None:
+def _read(request: ListRequest, turn: ActingTurn) -> None:
     if request.list_name:
         turn.run(TaskRequest(action="read", list_name=request.list_name).call())
         return
@@ -62,7 +62,7 @@ def _read(request: ListRequest, turn: Turn) -> None:
     turn.tell(result)
 
 
-def _rename(request: ListRequest, turn: Turn) -> None:
+def _rename(request: ListRequest, turn: ActingTurn) -> None:
     row = _named_or_talked_about(request, turn)
     if row.is_default:
         turn.stop(ListResult(outcome="list.name_is_fixed", list_name=row.name))
@@ -80,14 +80,14 @@ def _rename(request: ListRequest, turn: Turn) -> None:
     _tell(turn, "renamed", row, old_name)
 
 
-def _clear(request: ListRequest, turn: Turn) -> None:
+def _clear(request: ListRequest, turn: ActingTurn) -> None:
     row = which_list.existing(turn, request.list_name)
     turn.run(
         TaskRequest(action="delete", targets=["all"], list_name=row.name, keep=request.keep).call()
     )
 
 
-def _delete(request: ListRequest, turn: Turn) -> None:
+def _delete(request: ListRequest, turn: ActingTurn) -> None:
     if which_list.is_a_task_instead(turn, request.list_name):
         turn.run(TaskRequest(action="delete", list_name=request.list_name).call())
         return
@@ -117,7 +117,7 @@ def _delete(request: ListRequest, turn: Turn) -> None:
     turn.tell(ListResult(outcome="list.deleted", list_name=row.name))
 
 
-def _named_or_talked_about(request: ListRequest, turn: Turn) -> ListRow:
+def _named_or_talked_about(request: ListRequest, turn: ActingTurn) -> ListRow:
     if not request.list_name and which_list.talked_about(turn) is None:
         every = [lists.view(row) for row in turn.scope.lists.values()]
         turn.need("list_name", ListResult(outcome="list.ask_which", lists=every))
@@ -126,6 +126,6 @@ def _named_or_talked_about(request: ListRequest, turn: Turn) -> ListRow:
     return row
 
 
-def _tell(turn: Turn, outcome: str, row: ListRow, *words: str) -> None:
+def _tell(turn: ActingTurn, outcome: str, row: ListRow, *words: str) -> None:
     turn.focus.list_id = row.id
     turn.tell(ListResult(outcome=f"list.{outcome}", list_name=row.name, words=list(words)))

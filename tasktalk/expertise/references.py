@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from tasktalk.services.words import GLUE, PLACEHOLDERS, vocabulary, words_of
+from tasktalk.services.text.stems import GLUE, PLACEHOLDERS, vocabulary, words_of
 
 _ONE = vocabulary("references.one")
 _MANY = vocabulary("references.many")

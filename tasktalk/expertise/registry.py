@@ -1,4 +1,4 @@
-"""The experts that the Router can call. Built-in ones and plug-ins come in by the same door."""
+"""The experts that the Router can call. Built-in ones and plug-ins are registered alike."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any

@@ -7,8 +7,8 @@ from pydantic.json_schema import SkipJsonSchema
 
 from tasktalk.expertise.base import Request, Words
 from tasktalk.protocol import Json
-from tasktalk.services.models import Priority
-from tasktalk.sessions.state import Call
+from tasktalk.services.tasks.models import Priority
+from tasktalk.sessions.state import ExpertCall
 
 
 class BuiltInRequest(Request):
@@ -17,13 +17,15 @@ class BuiltInRequest(Request):
     expert: ClassVar[str]
 
     @classmethod
-    def of(cls, call: Call | None) -> Self | None:
+    def of(cls, call: ExpertCall | None) -> Self | None:
         """The call's arguments, if it is to this expert."""
         return cls.model_validate(call.args) if call and call.expert == cls.expert else None
 
-    def call(self, *, unsure: bool = False, chosen: dict[str, list[int]] | None = None) -> Call:
+    def call(
+        self, *, unsure: bool = False, chosen: dict[str, list[int]] | None = None
+    ) -> ExpertCall:
         args = self.model_dump(mode="json", exclude_defaults=True)
-        return Call(expert=self.expert, args=args, unsure=unsure, chosen=chosen or {})
+        return ExpertCall(expert=self.expert, args=args, unsure=unsure, chosen=chosen or {})
 
 
 class TaskRequest(BuiltInRequest):
@@ -119,7 +121,7 @@ class ChatRequest(BuiltInRequest):
 class Repair(BaseModel):
     """What a correction comes to, where it has to take something back or answer a question."""
 
-    calls: list[Call]
+    calls: list[ExpertCall]
     question_id: str | None = None
     """The question that the calls replace."""
     change_id: int | None = None

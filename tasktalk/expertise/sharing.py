@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from tasktalk.expertise import which_list, which_person
 from tasktalk.expertise.references import points_at_a_list
 from tasktalk.expertise.requests import SharingRequest
-from tasktalk.expertise.turn import Expert, Turn
+from tasktalk.expertise.turn import ActingTurn, Expert
 from tasktalk.expertise.which_list import ListResult
-from tasktalk.services import lists, members, sharing
+from tasktalk.services.tasks import lists, members, sharing
 from tasktalk.storage.tables import ListRow, UserRow
 
 
@@ -16,7 +16,7 @@ class SharingExpert(Expert[SharingRequest]):
     description = "Shares a list with people of the household, stops that, or leaves one."
     request_model = SharingRequest
 
-    def act(self, request: SharingRequest, turn: Turn) -> None:
+    def act(self, request: SharingRequest, turn: ActingTurn) -> None:
         row = _list(request, turn)
         turn.revise(request, list_name=row.name)
         turn.begin_request()
@@ -39,7 +39,7 @@ class SharingExpert(Expert[SharingRequest]):
         return bool(request.person if request.action == "share" else request.list_name)
 
 
-def reversed_as(turn: Turn, reversal: sharing.Reversal) -> ListResult:
+def reversed_as(turn: ActingTurn, reversal: sharing.Reversal) -> ListResult:
     if reversal.person.id != turn.scope.user.id:
         outcomes = {"member": "shared", "offered": "offered", "out": "unshared"}
     else:
@@ -49,7 +49,7 @@ def reversed_as(turn: Turn, reversal: sharing.Reversal) -> ListResult:
     return ListResult(outcome=outcome, list_name=reversal.list_name, words=[reversal.person.name])
 
 
-def _list(request: SharingRequest, turn: Turn) -> ListRow:
+def _list(request: SharingRequest, turn: ActingTurn) -> ListRow:
     """Unless it is named, To-do is not meant, since it can't be shared."""
     row = which_list.existing(turn, request.list_name)
     if not row.is_default or (request.list_name and not points_at_a_list(request.list_name)):
@@ -64,7 +64,7 @@ def _list(request: SharingRequest, turn: Turn) -> ListRow:
     return others[0] if others else row
 
 
-def _share(request: SharingRequest, turn: Turn, row: ListRow) -> None:
+def _share(request: SharingRequest, turn: ActingTurn, row: ListRow) -> None:
     if not (housemates := members.housemates(turn.scope)):
         turn.stop(_said("nobody", row))
     people = _people(request, turn, row, housemates, "ask_with")
@@ -83,7 +83,7 @@ def _share(request: SharingRequest, turn: Turn, row: ListRow) -> None:
         turn.tell(_said(outcome, row, users))
 
 
-def _unshare(request: SharingRequest, turn: Turn, row: ListRow) -> None:
+def _unshare(request: SharingRequest, turn: ActingTurn, row: ListRow) -> None:
     people = members.audience(turn.scope, row)
     if not people:
         turn.stop(_said("not_shared", row))
@@ -98,7 +98,7 @@ def _unshare(request: SharingRequest, turn: Turn, row: ListRow) -> None:
     turn.tell(_said("unshared", row, people))
 
 
-def _leave(request: SharingRequest, turn: Turn, row: ListRow) -> None:
+def _leave(request: SharingRequest, turn: ActingTurn, row: ListRow) -> None:
     if row.owner_id == turn.scope.user.id:
         turn.stop(_said("is_yours", row))
     _confirm(request, turn, "confirm_leave", row, [lists.owner(turn.scope, row)])
@@ -107,7 +107,7 @@ def _leave(request: SharingRequest, turn: Turn, row: ListRow) -> None:
 
 
 def _people(
-    request: SharingRequest, turn: Turn, row: ListRow, among: list[UserRow], question: str
+    request: SharingRequest, turn: ActingTurn, row: ListRow, among: list[UserRow], question: str
 ) -> list[UserRow]:
     names = which_person.names_in(request.person, among)
     meant = {name: which_person.meant(name, among) for name in names}
@@ -122,7 +122,11 @@ def _people(
 
 
 def _confirm(
-    request: SharingRequest, turn: Turn, question: str, row: ListRow, people: Sequence[UserRow]
+    request: SharingRequest,
+    turn: ActingTurn,
+    question: str,
+    row: ListRow,
+    people: Sequence[UserRow],
 ) -> None:
     """A yes counts only while the names still mean the list and the people that they did."""
     about: list[int | str] = [row.id, *(user.id for user in people)]

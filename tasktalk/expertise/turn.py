@@ -11,9 +11,9 @@ from typing import Any, ClassVar, Generic, Literal, NoReturn, TypeVar
 
 from tasktalk.expertise.base import PlugInResult, Request, Result
 from tasktalk.protocol import Awaiting, Json, Language, Stage
-from tasktalk.services.meaning import Meanings
-from tasktalk.services.scope import Scope
-from tasktalk.sessions.state import Call, Focus, Question, State
+from tasktalk.services.text.embeddings import Meanings
+from tasktalk.services.transaction.scope import Scope
+from tasktalk.sessions.state import ExpertCall, Focus, Question, State
 from tasktalk.storage.tables import TaskRow
 
 log = logging.getLogger(__name__)
@@ -28,7 +28,7 @@ class CallEnds(BaseException):
 class PlugInError(Exception):
     """Leaves the transaction, which is run again without the call."""
 
-    def __init__(self, call: Call) -> None:
+    def __init__(self, call: ExpertCall) -> None:
         self.call = call
 
 
@@ -45,7 +45,7 @@ class _Stopping(CallEnds):
 
 
 @dataclass
-class Turn:
+class ActingTurn:
     """What an expert may know: the user and their clock, and what is being talked about."""
 
     scope: Scope
@@ -57,9 +57,9 @@ class Turn:
     page_size: int
     """How many tasks the channel can show or say at once."""
     word: Callable[[list[Json]], str]
-    guard: Callable[["Expert[Any]", "Turn"], None]
+    guard: Callable[["Expert[Any]", "ActingTurn"], None]
     """Runs a plug-in's expert."""
-    failed_calls: Sequence[Call] = ()
+    failed_calls: Sequence[ExpertCall] = ()
     """Plug-ins' calls that failed in an earlier try at this turn."""
 
     memory: Json = field(default_factory=dict)
@@ -73,11 +73,11 @@ class Turn:
     def __post_init__(self) -> None:
         self.focus: Focus = self.before.focus.model_copy(deep=True)
         self._question = self.before.open_question
-        self._calls: list[Call] = []
+        self._calls: list[ExpertCall] = []
         self._stage_began = time.perf_counter()
 
     @property
-    def call(self) -> Call:
+    def call(self) -> ExpertCall:
         return self._calls[-1]
 
     @property
@@ -94,7 +94,7 @@ class Turn:
         question, self._question = self._question, None
         return question
 
-    def run(self, call: Call) -> None:
+    def run(self, call: ExpertCall) -> None:
         """Has the call's expert act on it. An expert may hand work on to another this way."""
         call, expert = call.model_copy(deep=True), self.experts.get(call.expert)
         self._calls.append(call)
@@ -186,7 +186,7 @@ class Turn:
         if rows and all(row.list_id != self.focus.list_id for row in rows):
             self.focus.list_id = None
 
-    def _raise(self, kind: Awaiting, call: Call, prompt: Result, **details: Any) -> NoReturn:
+    def _raise(self, kind: Awaiting, call: ExpertCall, prompt: Result, **details: Any) -> NoReturn:
         question = Question(kind=kind, calls=[call], said_at=self.said_at, **details)
         raise _Asking(question, self._wordable(prompt))
 
@@ -202,7 +202,7 @@ class Turn:
                 raise PlugInError(self.call) from None
         return data
 
-    def _ask(self, call: Call, asking: _Asking) -> None:
+    def _ask(self, call: ExpertCall, asking: _Asking) -> None:
         """One question is open at a time, but several confirmations make one."""
         if self.asked is None:
             self.asked = asking.question
@@ -214,7 +214,7 @@ class Turn:
         self.results.append(asking.prompt | {"asks": self.asked.kind})
         self.note("checked", f"asks first: {asking.prompt['outcome']}")
 
-    def _put_off(self, call: Call) -> None:
+    def _put_off(self, call: ExpertCall) -> None:
         assert self.asked
         self.asked.later.append(call)
         self.results.append({"outcome": "confirmation.later"})
@@ -236,10 +236,10 @@ class Expert(ABC, Generic[R]):
     """Any other runs under `guard`: it is asked about first, and may fail on its own."""
 
     @abstractmethod
-    def act(self, request: R, turn: Turn) -> None:
+    def act(self, request: R, turn: ActingTurn) -> None:
         """Runs inside the turn's transaction. It asks what it must before it writes anything."""
 
-    def request_in(self, call: Call) -> R:
+    def request_in(self, call: ExpertCall) -> R:
         return self.request_model.model_validate(call.args)
 
     def only_reads(self, request: R) -> bool:

@@ -6,9 +6,10 @@ from pydantic import Field
 
 from tasktalk.expertise.base import Result
 from tasktalk.expertise.references import points_at_a_list
-from tasktalk.expertise.turn import Turn
-from tasktalk.services import list_names, lists, matching, members, search
-from tasktalk.services.models import MAX_LIST_NAME_CHARS, MAX_LISTS, TaskList
+from tasktalk.expertise.turn import ActingTurn
+from tasktalk.services.tasks import lists, matching, members, search
+from tasktalk.services.tasks.models import MAX_LIST_NAME_CHARS, MAX_LISTS, TaskList
+from tasktalk.services.text import list_names
 from tasktalk.storage.tables import ListRow
 
 
@@ -21,18 +22,18 @@ class ListResult(Result):
     titles: list[str] = Field(default=[], exclude_if=lambda titles: not titles)
 
 
-def talked_about(turn: Turn) -> ListRow | None:
+def talked_about(turn: ActingTurn) -> ListRow | None:
     return turn.scope.lists.get(turn.focus.list_id or 0)
 
 
-def my_list(turn: Turn) -> ListRow:
+def my_list(turn: ActingTurn) -> ListRow:
     if found := talked_about(turn):
         return found
     homes = {row.list_id for row in search.by_ids(turn.scope, turn.focus.task_ids)}
     return turn.scope.lists[homes.pop()] if len(homes) == 1 else turn.scope.default_list
 
 
-def existing(turn: Turn, words: str) -> ListRow:
+def existing(turn: ActingTurn, words: str) -> ListRow:
     """Says so, and ends the call, if there is no such list."""
     exact = lists.named_as_spoken(turn.scope, words)
     if exact is None and (not words or points_at_a_list(words)):
@@ -46,21 +47,21 @@ def existing(turn: Turn, words: str) -> ListRow:
     return found
 
 
-def is_a_task_instead(turn: Turn, words: str) -> bool:
+def is_a_task_instead(turn: ActingTurn, words: str) -> bool:
     """In Urdu, "take rice off the list" can look like a request about "the rice list"."""
     if not words or lists.named_loosely(turn.scope, words):
         return False
     return bool(matching.titled(turn.scope, words, search.Filter()))
 
 
-def destination(turn: Turn, words: str) -> ListRow | str:
+def destination(turn: ActingTurn, words: str) -> ListRow | str:
     """The list to put something on, or the name to make it under."""
     if found := lists.named(turn.scope, words):
         return found
     return my_list(turn) if points_at_a_list(words) else new_name(turn, list_names.respelt(words))
 
 
-def shared_guess(turn: Turn, words: str) -> ListResult | None:
+def shared_guess(turn: ActingTurn, words: str) -> ListResult | None:
     """The question to ask before putting something on a shared list that the words only suggest."""
     home = lists.named(turn.scope, words) if words else None
     if home is None or not lists.is_a_guess(home, words):
@@ -70,12 +71,12 @@ def shared_guess(turn: Turn, words: str) -> ListResult | None:
     return ListResult(outcome="list.confirm_shared", list_name=home.name, words=people)
 
 
-def namesake(turn: Turn, words: str) -> ListRow | None:
+def namesake(turn: ActingTurn, words: str) -> ListRow | None:
     """The list that a new one of this name would clash with."""
     return lists.named_exactly(turn.scope, _tidy_name(words))
 
 
-def new_name(turn: Turn, words: str) -> str:
+def new_name(turn: ActingTurn, words: str) -> str:
     if len(words) > MAX_LIST_NAME_CHARS:
         _refuse(turn, "list.name_too_long", MAX_LIST_NAME_CHARS)
     if len(turn.scope.lists) >= MAX_LISTS:
@@ -88,11 +89,11 @@ def _tidy_name(words: str) -> str:
     return name.capitalize() if name.islower() else name
 
 
-def made(turn: Turn, home: ListRow | str) -> ListRow:
+def made(turn: ActingTurn, home: ListRow | str) -> ListRow:
     if isinstance(home, ListRow):
         return home
     return lists.named_exactly(turn.scope, home) or lists.create(turn.scope, home)
 
 
-def _refuse(turn: Turn, outcome: str, limit: int) -> NoReturn:
+def _refuse(turn: ActingTurn, outcome: str, limit: int) -> NoReturn:
     turn.stop(ListResult(outcome=outcome, count=limit))

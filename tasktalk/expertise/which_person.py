@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from tasktalk import languages
 from tasktalk.expertise.references import read_reference
-from tasktalk.services.likeness import is_typo
-from tasktalk.services.words import GLUE, fold, vocabulary, words_of
+from tasktalk.services.text.fuzzy import is_typo
+from tasktalk.services.text.stems import GLUE, fold, vocabulary, words_of
 from tasktalk.storage.tables import UserRow
 
 _ONESELF = vocabulary("people.oneself")

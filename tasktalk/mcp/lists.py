@@ -4,9 +4,9 @@ from pydantic import BaseModel, Field
 
 from tasktalk.errors import NotFound
 from tasktalk.mcp.tool import Arguments, Tool, Write, Written
-from tasktalk.services import edits, lists, search
-from tasktalk.services.models import ListDetails, ListName, TaskList
-from tasktalk.services.scope import Scope
+from tasktalk.services.tasks import edits, lists, search
+from tasktalk.services.tasks.models import ListDetails, ListName, TaskList
+from tasktalk.services.transaction.scope import Scope
 from tasktalk.storage.tables import ListRow
 
 

@@ -10,10 +10,10 @@ from tasktalk.errors import Invalid
 from tasktalk.mcp import timing
 from tasktalk.mcp.lists import list_named
 from tasktalk.mcp.tool import Arguments, TaskId, Tool
-from tasktalk.services import search
-from tasktalk.services.models import ListName, Phrase, Priority, Task
-from tasktalk.services.scope import Scope
-from tasktalk.services.words import stems_of
+from tasktalk.services.tasks import search
+from tasktalk.services.tasks.models import ListName, Phrase, Priority, Task
+from tasktalk.services.text.stems import stems_of
+from tasktalk.services.transaction.scope import Scope
 from tasktalk.storage.tables import TaskRow
 
 MAX_PAGE_SIZE = 200

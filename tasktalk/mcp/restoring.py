@@ -7,8 +7,8 @@ from pydantic import Field
 from tasktalk.mcp.lists import WrittenList
 from tasktalk.mcp.tool import Arguments, Tool, Write
 from tasktalk.mcp.writing import WrittenTask
-from tasktalk.services import deleted, lists, search
-from tasktalk.services.scope import Scope
+from tasktalk.services.tasks import deleted, lists, search
+from tasktalk.services.transaction.scope import Scope
 
 
 class Paging(Arguments):

@@ -13,7 +13,7 @@ from starlette.types import Receive, Scope, Send
 
 from tasktalk.errors import Refusal, invalid_fields
 from tasktalk.mcp import lists, reading, restoring, writing
-from tasktalk.services.direct import Direct
+from tasktalk.services.transaction.direct import Direct
 
 TOOLS = {tool.name: tool for group in (reading, writing, lists, restoring) for tool in group.TOOLS}
 VERSION = version("tasktalk")

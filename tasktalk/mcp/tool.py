@@ -11,10 +11,10 @@ from mcp import types
 from pydantic import BaseModel, ConfigDict, Field
 
 from tasktalk.protocol import Json
-from tasktalk.services.direct import Direct
-from tasktalk.services.models import Identifier
-from tasktalk.services.receipts import Receipt
-from tasktalk.services.scope import Scope
+from tasktalk.services.tasks.models import Identifier
+from tasktalk.services.transaction.direct import Direct
+from tasktalk.services.transaction.idempotency import Receipt
+from tasktalk.services.transaction.scope import Scope
 
 TaskId = Annotated[int, Field(strict=True, ge=0, lt=10**18, description="An `id` from list_tasks")]
 

@@ -8,10 +8,10 @@ from tasktalk.errors import Invalid
 from tasktalk.mcp import timing
 from tasktalk.mcp.tool import TaskId, Tool, Write, Written
 from tasktalk.protocol import Json
-from tasktalk.services import edits, search
 from tasktalk.services.dates import Due
-from tasktalk.services.edits import PlacedFields
-from tasktalk.services.models import (
+from tasktalk.services.tasks import edits, search
+from tasktalk.services.tasks.edits import PlacedFields
+from tasktalk.services.tasks.models import (
     DETAILS,
     Details,
     Identifier,
@@ -21,8 +21,8 @@ from tasktalk.services.models import (
     Task,
     Title,
 )
-from tasktalk.services.scope import Scope
-from tasktalk.services.undo import Undone
+from tasktalk.services.tasks.undo import Undone
+from tasktalk.services.transaction.scope import Scope
 
 Clearable = list[Literal["due", "repeat", *DETAILS]]  # type: ignore[valid-type]
 

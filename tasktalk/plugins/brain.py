@@ -41,7 +41,7 @@ class Brain(ABC):
         """One call for each request in the message, with the person's own words as arguments."""
 
 
-async def ask(brain: Brain, context: Context, request: LlmRequest) -> list[state.Call]:
+async def ask(brain: Brain, context: Context, request: LlmRequest) -> list[state.ExpertCall]:
     declared = (
         one
         for tool in request.config.tools or []
@@ -61,4 +61,6 @@ async def ask(brain: Brain, context: Context, request: LlmRequest) -> list[state
             for one in declared
         ],
     )
-    return [state.Call(expert=one.expert, args=one.args) for one in await brain.understand(prompt)]
+    return [
+        state.ExpertCall(expert=one.expert, args=one.args) for one in await brain.understand(prompt)
+    ]

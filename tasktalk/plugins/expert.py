@@ -8,12 +8,12 @@ from tasktalk.expertise import which_list
 from tasktalk.expertise.base import Result
 from tasktalk.expertise.guard import confirm_as_worded
 from tasktalk.expertise.task.models import plain
-from tasktalk.expertise.turn import MAX_ITEMS, R
+from tasktalk.expertise.turn import MAX_ITEMS, ActingTurn, R
 from tasktalk.expertise.turn import Expert as BaseExpert
-from tasktalk.expertise.turn import Turn as WholeTurn
 from tasktalk.protocol import Json
-from tasktalk.services import lists, search, tasks
-from tasktalk.services.models import MAX_TASKS, ListName, Task, TaskFields
+from tasktalk.services.tasks import lists, search
+from tasktalk.services.tasks import writes as task_writes
+from tasktalk.services.tasks.models import MAX_TASKS, ListName, Task, TaskFields
 
 
 class _NewTask(TaskFields):
@@ -23,7 +23,7 @@ class _NewTask(TaskFields):
 class Turn:
     """One user's turn. All that it writes is kept together, or not at all."""
 
-    def __init__(self, whole: WholeTurn) -> None:
+    def __init__(self, whole: ActingTurn) -> None:
         self._whole = whole
         self._scope = whole.scope
 
@@ -79,7 +79,7 @@ class Turn:
             self.confirm(question.model_copy(update={"titles": [new.title]}))
         self._take_room()
         home = lists.named(scope, name) or lists.create(scope, name) if name else scope.default_list
-        added = tasks.add(scope, [(home, new)])
+        added = task_writes.add(scope, [(home, new)])
         self._whole.talk_about(added)
         return search.view(scope, added[0])
 
@@ -87,8 +87,8 @@ class Turn:
         if self._whole.items_left < 1:
             self._whole.stop(plain("too_many_items", count=MAX_ITEMS))
         try:
-            tasks.check_room(self._scope, 1)
-        except tasks.TooManyTasks:
+            task_writes.check_room(self._scope, 1)
+        except task_writes.TooManyTasks:
             self._whole.stop(plain("too_many", count=MAX_TASKS))
         self._whole.items_left -= 1
 
@@ -101,5 +101,5 @@ class Expert(BaseExpert[R]):
         """Runs in the turn's transaction, so it must be quick. Ask before writing anything."""
 
     @final
-    def act(self, request: R, turn: WholeTurn) -> None:
+    def act(self, request: R, turn: ActingTurn) -> None:
         self.handle(request, Turn(turn))

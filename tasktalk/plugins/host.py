@@ -8,17 +8,17 @@ from typing import Literal
 
 from sqlmodel import Session
 
-from tasktalk.adapters.voice import Switchboard
+from tasktalk.adapters.voice import CallManager
 from tasktalk.errors import Refusal
 from tasktalk.protocol import Assistant, Cues, Draft, Language, Reply, Style, Utterance
 from tasktalk.router.announcer import worded
 from tasktalk.router.formatting.base import Formatter
 from tasktalk.services.accounts import Accounts
-from tasktalk.services.direct import Direct
 from tasktalk.services.links import Links
-from tasktalk.services.receipts import Receipt
 from tasktalk.services.reminders import answering
-from tasktalk.services.scope import Scope
+from tasktalk.services.transaction.direct import Direct
+from tasktalk.services.transaction.idempotency import Receipt
+from tasktalk.services.transaction.scope import Scope
 from tasktalk.sessions.conversations import standing_conversation
 from tasktalk.settings import OWNER, Settings
 from tasktalk.storage.database import Database
@@ -33,7 +33,7 @@ class Parts:
     database: Database
     accounts: Accounts
     links: Links
-    switchboard: Switchboard
+    calls: CallManager
     formatter_of: Callable[[type[Formatter]], Formatter]
 
 
@@ -109,11 +109,11 @@ class Host(Assistant):
 
     async def hear(self, audio: bytes, blank: Utterance) -> Utterance:
         """Puts an audio file's words into `blank`, which says who spoke and where."""
-        return await self._parts.switchboard.notes.hear(audio, blank)
+        return await self._parts.calls.notes.hear(audio, blank)
 
     async def speak(self, reply: Reply) -> bytes | None:
         """A WAV file of a reply worded for voice, unless it is too long or has no voice."""
-        return await self._parts.switchboard.notes.speak(reply)
+        return await self._parts.calls.notes.speak(reply)
 
     async def answer_reminder(
         self,

@@ -2,17 +2,17 @@
 
 from functools import partial
 
-from tasktalk.adapters.voice.models import Fetch
+from tasktalk.adapters.voice.engines.loader import Fetch
 from tasktalk.errors import Invalid
 from tasktalk.expertise.registry import Experts
 from tasktalk.plugins.brain import Brain, ask
 from tasktalk.plugins.channel import Channel
+from tasktalk.plugins.discovery import Kind, Plugins
 from tasktalk.plugins.expert import Expert
-from tasktalk.plugins.finding import Kind, Plugins
 from tasktalk.plugins.speech import Recogniser, Synthesiser, fetch_with
-from tasktalk.plugins.vetting import vetted
+from tasktalk.plugins.validation import validated
 from tasktalk.router.brains.cloud import Ask
-from tasktalk.services.meaning import Encoder
+from tasktalk.services.text.embeddings import Encoder
 from tasktalk.settings import Settings
 
 BASES: dict[Kind, type] = {
@@ -33,7 +33,7 @@ def kind_of(given: object) -> Kind:
 
 
 def experts(plugins: Plugins, built_in: Experts, encoder: Encoder) -> Experts:
-    return plugins.each("expert", Expert, partial(vetted, encoder=encoder), taken=built_in)
+    return plugins.each("expert", Expert, partial(validated, encoder=encoder), taken=built_in)
 
 
 def brain(plugins: Plugins, settings: Settings) -> Ask | None:

@@ -9,11 +9,11 @@ from typing import ClassVar, get_args
 import numpy as np
 
 from tasktalk.adapters.voice.audio import OUTPUT_HZ, Samples, from_pcm, resample, silence, to_pcm
-from tasktalk.adapters.voice.fallback import FallbackRecogniser, FallbackVoice, Health
-from tasktalk.adapters.voice.models import Fetch
-from tasktalk.adapters.voice.providers import fetch_chosen
-from tasktalk.adapters.voice.sentences import sentences
-from tasktalk.adapters.voice.speech import Phrase, Speech, Transcript
+from tasktalk.adapters.voice.engines.fallback import FallbackRecogniser, FallbackVoice, Health
+from tasktalk.adapters.voice.engines.interfaces import Phrase, Speech, Transcript
+from tasktalk.adapters.voice.engines.loader import Fetch
+from tasktalk.adapters.voice.engines.providers import fetch_chosen
+from tasktalk.adapters.voice.output.sentences import sentences
 from tasktalk.protocol import Cues, Language
 from tasktalk.settings import Settings
 

@@ -15,18 +15,18 @@ from tasktalk.expertise.guard import act_guarded
 from tasktalk.expertise.plan import starting
 from tasktalk.expertise.registry import Experts
 from tasktalk.expertise.requests import ChatRequest
-from tasktalk.expertise.turn import PlugInError, Turn
+from tasktalk.expertise.turn import ActingTurn, PlugInError
 from tasktalk.protocol import Json, Language, Reply, Trace, Utterance
 from tasktalk.router.formatting.base import Formatter
 from tasktalk.router.understanding import Context
-from tasktalk.services import undo
 from tasktalk.services.agents import queries
-from tasktalk.services.meaning import Encoder, Meanings, NotEncodedError
-from tasktalk.services.rates import Rate
-from tasktalk.services.receipts import Receipt
-from tasktalk.services.scope import Scope
+from tasktalk.services.tasks import undo
+from tasktalk.services.text.embeddings import Encoder, Meanings, NotEncodedError
+from tasktalk.services.transaction.idempotency import Receipt
+from tasktalk.services.transaction.rates import Rate
+from tasktalk.services.transaction.scope import Scope
 from tasktalk.sessions.conversations import Conversation
-from tasktalk.sessions.state import Call, State
+from tasktalk.sessions.state import ExpertCall, State
 from tasktalk.storage.database import Database
 
 log = logging.getLogger(__name__)
@@ -39,12 +39,12 @@ class Work:
     """The calls of one turn, as its tools received them."""
 
     context: Context
-    calls: list[Call]
+    calls: list[ExpertCall]
     language: Language | None
     understood: Trace
     deadline: float
     """On the monotonic clock. Calls that have not begun by then are left undone."""
-    failed_calls: tuple[Call, ...] = ()
+    failed_calls: tuple[ExpertCall, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -118,7 +118,7 @@ class Actor:
 
         formatter = self.formatters[said.style]
         language = work.language or conversation.state.language
-        turn = Turn(
+        turn = ActingTurn(
             scope=scope,
             experts=self.experts,
             conversation_id=conversation.id,
@@ -178,7 +178,7 @@ def _note_agents(scope: Scope, conversation: Conversation, said: Utterance, repl
         reply.open_exchange_id = conversation.recent(1)[0].id
 
 
-def _run_calls(work: Work, turn: Turn) -> list[list[Json]]:
+def _run_calls(work: Work, turn: ActingTurn) -> list[list[Json]]:
     asked, was_asked = turn.question, work.context.state.open_question
     still_holds = asked and was_asked and asked.id == was_asked.id and asked.heard
     results_by_call = []
@@ -215,14 +215,14 @@ def _take_back_last_turn(scope: Scope, conversation: Conversation) -> None:
             named |= {key: named[key] + 2 for key in restored & named.keys()}
 
 
-def subjects(calls: list[Call]) -> list[str]:
+def subjects(calls: list[ExpertCall]) -> list[str]:
     """A few words by which the person will know each request."""
     names = ("titles", "targets", "words", "list_name", "due", "action")
     values = (next(filter(None, map(call.args.get, names)), call.expert) for call in calls)
     return [word for value in values for word in (value if isinstance(value, list) else [value])]
 
 
-def _trace(work: Work, turn: Turn) -> Trace:
+def _trace(work: Work, turn: ActingTurn) -> Trace:
     return work.understood.model_copy(update={"stages": [*work.understood.stages, *turn.stages]})
 
 

@@ -27,8 +27,8 @@ from tasktalk.router.acting import FAILED, Acted, Actor, Work, subjects
 from tasktalk.router.guardrails import MAX_CALLS, TURN_LIMIT_SECS
 from tasktalk.router.interpreting.situation import Situation
 from tasktalk.router.understanding import Context, Understander, Understanding
-from tasktalk.services.scope import Scope
-from tasktalk.sessions.state import Call
+from tasktalk.services.transaction.scope import Scope
+from tasktalk.sessions.state import ExpertCall
 
 log = logging.getLogger(__name__)
 
@@ -49,7 +49,7 @@ class AgentRun:
         self.acting: asyncio.Future[Acted] = asyncio.get_running_loop().create_future()
         self._brain = brain
         self._actor = actor
-        self._received: dict[int, Call] = {}
+        self._received: dict[int, ExpertCall] = {}
 
     @property
     def gist(self) -> Literal["whole", "partial", "stop", "other"]:
@@ -63,7 +63,7 @@ class AgentRun:
             return "whole"
         return "other" if expert.name == "chat" else "partial"
 
-    async def understand(self, request: LlmRequest) -> list[Call]:
+    async def understand(self, request: LlmRequest) -> list[ExpertCall]:
         """Only reads. Whatever goes wrong becomes a call that tells the person so."""
         began = time.monotonic()
         try:
@@ -83,7 +83,7 @@ class AgentRun:
         if self._time_limit and not self._time_limit.expired():
             self._time_limit.reschedule(0)
 
-    async def perform(self, place: int, call: Call) -> list[Json]:
+    async def perform(self, place: int, call: ExpertCall) -> list[Json]:
         """ADK runs tools at once and in any order, so the last to arrive acts for all, in order."""
         self._received[place] = call
         if len(self._received) == len(self._reading.calls):
@@ -120,7 +120,7 @@ class AgentRun:
             self._actor.experts[call.expert].request_in(call)
         return replace(reading, calls=calls or [ChatRequest(action="stop").call()])
 
-    def _interpret(self, reading: Understanding, session: Session) -> list[Call]:
+    def _interpret(self, reading: Understanding, session: Session) -> list[ExpertCall]:
         context, said = self.context, self.context.said
         scope = Scope(session, said.user_id, timezone=said.timezone, now=said.sent_at)
         page_size = self._actor.formatters[said.style].page_size
@@ -129,7 +129,7 @@ class AgentRun:
         )
         return interpreting.interpret(now, reading)
 
-    def _work(self, calls: list[Call]) -> Work:
+    def _work(self, calls: list[ExpertCall]) -> Work:
         reading, secs = self._reading, self._understood_secs
         shown = {"calls": [{"expert": call.expert, **call.args} for call in calls]}
         stage = Stage(
@@ -181,7 +181,7 @@ class ExpertTool(BaseTool):
 
     async def run_async(self, *, args: Json, tool_context: ToolContext) -> Json:
         own = {name: value for name, value in args.items() if name != SETTLED}
-        call = Call(expert=self.name, args=own, **args.get(SETTLED, {}))
+        call = ExpertCall(expert=self.name, args=own, **args.get(SETTLED, {}))
         try:
             place = int(tool_context.function_call_id or 0)
             return {"results": await current_run.get().perform(place, call)}
@@ -204,11 +204,11 @@ def build_agent(experts: Experts) -> LlmAgent:
     )
 
 
-def _without_a_brain(call: Call, reason: str) -> Understanding:
+def _without_a_brain(call: ExpertCall, reason: str) -> Understanding:
     return Understanding(calls=[call], reason=reason, model_calls=0)
 
 
-def _function_call(place: int, call: Call) -> types.Part:
+def _function_call(place: int, call: ExpertCall) -> types.Part:
     settled = call.model_dump(mode="json", exclude={"expert", "args"}, exclude_defaults=True)
     args = call.args | {SETTLED: settled} if settled else call.args
     return types.Part(function_call=types.FunctionCall(id=str(place), name=call.expert, args=args))

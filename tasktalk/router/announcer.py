@@ -11,11 +11,12 @@ from sqlmodel import Session
 from tasktalk.errors import Unavailable
 from tasktalk.protocol import Language, Reply, Style
 from tasktalk.router.formatting.base import Formatter
-from tasktalk.services import feed, news
-from tasktalk.services.following import Followers
+from tasktalk.services import news
 from tasktalk.services.news import News
 from tasktalk.services.reminders import announced
-from tasktalk.services.scope import Scope
+from tasktalk.services.transaction import feed
+from tasktalk.services.transaction.feed_watcher import FeedWatcher
+from tasktalk.services.transaction.scope import Scope
 from tasktalk.storage.database import Database
 
 LOOK_AGAIN_SECS = 5
@@ -24,7 +25,7 @@ LOOK_AGAIN_SECS = 5
 @dataclass(frozen=True)
 class Announcer:
     database: Database
-    followers: Followers
+    feed_watcher: FeedWatcher
     formatters: Mapping[str, Formatter]
 
     def word(self, scope: Scope, item: News, style: Style, number: int | None = None) -> Reply:
@@ -49,7 +50,7 @@ class Announcer:
             return latest, self.between(Scope(session, user_id), cursor, latest, style)
 
         cursor: int | None = None
-        with self.followers.follow(user_id) as sleeper:
+        with self.feed_watcher.follow(user_id) as waiter:
             while True:
                 with suppress(Unavailable):
                     latest, replies = await self.database.read(partial(since, cursor))
@@ -58,7 +59,7 @@ class Announcer:
                         cursor = reply.news_id or latest
                         await self.mark_told(user_id, cursor)
                     cursor = latest
-                await sleeper.sleep(LOOK_AGAIN_SECS)
+                await waiter.sleep(LOOK_AGAIN_SECS)
 
 
 def worded(formatter: Formatter, scope: Scope, item: News, number: int | None = None) -> Reply:

@@ -18,10 +18,10 @@ from tasktalk.expertise.references import points_at_a_list, read_reference
 from tasktalk.expertise.registry import Experts
 from tasktalk.protocol import Utterance
 from tasktalk.router.understanding import Understanding
-from tasktalk.services import list_names
-from tasktalk.services.likeness import is_typo
-from tasktalk.services.words import stem, stems_of, words_of
-from tasktalk.sessions.state import Call
+from tasktalk.services.text import list_names
+from tasktalk.services.text.fuzzy import is_typo
+from tasktalk.services.text.stems import stem, stems_of, words_of
+from tasktalk.sessions.state import ExpertCall
 
 MAX_CALLS = 10
 TURN_LIMIT_SECS = 30
@@ -47,40 +47,44 @@ class UntrustworthyError(Exception):
     """The model's answer can't be used. The message says why, and holds none of the answer."""
 
 
-def vet(calls: list[Call], message: str, local: Understanding, experts: Experts) -> list[Call]:
+def check_calls(
+    calls: list[ExpertCall], message: str, local: Understanding, experts: Experts
+) -> list[ExpertCall]:
     if not calls:
         raise UntrustworthyError("it made no call")
     for call in calls:
         _drop_hidden_arguments(call, experts)
-    witness = _Witness(message, local, experts)
-    for call in [call for call in calls if witness.writes(call)]:
+    opinion = _SecondOpinion(message, local, experts)
+    for call in [call for call in calls if opinion.writes(call)]:
         if _kind(call) in _CONSENTS:
-            call.unsure = witness.doubts_consent(call, is_alone=len(calls) == 1)
+            call.unsure = opinion.doubts_consent(call, is_alone=len(calls) == 1)
         else:
-            call.unsure = witness.doubts_words(call) | witness.doubts_action(call)
+            call.unsure = opinion.doubts_words(call) | opinion.doubts_action(call)
         if call.unsure and _kind(call) == _FRAGMENT:  # it is acted on with no further question
             raise UntrustworthyError("it gave an answer that the person may not have")
-        call.unsure |= witness.doubts_choices(call)
+        call.unsure |= opinion.doubts_choices(call)
     return calls
 
 
-def vet_consent(calls: list[Call], said: Utterance, local: Understanding, experts: Experts) -> None:
+def check_consent(
+    calls: list[ExpertCall], said: Utterance, local: Understanding, experts: Experts
+) -> None:
     """A model that writes the transcript could invent a yes, so the local recogniser must agree."""
-    witness = _Witness(said.text, local, experts)
+    opinion = _SecondOpinion(said.text, local, experts)
     for call in calls:
         if _kind(call) in _CONSENTS:
-            call.unsure |= witness.doubts_consent(call, is_alone=len(calls) == 1) or said.doubtful
+            call.unsure |= opinion.doubts_consent(call, is_alone=len(calls) == 1) or said.doubtful
 
 
 @dataclass(frozen=True)
-class _Witness:
+class _SecondOpinion:
     """What the person said, and what the embedded brain made of it."""
 
     message: str
     local: Understanding
     experts: Experts
 
-    def writes(self, call: Call) -> bool:
+    def writes(self, call: ExpertCall) -> bool:
         if call.expert not in self.experts:
             raise UntrustworthyError("it called a tool that does not exist")
         expert = self.experts[call.expert]
@@ -89,7 +93,7 @@ class _Witness:
         except ValidationError:
             raise UntrustworthyError("its arguments were not valid") from None
 
-    def doubts_consent(self, call: Call, *, is_alone: bool) -> bool:
+    def doubts_consent(self, call: ExpertCall, *, is_alone: bool) -> bool:
         heard = [one for one in self._alike(call) if not one.unsure]
         if any(one.args.get("keep") for one in heard) and not call.args.get("keep"):
             raise UntrustworthyError("it left out what the person wants to keep")
@@ -97,13 +101,13 @@ class _Witness:
             raise UntrustworthyError("it gave a consent that the person did not")
         return not heard
 
-    def doubts_words(self, call: Call) -> bool:
+    def doubts_words(self, call: ExpertCall) -> bool:
         least = min(map(self._share_said, self._phrases(call)), default=1)
         if least < MIN_OWN_WORDS:
             raise UntrustworthyError("it would write with words that the person did not say")
         return least < 1
 
-    def doubts_action(self, call: Call) -> bool:
+    def doubts_action(self, call: ExpertCall) -> bool:
         if alike := self._alike(call):
             return not _names_a_task(call) and all(map(_names_a_task, alike))
         if not any(self._phrases(call)):
@@ -117,7 +121,7 @@ class _Witness:
             return self.local.sure
         return False
 
-    def doubts_choices(self, call: Call) -> bool:
+    def doubts_choices(self, call: ExpertCall) -> bool:
         """Such as a priority. It has many wordings, so one that was not heard is only asked."""
         expert = self.experts[call.expert]
         fields = expert.request_model.model_fields
@@ -138,10 +142,10 @@ class _Witness:
         """Off-topic is also what the embedded brain calls a wording that it does not know."""
         return self.local.sure and any(_kind(one) != _OFF_TOPIC for one in self.local.calls)
 
-    def _alike(self, call: Call) -> list[Call]:
+    def _alike(self, call: ExpertCall) -> list[ExpertCall]:
         return [one for one in self.local.calls if _kind(one) == _kind(call)]
 
-    def _phrases(self, call: Call) -> Iterator[str]:
+    def _phrases(self, call: ExpertCall) -> Iterator[str]:
         """The arguments that should be the person's words."""
         fields = self.experts[call.expert].request_model.model_fields
         for name, value in call.args.items():
@@ -158,12 +162,12 @@ class _Witness:
         return sum(found) / len(found) if found else phrase in self.message
 
 
-def _kind(call: Call) -> str:
+def _kind(call: ExpertCall) -> str:
     kind = f"{call.expert}.{call.args.get('action', '')}"
     return _SAME_KIND.get(kind, kind)
 
 
-def _names_a_task(call: Call) -> bool:
+def _names_a_task(call: ExpertCall) -> bool:
     return any(read_reference(one).kind == "words" for one in call.args.get("targets", []))
 
 
@@ -171,7 +175,7 @@ def _is_free_text(annotation: Any) -> bool:
     return annotation is str or any(map(_is_free_text, get_args(annotation)))
 
 
-def _drop_hidden_arguments(call: Call, experts: Experts) -> None:
+def _drop_hidden_arguments(call: ExpertCall, experts: Experts) -> None:
     """Those left out of a tool's schema hold what our own code has settled."""
     fields = experts[call.expert].request_model.model_fields if call.expert in experts else {}
     for name, field in fields.items():

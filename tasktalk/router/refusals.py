@@ -9,7 +9,7 @@ from tasktalk.errors import Refusal, Unavailable
 from tasktalk.protocol import Language, Utterance
 from tasktalk.router.brains.choice import packaged_tagger
 from tasktalk.router.brains.embedded.language import language_of
-from tasktalk.services.scope import Scope
+from tasktalk.services.transaction.scope import Scope
 from tasktalk.sessions.conversations import Conversation
 from tasktalk.storage.database import Database
 

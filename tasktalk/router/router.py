@@ -27,11 +27,11 @@ from tasktalk.router.agent import AgentRun, build_agent, current_run
 from tasktalk.router.announcer import Announcer
 from tasktalk.router.understanding import Context, Understander
 from tasktalk.router.waiting import Wait
-from tasktalk.services import search
 from tasktalk.services.accounts import Accounts
-from tasktalk.services.models import MAX_ID_CHARS, known_zone, storable
 from tasktalk.services.reminders import announced
-from tasktalk.services.scope import Scope
+from tasktalk.services.tasks import search
+from tasktalk.services.tasks.models import MAX_ID_CHARS, known_zone, storable
+from tasktalk.services.transaction.scope import Scope
 from tasktalk.sessions.conversations import Conversation
 from tasktalk.storage.tables import ExchangeRow
 

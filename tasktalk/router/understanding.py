@@ -7,7 +7,7 @@ from typing import Protocol
 from google.adk.models.llm_request import LlmRequest
 
 from tasktalk.protocol import Language, Utterance
-from tasktalk.sessions.state import Call, State
+from tasktalk.sessions.state import ExpertCall, State
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Context:
 
 @dataclass(frozen=True, kw_only=True)
 class Understanding:
-    calls: list[Call]
+    calls: list[ExpertCall]
     brain: str = "none"
     reason: str
     language: Language | None = None
@@ -32,7 +32,7 @@ class Understanding:
     model_calls: int = 1
     transcript: str | None = None
     """From a brain that heard the speech itself."""
-    alternatives: list[Call] = field(default_factory=list)
+    alternatives: list[ExpertCall] = field(default_factory=list)
     """What an off-topic message would mean if it named one of the person's tasks or lists."""
 
 

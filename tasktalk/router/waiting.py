@@ -13,7 +13,7 @@ from tasktalk.protocol import Json, Reply, Utterance
 from tasktalk.router.acting import Actor, receipt_for
 from tasktalk.services.agents import queries
 from tasktalk.services.jobs import queue
-from tasktalk.services.scope import Scope
+from tasktalk.services.transaction.scope import Scope
 from tasktalk.sessions.conversations import Conversation
 from tasktalk.storage.tables import ExchangeRow, JobRow
 
@@ -42,7 +42,7 @@ class Wait:
         is_told = False
         try:
             deadline = time.monotonic() + (queries.HOLD_SECS if is_repeat else queries.WAIT_SECS)
-            with database.bell.listen(queue.topic(self._token)) as sleeper:
+            with database.notifier.listen(queue.topic(self._token)) as waiter:
                 while time.monotonic() < deadline and not stopping.is_set():
                     job = await database.read(lambda session: session.get(JobRow, self._token))
                     if job is None or not queries.is_held(job):
@@ -50,7 +50,7 @@ class Wait:
                     if not is_repeat and (job.ended_at or not self._show(job)):
                         break
                     yield await database.read(self._so_far)
-                    await sleeper.sleep(POLL_SECS)
+                    await waiter.sleep(POLL_SECS)
             if is_repeat:
                 yield await database.read(self._first_reply)
                 return

@@ -13,8 +13,8 @@ from tasktalk import clock
 from tasktalk.errors import Forbidden, TooFast, Unauthenticated
 from tasktalk.services.accounts.models import Ticket
 from tasktalk.services.accounts.tokens import Tokens, hash_of, random_id
-from tasktalk.services.destinations import book
-from tasktalk.services.scope import Scope
+from tasktalk.services.destinations import store as destination_store
+from tasktalk.services.transaction.scope import Scope
 from tasktalk.services.vault import Vault
 from tasktalk.settings import Settings
 from tasktalk.storage.database import Database
@@ -64,7 +64,7 @@ class Links:
             session.delete(row)
             _unlink(session, key)
             scope = Scope(session, row.user_id, writing=True)
-            book.add(scope, channel, channel.capitalize(), sealed, key)
+            destination_store.add(scope, channel, channel.capitalize(), sealed, key)
             return row.user_id
 
         if user_id := await self.database.write(use_code):
@@ -93,7 +93,7 @@ def _find(session: Session, key: str) -> DestinationRow | None:
 
 def _unlink(session: Session, key: str) -> None:
     if row := _find(session, key):
-        book.remove(Scope(session, row.user_id, writing=True), row.id)
+        destination_store.remove(Scope(session, row.user_id, writing=True), row.id)
         session.flush()
 
 

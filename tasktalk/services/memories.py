@@ -5,8 +5,8 @@ from copy import deepcopy
 
 from tasktalk.errors import Invalid
 from tasktalk.protocol import Json
-from tasktalk.services.journal import Entry
-from tasktalk.services.scope import Scope
+from tasktalk.services.transaction.journal import Entry
+from tasktalk.services.transaction.scope import Scope
 from tasktalk.storage.tables import MemoryRow
 
 MAX_BYTES = 1_000_000

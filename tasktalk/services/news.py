@@ -6,9 +6,9 @@ from sqlmodel import Session, col, select
 
 from tasktalk import clock
 from tasktalk.protocol import Awaiting, Json
-from tasktalk.services import feed
-from tasktalk.services.destinations import book
-from tasktalk.services.scope import Scope
+from tasktalk.services.destinations import store as destination_store
+from tasktalk.services.transaction import feed
+from tasktalk.services.transaction.scope import Scope
 from tasktalk.storage.tables import EventRow, FeedRow
 
 FRESH_SECS = 7 * 24 * 3600
@@ -29,7 +29,7 @@ def tell(scope: Scope, news: News) -> None:
     """To open pages and calls, and to each of the user's destinations."""
     data = news.model_dump(mode="json")
     feed.append(scope.session, [scope.user.id], "news", data)
-    book.post(scope, data)
+    destination_store.post(scope, data)
 
 
 def told_up_to(scope: Scope) -> int:

@@ -7,10 +7,11 @@ from sqlmodel import Session, col, select
 from tasktalk import clock
 from tasktalk.errors import NotFound
 from tasktalk.protocol import Awaiting, Json, Style
-from tasktalk.services import news, search
+from tasktalk.services import news
 from tasktalk.services.reminders import announced
-from tasktalk.services.scope import Scope
-from tasktalk.services.words import words_of
+from tasktalk.services.tasks import search
+from tasktalk.services.text.stems import words_of
+from tasktalk.services.transaction.scope import Scope
 from tasktalk.sessions.state import QUESTION_LIFE_SECS, Focus, Question, State
 from tasktalk.storage.database import Database
 from tasktalk.storage.tables import ConversationRow, ExchangeRow
@@ -98,7 +99,7 @@ class Conversation:
             self._scope.session.delete(exchange)
 
     def cut_short(self, heard_chars: int) -> None:
-        """What was not heard can't be pointed at, or agreed to."""
+        """Records how much of the last reply was heard. The rest can't be referred to or agreed to."""
         if not (recent := self.recent(1)):
             return
         last, focus, question = recent[0], self.state.focus, self.state.question

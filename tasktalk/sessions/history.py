@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sqlalchemy import func, tuple_
 from sqlmodel import col, select
 
-from tasktalk.services.scope import Scope
+from tasktalk.services.transaction.scope import Scope
 from tasktalk.storage.tables import ConversationRow, ExchangeRow
 
 TITLE_CHARS = 100

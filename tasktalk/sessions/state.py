@@ -11,7 +11,7 @@ from tasktalk.protocol import Awaiting, Json, Language
 QUESTION_LIFE_SECS = 10 * 60
 
 
-class Call(BaseModel):
+class ExpertCall(BaseModel):
     """A request to an expert, with what questions have settled about it so far."""
 
     expert: str
@@ -28,23 +28,23 @@ class Call(BaseModel):
     said_at: datetime | None = None
     """What the dates in `args` count from, if not from this turn."""
 
-    def amended(self, **args: object) -> "Call":
+    def amended(self, **args: object) -> "ExpertCall":
         """A new request: nothing that was settled about the old one carries over."""
-        return Call(expert=self.expert, args=self.args | args)
+        return ExpertCall(expert=self.expert, args=self.args | args)
 
-    def with_args(self, **args: object) -> "Call":
+    def with_args(self, **args: object) -> "ExpertCall":
         return self.model_copy(update={"args": self.args | args})
 
 
 class Question(BaseModel):
     id: str = Field(default_factory=lambda: secrets.token_hex(8))
     kind: Awaiting
-    calls: list[Call]
+    calls: list[ExpertCall]
     """Replayed with the answer. Only a confirmation holds more than one."""
     slot: str = ""
     """For a detail, the missing argument; for a choice, the words that were unclear."""
     options: list[int] = []
-    later: list[Call] = []
+    later: list[ExpertCall] = []
     """Calls of the same turn that have questions of their own, asked after this one."""
     said_at: datetime
     heard: bool = True
@@ -62,10 +62,10 @@ class Focus(BaseModel):
     """What "the second one" counts in."""
     unmatched: list[str] = []
     """What was last looked for and not found, so that "add it" has a meaning."""
-    last_call: Call | None = None
+    last_call: ExpertCall | None = None
     change_id: int | None = None
     """What `last_call` wrote, for a correction to take back."""
-    next_page: Call | None = None
+    next_page: ExpertCall | None = None
 
 
 class State(BaseModel):

@@ -13,8 +13,8 @@ from sqlmodel import Session
 
 from tasktalk.errors import Invalid
 from tasktalk.settings import Settings
-from tasktalk.storage.bell import Bell
 from tasktalk.storage.failures import AWAY, DEADLOCK, Locked, code_of, refusal_for
+from tasktalk.storage.notifier import Notifier
 from tasktalk.storage.postgresql import postgresql_engine
 
 T = TypeVar("T")
@@ -48,7 +48,7 @@ class Database:
         )
         self._writes: set[asyncio.Task[Any]] = set()
         self._found_locked_at = 0.0
-        self.bell = Bell()
+        self.notifier = Notifier()
 
     async def read(self, work: Callable[[Session], T]) -> T:
         return await asyncio.to_thread(_transact, self.engine, work)
@@ -81,7 +81,7 @@ class Database:
                 self._found_locked_at = time.monotonic()
                 raise
         for topic in topics:
-            self.bell.ring(topic)
+            self.notifier.notify(topic)
         return answer
 
 
@@ -90,7 +90,7 @@ def before_commit(session: Session, step: Callable[[], None]) -> None:
     session.info.setdefault("last_steps", []).append(step)
 
 
-def ring_on_commit(session: Session, topic: str) -> None:
+def notify_on_commit(session: Session, topic: str) -> None:
     session.info.setdefault("topics", set()).add(topic)
 
 

@@ -8,8 +8,8 @@ from typing import Any
 from sqlalchemy import select
 from sqlmodel import col
 
-from tasktalk.services.batches import NewTask
-from tasktalk.services.scope import Scope
+from tasktalk.services.transaction.batches import NewTask
+from tasktalk.services.transaction.scope import Scope
 from tasktalk.storage.tables import TaskRow
 from tasktalk.transfer.origins import Origin
 

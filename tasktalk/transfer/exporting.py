@@ -7,8 +7,8 @@ from typing import cast
 from sqlalchemy import inspect, select
 from sqlmodel import col
 
-from tasktalk.services.models import details_of, parse_due
-from tasktalk.services.scope import Scope
+from tasktalk.services.tasks.models import details_of, parse_due
+from tasktalk.services.transaction.scope import Scope
 from tasktalk.storage.tables import TaskRow
 from tasktalk.transfer.records import Item
 from tasktalk.transfer.writers import WRITERS, Format

@@ -3,9 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from tasktalk.services import list_names, lists, members, tasks
-from tasktalk.services.models import MAX_LISTS
-from tasktalk.services.scope import Scope
+from tasktalk.services.tasks import lists, members
+from tasktalk.services.tasks import writes as task_writes
+from tasktalk.services.tasks.models import MAX_LISTS
+from tasktalk.services.text import list_names
+from tasktalk.services.transaction.scope import Scope
 from tasktalk.transfer.duplicates import Matches, match
 from tasktalk.transfer.preparing import Prepared
 from tasktalk.transfer.report import MAX_REMARK_CHARS, ExistingList, Report, Some, brief
@@ -30,8 +32,8 @@ def apply(scope: Scope, prepared: Prepared) -> Report:
     new_lists = list({list_names.key(name): name for name in reversed(missing)}.values())[::-1]
     if len(scope.lists) + len(new_lists) > MAX_LISTS:
         raise lists.TooManyLists
-    tasks.check_room(scope, len(new))
-    tasks.check_others_room(scope, filter(None, homes.elements()))
+    task_writes.check_room(scope, len(new))
+    task_writes.check_others_room(scope, filter(None, homes.elements()))
     existing_lists = _existing_lists(scope, homes)
 
     if scope.writing:

@@ -13,9 +13,11 @@ from pydantic import BaseModel, Field
 from tasktalk import clock
 from tasktalk.errors import TooLarge
 from tasktalk.protocol import Json
-from tasktalk.services import batches, dates, lists, tasks
-from tasktalk.services.batches import NewTask
-from tasktalk.services.models import (
+from tasktalk.services import dates
+from tasktalk.services.reminders.times import ring_when_added
+from tasktalk.services.tasks import lists
+from tasktalk.services.tasks import writes as task_writes
+from tasktalk.services.tasks.models import (
     MAX_LISTS,
     MAX_NOTES_CHARS,
     MAX_TASKS,
@@ -23,7 +25,8 @@ from tasktalk.services.models import (
     Storable,
     details_of,
 )
-from tasktalk.services.reminders.times import ring_when_added
+from tasktalk.services.transaction import batches
+from tasktalk.services.transaction.batches import NewTask
 from tasktalk.storage.tables import TaskRow
 from tasktalk.transfer import formats
 from tasktalk.transfer.origins import Origin
@@ -66,7 +69,7 @@ def prepare(data: bytes, options: Options, now: datetime, track: Tracker = iter)
     check_size(len(data))
     reading = formats.read(data, options.filename, now=now, date_order=options.date_order)
     if len(reading.items) > MAX_TASKS:
-        raise tasks.TooManyTasks
+        raise task_writes.TooManyTasks
     named = [*reading.lists, *(item.list_name for item in reading.items if item.list_name)]
     names = [options.list] if options.list else list(dict.fromkeys(named))
     if len(names) > MAX_LISTS:
@@ -103,11 +106,11 @@ def _columns(item: Item, zone: ZoneInfo) -> Json:
         due = due.astimezone(zone)
     anchor = (item.repeat_anchor or due) if item.repeat else None
     return {
-        **tasks.title_columns(item.title),
-        **tasks.due_columns(due, zone),
+        **task_writes.title_columns(item.title),
+        **task_writes.due_columns(due, zone),
         **details_of(item),
         "repeat": item.repeat,
-        "repeat_anchor": tasks.due_columns(anchor, zone)["due"],
+        "repeat_anchor": task_writes.due_columns(anchor, zone)["due"],
         "timezone": zone.key,
         "done": item.done,
         "done_at": item.done_at.timestamp() if item.done and item.done_at else None,

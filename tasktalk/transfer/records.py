@@ -6,7 +6,7 @@ from typing import Literal
 
 from tasktalk.errors import Invalid
 from tasktalk.services.dates import Due
-from tasktalk.services.models import Priority
+from tasktalk.services.tasks.models import Priority
 
 DateOrder = Literal["dmy", "mdy"]
 

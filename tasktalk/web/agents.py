@@ -7,13 +7,14 @@ from pydantic import BaseModel
 from sqlmodel import Session
 
 from tasktalk.protocol import Json
-from tasktalk.services import addresses
-from tasktalk.services.agents import client, roster
+from tasktalk.services.agents import client
+from tasktalk.services.agents import store as agent_store
 from tasktalk.services.agents.models import Agent, AgentChanges, AgentFields
 from tasktalk.services.jobs.kind import GiveUp
 from tasktalk.services.news import News
-from tasktalk.services.rates import Rate
-from tasktalk.services.scope import Scope
+from tasktalk.services.outbound import outbound_guard
+from tasktalk.services.transaction.rates import Rate
+from tasktalk.services.transaction.scope import Scope
 from tasktalk.settings import OWNER
 from tasktalk.web.caller import Caller, Deletion, Write
 
@@ -44,14 +45,16 @@ class Trial(BaseModel):
 
 @routes.get("/agents")
 async def read_agents(caller: Caller) -> Agents:
-    return Agents(agents=[roster.view(row) for row in await caller.read(roster.all_of)])
+    return Agents(agents=[agent_store.view(row) for row in await caller.read(agent_store.all_of)])
 
 
 @routes.post("/agents", status_code=201, response_model=Agent)
 async def add_agent(body: NewAgent, caller: Caller) -> Json:
     await _check_address(body.endpoint, caller)
     return await caller.write(
-        body, lambda scope: roster.view(roster.add(scope, body, caller.app.vault)), undoable=False
+        body,
+        lambda scope: agent_store.view(agent_store.add(scope, body, caller.app.vault)),
+        undoable=False,
     )
 
 
@@ -60,8 +63,8 @@ async def change_agent(agent_id: str, body: ChangedAgent, caller: Caller) -> Jso
     """A new `provider` or `endpoint` must come with `key`."""
 
     def change(scope: Scope) -> Agent:
-        row = roster.get(scope, agent_id)
-        return roster.view(roster.change(scope, row, body, caller.app.vault))
+        row = agent_store.get(scope, agent_id)
+        return agent_store.view(agent_store.change(scope, row, body, caller.app.vault))
 
     await _check_address(body.endpoint, caller)
     return await caller.write(body, change, undoable=False)
@@ -70,8 +73,8 @@ async def change_agent(agent_id: str, body: ChangedAgent, caller: Caller) -> Jso
 @routes.delete("/agents/{agent_id}", response_model=Agent)
 async def delete_agent(agent_id: str, deletion: Deletion, caller: Caller) -> Json:
     def delete(scope: Scope) -> Agent:
-        roster.delete(scope, row := roster.get(scope, agent_id))
-        return roster.view(row)
+        agent_store.delete(scope, row := agent_store.get(scope, agent_id))
+        return agent_store.view(row)
 
     return await caller.write(deletion, delete, undoable=False)
 
@@ -81,11 +84,11 @@ async def try_agent(agent_id: str, caller: Caller) -> Trial:
     """Sends it a short prompt, once."""
     rate = Rate("agent tests", TESTS_PER_MINUTE if caller.app.settings.turns_per_minute else 0)
 
-    def begin(session: Session) -> tuple[str, roster.Target]:
+    def begin(session: Session) -> tuple[str, agent_store.Target]:
         scope = Scope(session, caller.user_id, writing=True)
-        row = roster.get(scope, agent_id)
+        row = agent_store.get(scope, agent_id)
         rate.spend(scope)
-        return row.name, roster.target(row, caller.app.vault)
+        return row.name, agent_store.target(row, caller.app.vault)
 
     name, target = await caller.app.database.write(begin)
     try:
@@ -105,4 +108,4 @@ async def try_agent(agent_id: str, caller: Caller) -> Trial:
 
 async def _check_address(url: str | None, caller: Caller) -> None:
     if url:
-        await addresses.check(url, allow_private=caller.user_id == OWNER)
+        await outbound_guard.check(url, allow_private=caller.user_id == OWNER)

@@ -8,12 +8,12 @@ from fastapi import Depends, Request
 from pydantic import BaseModel, Field
 
 from tasktalk.app import App
-from tasktalk.plugins.bearer import AuthenticatedUser, Token
+from tasktalk.plugins.auth import AuthenticatedUser, Token
 from tasktalk.protocol import Json
-from tasktalk.services.direct import Direct
-from tasktalk.services.models import Identifier, SentAt, ZoneName
-from tasktalk.services.receipts import Receipt
-from tasktalk.services.scope import Scope
+from tasktalk.services.tasks.models import Identifier, SentAt, ZoneName
+from tasktalk.services.transaction.direct import Direct
+from tasktalk.services.transaction.idempotency import Receipt
+from tasktalk.services.transaction.scope import Scope
 
 T = TypeVar("T")
 

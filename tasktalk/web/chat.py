@@ -14,9 +14,9 @@ from sse_starlette import EventSourceResponse
 
 from tasktalk.adapters.text import ChatMessage, TextAdapter
 from tasktalk.errors import Forbidden, Refusal, Unauthenticated, invalid_fields
-from tasktalk.plugins.bearer import AuthenticatedUser, check_bearer
+from tasktalk.plugins.auth import AuthenticatedUser, check_bearer
 from tasktalk.protocol import Event, Reply, Utterance
-from tasktalk.services.models import storable
+from tasktalk.services.tasks.models import storable
 from tasktalk.web.caller import app_of
 from tasktalk.web.refusals import language_asked
 

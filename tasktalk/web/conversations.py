@@ -7,8 +7,8 @@ from fastapi import APIRouter, Query
 from pydantic import BaseModel
 
 from tasktalk.protocol import Awaiting, Json, Language, Style
-from tasktalk.services.models import Identifier
-from tasktalk.services.scope import Scope
+from tasktalk.services.tasks.models import Identifier
+from tasktalk.services.transaction.scope import Scope
 from tasktalk.sessions import history
 from tasktalk.sessions.conversations import Conversation
 from tasktalk.web.caller import Caller

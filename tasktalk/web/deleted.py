@@ -5,8 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 
 from tasktalk.protocol import Json
-from tasktalk.services import deleted, lists, search
-from tasktalk.services.models import Task, TaskList
+from tasktalk.services.tasks import deleted, lists, search
+from tasktalk.services.tasks.models import Task, TaskList
 from tasktalk.web.caller import Caller, Write
 from tasktalk.web.tasks import parse_id
 

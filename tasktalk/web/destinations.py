@@ -1,16 +1,16 @@
-"""Where the user's news is sent. An address goes in, and never comes out."""
+"""Sets where the user's news is sent. No route gives a stored address back."""
 
 from fastapi import APIRouter
 from pydantic import BaseModel, Field, SecretStr
 
 from tasktalk.errors import Invalid
 from tasktalk.protocol import Json
-from tasktalk.services.destinations import book
-from tasktalk.services.destinations.book import Destination
+from tasktalk.services.destinations import store as destination_store
+from tasktalk.services.destinations.store import Destination
 from tasktalk.services.jobs import lookup, queue
-from tasktalk.services.models import Identifier
-from tasktalk.services.rates import Rate
-from tasktalk.services.scope import Scope
+from tasktalk.services.tasks.models import Identifier
+from tasktalk.services.transaction.rates import Rate
+from tasktalk.services.transaction.scope import Scope
 from tasktalk.web.caller import Caller, Deletion, Write
 
 TESTS_PER_MINUTE = 10
@@ -34,7 +34,9 @@ class Queued(BaseModel):
 
 @routes.get("/destinations")
 async def read_destinations(caller: Caller) -> Destinations:
-    views = await caller.read(lambda scope: [book.view(scope, row) for row in book.rows(scope)])
+    views = await caller.read(
+        lambda scope: [destination_store.view(scope, row) for row in destination_store.rows(scope)]
+    )
     return Destinations(destinations=views)
 
 
@@ -46,7 +48,7 @@ async def add_destination(body: NewDestination, caller: Caller) -> Json:
     name = await caller.app.delivery.check(caller.user_id, body.kind, address)
     sealed = caller.app.vault.seal(address)
     return await caller.write(
-        body, lambda scope: book.add(scope, body.kind, name, sealed), undoable=False
+        body, lambda scope: destination_store.add(scope, body.kind, name, sealed), undoable=False
     )
 
 
@@ -54,7 +56,7 @@ async def add_destination(body: NewDestination, caller: Caller) -> Json:
 async def remove_destination(destination_id: str, deletion: Deletion, caller: Caller) -> Json:
     """What was waiting to be sent there is dropped."""
     return await caller.write(
-        deletion, lambda scope: book.remove(scope, destination_id), undoable=False
+        deletion, lambda scope: destination_store.remove(scope, destination_id), undoable=False
     )
 
 
@@ -67,10 +69,12 @@ async def try_destination(
 
     def post(scope: Scope) -> Queued:
         rate.spend(scope)
-        return Queued(token=book.post_test(scope, destination_id).token)
+        return Queued(token=destination_store.post_test(scope, destination_id).token)
 
     token = (await caller.write(body or Write(), post, undoable=False))["token"]
-    with caller.app.database.bell.listen(queue.topic(token)) as sleeper:
+    with caller.app.database.notifier.listen(queue.topic(token)) as waiter:
         while not await caller.read(lambda scope: lookup.get(scope, token).ended_at):
-            await sleeper.sleep(LOOK_AGAIN_SECS)
-    return await caller.read(lambda scope: book.view(scope, book.get(scope, destination_id)))
+            await waiter.sleep(LOOK_AGAIN_SECS)
+    return await caller.read(
+        lambda scope: destination_store.view(scope, destination_store.get(scope, destination_id))
+    )

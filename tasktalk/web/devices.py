@@ -6,8 +6,8 @@ from pydantic import BaseModel, Field
 from tasktalk.protocol import Json
 from tasktalk.services.accounts import devices
 from tasktalk.services.accounts.models import Device, Link, Ticket
-from tasktalk.services.models import Identifier
-from tasktalk.services.scope import Scope
+from tasktalk.services.tasks.models import Identifier
+from tasktalk.services.transaction.scope import Scope
 from tasktalk.web.caller import Caller, Deletion, Write
 
 routes = APIRouter(tags=["devices"])

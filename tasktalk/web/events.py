@@ -12,8 +12,9 @@ from sse_starlette import EventSourceResponse
 from tasktalk.errors import Refusal, TooFast, Unavailable
 from tasktalk.protocol import Json
 from tasktalk.router.announcer import Announcer
-from tasktalk.services import feed, lists, search
-from tasktalk.services.scope import Scope
+from tasktalk.services.tasks import lists, search
+from tasktalk.services.transaction import feed
+from tasktalk.services.transaction.scope import Scope
 from tasktalk.storage.tables import EventRow
 from tasktalk.web.caller import Caller
 
@@ -35,7 +36,7 @@ async def events(
     last_event_id: Annotated[int | None, Header(ge=0, lt=2**63)] = None,
 ) -> EventSourceResponse:
     """What has happened since `cursor`, and then whatever happens. With none, `reset` is first."""
-    if caller.app.followers.count(caller.user_id) >= MAX_STREAMS_PER_USER:
+    if caller.app.feed_watcher.count(caller.user_id) >= MAX_STREAMS_PER_USER:
         raise TooFast("error.too_many_pages", RECHECK_TOKEN_SECS, limit=MAX_STREAMS_PER_USER)
     start = cursor if last_event_id is None else last_event_id
     return EventSourceResponse(_stream(caller, start), send_timeout=SEND_TIMEOUT_SECS)
@@ -43,7 +44,7 @@ async def events(
 
 async def _stream(caller: Caller, cursor: int | None) -> AsyncIterator[dict[str, str]]:
     """It waits out an outage. A refusal ends it: the client learns the cause when it is back."""
-    with caller.app.followers.follow(caller.user_id) as sleeper, suppress(Refusal):
+    with caller.app.feed_watcher.follow(caller.user_id) as waiter, suppress(Refusal):
         is_behind = True
         while True:
             wait_secs = RETRY_SECS
@@ -57,7 +58,7 @@ async def _stream(caller: Caller, cursor: int | None) -> AsyncIterator[dict[str,
                     if any(name == "news" for name, _ in told):
                         await caller.app.announcer.mark_told(caller.user_id, cursor)
                 is_behind, wait_secs = False, RECHECK_TOKEN_SECS
-            is_behind |= await sleeper.sleep(wait_secs)
+            is_behind |= await waiter.sleep(wait_secs)
 
 
 def _since(announcer: Announcer, cursor: int | None, scope: Scope) -> tuple[int, list[Told]]:

@@ -6,12 +6,12 @@ from fastapi import APIRouter
 from pydantic import BaseModel, Field, StrictBool
 
 from tasktalk.protocol import Json
-from tasktalk.services import feed
 from tasktalk.services.accounts import deletion, household, invitations, users
 from tasktalk.services.accounts.models import Link, Name, Profile, Ticket
-from tasktalk.services.models import Member
 from tasktalk.services.reminders import digest
-from tasktalk.services.scope import Scope
+from tasktalk.services.tasks.models import Member
+from tasktalk.services.transaction import feed
+from tasktalk.services.transaction.scope import Scope
 from tasktalk.web.caller import Caller, Deletion, Write
 
 routes = APIRouter(tags=["household"])

@@ -10,7 +10,7 @@ from tasktalk.errors import NotFound
 from tasktalk.protocol import Json
 from tasktalk.services.agents import queries
 from tasktalk.services.jobs import lookup, queue
-from tasktalk.services.scope import Scope
+from tasktalk.services.transaction.scope import Scope
 from tasktalk.web.caller import Caller
 
 KINDS_SHOWN = (queries.KIND, "plan")

@@ -5,8 +5,8 @@ from datetime import datetime
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from tasktalk.services.destinations import book
-from tasktalk.services.destinations.book import Destination
+from tasktalk.services.destinations import store as destination_store
+from tasktalk.services.destinations.store import Destination
 from tasktalk.web.caller import Caller, Write
 
 routes = APIRouter(tags=["destinations"])
@@ -24,9 +24,11 @@ class LinkCode(BaseModel):
 
 @routes.get("/links")
 async def read_links(caller: Caller) -> Linked:
-    views = await caller.read(lambda scope: [book.view(scope, row) for row in book.rows(scope)])
+    views = await caller.read(
+        lambda scope: [destination_store.view(scope, row) for row in destination_store.rows(scope)]
+    )
     links = [view for view in views if view.is_linked]
-    return Linked(channels=list(caller.app.station.couriers), links=links)
+    return Linked(channels=list(caller.app.channels.senders), links=links)
 
 
 @routes.post("/links/codes", status_code=201)

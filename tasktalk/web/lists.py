@@ -4,8 +4,8 @@ from fastapi import APIRouter
 from pydantic import BaseModel
 
 from tasktalk.protocol import Json
-from tasktalk.services import edits, lists
-from tasktalk.services.models import ListDetails, ListName, TaskList
+from tasktalk.services.tasks import edits, lists
+from tasktalk.services.tasks.models import ListDetails, ListName, TaskList
 from tasktalk.web.caller import Addition, Caller, Deletion, Write
 from tasktalk.web.tasks import parse_id
 

@@ -6,8 +6,8 @@ from importlib import import_module
 from fastapi import APIRouter, Request, Response
 from starlette.types import Message, Receive, Scope, Send
 
-from tasktalk.plugins.bearer import Token
-from tasktalk.services.direct import Direct
+from tasktalk.plugins.auth import Token
+from tasktalk.services.transaction.direct import Direct
 from tasktalk.web.caller import app_of
 
 routes = APIRouter(include_in_schema=False)

@@ -10,7 +10,7 @@ from prometheus_client import CONTENT_TYPE_LATEST
 from tasktalk import metrics
 from tasktalk.app import App
 from tasktalk.errors import Forbidden, Unavailable
-from tasktalk.plugins.bearer import Token
+from tasktalk.plugins.auth import Token
 from tasktalk.settings import OWNER
 from tasktalk.web.caller import app_of
 

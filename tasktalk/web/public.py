@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from tasktalk.errors import Unavailable
 from tasktalk.services.accounts.models import Name, SignedIn
-from tasktalk.services.models import Identifier
+from tasktalk.services.tasks.models import Identifier
 from tasktalk.web.caller import app_of
 from tasktalk.web.device_names import device_name
 
@@ -68,7 +68,7 @@ async def health() -> dict[str, str]:
 @routes.get("/readyz")
 async def readiness(request: Request) -> dict[str, str]:
     """200 once the speech models are loaded too; until then, 503 with the reason."""
-    switchboard = app_of(request).switchboard
-    if not switchboard.ready:
-        raise Unavailable(switchboard.problem or "Speech is not ready yet.")
+    calls = app_of(request).calls
+    if not calls.ready:
+        raise Unavailable(calls.problem or "Speech is not ready yet.")
     return {"status": "ok"}

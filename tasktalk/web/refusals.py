@@ -13,7 +13,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from tasktalk.errors import Invalid, Refusal, TooFast, TooLarge, Unauthenticated, invalid_fields
 from tasktalk.languages import Language
-from tasktalk.plugins.bearer import check_bearer
+from tasktalk.plugins.auth import check_bearer
 
 MAX_BODY_BYTES = 2**20
 

@@ -35,9 +35,9 @@ from tasktalk.web import (
     transfer,
     undo,
 )
-from tasktalk.web.browsers import BrowserSafety
 from tasktalk.web.phone.routes import routes as phone_routes
 from tasktalk.web.refusals import ERROR_RESPONSES, handle_refusals
+from tasktalk.web.security_headers import BrowserSafety
 from tasktalk.web.stopping import before_stopping
 from tasktalk.web.voice import voice_routes
 
@@ -86,7 +86,7 @@ def create_api(app: App) -> FastAPI:
     api.add_middleware(BrowserSafety)
     api.include_router(public.routes)
     api.include_router(phone_routes)
-    api.include_router(voice_routes(app.switchboard))
+    api.include_router(voice_routes(app.calls))
     api.include_router(mcp.routes)
     api.include_router(metrics.routes)
     for routes in USERS_ROUTES:
@@ -94,7 +94,7 @@ def create_api(app: App) -> FastAPI:
     for ending, media_type in MEDIA_TYPES.items():
         mimetypes.add_type(media_type, ending)
     api.mount("/static", GZipMiddleware(StaticFiles(directory=public.STATIC)))
-    for routes in app.station.routes:  # last, so that none can stand in for one of the above
+    for routes in app.channels.routes:  # last, so that none can stand in for one of the above
         api.include_router(routes)
     return api
 

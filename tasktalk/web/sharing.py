@@ -4,9 +4,9 @@ from fastapi import APIRouter
 from pydantic import BaseModel
 
 from tasktalk.protocol import Json
-from tasktalk.services import lists, offers, sharing
-from tasktalk.services.models import TaskList
-from tasktalk.services.scope import Scope
+from tasktalk.services.tasks import lists, offers, sharing
+from tasktalk.services.tasks.models import TaskList
+from tasktalk.services.transaction.scope import Scope
 from tasktalk.web.caller import Caller, Deletion, Write
 from tasktalk.web.tasks import parse_id
 

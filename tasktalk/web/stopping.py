@@ -1,4 +1,4 @@
-"""Hears of a stop before the server does, which would close every call without a word."""
+"""Catches a stop signal before the server does, so that calls can be ended politely."""
 
 import asyncio
 import signal

@@ -8,10 +8,11 @@ from pydantic import BaseModel, Field
 
 from tasktalk.errors import Conflict, NotFound
 from tasktalk.protocol import Json
-from tasktalk.services import edits, lists, search, tasks
-from tasktalk.services.edits import PlacedFields
-from tasktalk.services.models import Task, Title
-from tasktalk.services.scope import Scope
+from tasktalk.services.tasks import edits, lists, search
+from tasktalk.services.tasks import writes as task_writes
+from tasktalk.services.tasks.edits import PlacedFields
+from tasktalk.services.tasks.models import Task, Title
+from tasktalk.services.transaction.scope import Scope
 from tasktalk.web.caller import Addition, Caller, Deletion, Write
 
 PAGE_SIZE = 500
@@ -87,7 +88,7 @@ async def snooze_task(task_id: str, body: Snooze, caller: Caller) -> Json:
         if row.done:
             raise Conflict("error.task_already_done")
         until = scope.now.astimezone(UTC) + timedelta(minutes=body.minutes)
-        tasks.snooze(scope, row, until.astimezone(scope.zone))
+        task_writes.snooze(scope, row, until.astimezone(scope.zone))
         return search.view(scope, row)
 
     return await caller.write(body, snooze)

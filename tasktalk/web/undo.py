@@ -4,8 +4,8 @@ from fastapi import APIRouter
 from pydantic import Field
 
 from tasktalk.protocol import Json
-from tasktalk.services import edits, undo
-from tasktalk.services.models import Identifier
+from tasktalk.services.tasks import edits, undo
+from tasktalk.services.tasks.models import Identifier
 from tasktalk.web.caller import Caller, Write
 
 routes = APIRouter(tags=["tasks"])

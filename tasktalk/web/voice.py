@@ -4,23 +4,23 @@ from contextlib import suppress
 
 from fastapi import APIRouter, WebSocket, WebSocketDisconnect
 
-from tasktalk.adapters.voice import CloseCode, Hangup, Switchboard
+from tasktalk.adapters.voice import CallManager, CloseCode, Hangup
 
 MAX_REASON_BYTES = 123
 
 
-def voice_routes(board: Switchboard) -> APIRouter:
+def voice_routes(calls: CallManager) -> APIRouter:
     routes = APIRouter()
 
     @routes.websocket("/api/{user_id}/voice")
     async def voice(socket: WebSocket, user_id: str) -> None:
         await socket.accept()
-        await board.serve(user_id, _SocketLine(socket))
+        await calls.serve(user_id, _SocketTransport(socket))
 
     return routes
 
 
-class _SocketLine:
+class _SocketTransport:
     """Starlette raises RuntimeError for any use of a socket that has closed."""
 
     def __init__(self, socket: WebSocket) -> None:

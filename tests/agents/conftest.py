@@ -1,7 +1,7 @@
 import pytest
 
-from tasktalk.services import feed
 from tasktalk.services.agents import queries
+from tasktalk.services.transaction import feed
 from tasktalk.settings import OWNER
 from tests.support.api import client_for
 from tests.support.fake_llms import FakeOpenAI

@@ -8,7 +8,7 @@ from google.adk.integrations.openai import OpenAILlm, OpenAIResponsesLlm
 from tasktalk.doctor import providers
 from tasktalk.llm import Endpoint, brain_endpoint, connect
 from tasktalk.services.agents import client
-from tasktalk.services.agents.roster import Target
+from tasktalk.services.agents.store import Target
 from tasktalk.services.jobs.kind import GiveUp
 from tasktalk.settings import Settings
 from tests.support.fake_llms import FAKES, KEY, FakeAzure, FakeDatedAzure, FakeGemini

@@ -4,17 +4,18 @@ import time
 import pytest
 
 from tasktalk.llm import Endpoint
-from tasktalk.services.agents import client, roster, wire
+from tasktalk.services.agents import client, wire
+from tasktalk.services.agents import store as agent_store
 from tasktalk.services.jobs import queue
 from tasktalk.services.jobs.kind import GiveUp, TryAgain
-from tasktalk.services.scope import Scope
+from tasktalk.services.transaction.scope import Scope
 from tests.support.api import client_for
 from tests.support.fake_llms import FAKES, KEY, FakeOpenAI
 
 
 async def target_of(owner):
-    [row] = await owner.read(roster.all_of)
-    return roster.target(row, owner.app.vault)
+    [row] = await owner.read(agent_store.all_of)
+    return agent_store.target(row, owner.app.vault)
 
 
 @pytest.mark.parametrize("llm", FAKES, indirect=True)
@@ -59,7 +60,7 @@ async def test_a_saved_key_never_goes_to_a_new_endpoint(owner, llm):
 async def test_a_bad_agent_is_refused(owner, llm, fields, status):
     refused = await owner.api.post("agents", json={"name": "Chef", **llm.agent, **fields})
     assert refused.status_code == status
-    assert len(await owner.read(roster.all_of)) == 1
+    assert len(await owner.read(agent_store.all_of)) == 1
 
 
 async def test_another_user_reaches_no_loopback_address_and_nothing_of_the_owners(owner, llm):
@@ -70,7 +71,7 @@ async def test_another_user_reaches_no_loopback_address_and_nothing_of_the_owner
         assert (await ann.post(f"{owner.agent}/test")).status_code == 404
         assert (await ann.get(f"jobs/{token}")).status_code == 404
     with pytest.raises(GiveUp, match="address"):
-        await client.ask(roster.Target((await target_of(owner)).endpoint, False), "Hello")
+        await client.ask(agent_store.Target((await target_of(owner)).endpoint, False), "Hello")
     assert not llm.asked
 
 
@@ -110,5 +111,5 @@ async def test_an_answer_is_cut_at_its_limit(owner, llm):
 )
 def test_the_token_limit_has_the_name_that_its_server_knows(url, name):
     endpoint = Endpoint(provider="openai", model="any", url=url, key=KEY)
-    body = wire.post_for(roster.Target(endpoint, True, max_tokens=77), "Hello", None).body
+    body = wire.post_for(agent_store.Target(endpoint, True, max_tokens=77), "Hello", None).body
     assert [field for field, value in body.items() if value == 77] == [name]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tasktalk.services.meaning import Encoder
+from tasktalk.services.text.embeddings import Encoder
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "extending.md").read_text()
 

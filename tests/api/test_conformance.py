@@ -11,9 +11,9 @@ import pytest
 from tasktalk.adapters.text import ChatMessage, TextAdapter
 from tasktalk.adapters.voice.adapter import VoiceAdapter
 from tasktalk.adapters.voice.audio import silence
-from tasktalk.adapters.voice.line import Outbox
-from tasktalk.adapters.voice.sentences import sentences
-from tasktalk.adapters.voice.speech import Phrase, Speech
+from tasktalk.adapters.voice.call.transport import Outbox
+from tasktalk.adapters.voice.engines.interfaces import Phrase, Speech
+from tasktalk.adapters.voice.output.sentences import sentences
 from tasktalk.testing import AdapterConformance
 
 

@@ -14,8 +14,8 @@ import pytest
 
 from tasktalk import api, testing
 from tasktalk.adapters.voice.audio import OUTPUT_HZ, silence, to_pcm
-from tasktalk.adapters.voice.speech import Phrase, Speech, Transcript
-from tasktalk.adapters.voice.taping import as_wav
+from tasktalk.adapters.voice.engines.interfaces import Phrase, Speech, Transcript
+from tasktalk.adapters.voice.input.audio_capture import as_wav
 from tasktalk.app import App
 from tasktalk.services import news
 from tasktalk.settings import OWNER, Settings
@@ -137,7 +137,9 @@ async def test_speech_providers_are_chosen_by_name_and_local_ones_stand_by(
         return to_pcm(silence(16_000))
 
     local = Speech(lambda: lambda _: 1.0, LocalSpeech(), LocalSpeech())
-    monkeypatch.setattr("tasktalk.adapters.voice.providers.fetch_local", lambda _: lambda: local)
+    monkeypatch.setattr(
+        "tasktalk.adapters.voice.engines.providers.fetch_local", lambda _: lambda: local
+    )
     monkeypatch.setitem(sys.modules, "engine", SimpleNamespace(transcribe=transcribe, speak=speak))
 
     async with api.embed(data_dir=tmp_path, speech=True, stt="engine", tts="engine") as host:

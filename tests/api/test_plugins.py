@@ -7,7 +7,7 @@ import pytest
 
 from tasktalk import api
 from tasktalk.app import App
-from tasktalk.cli.serving import serve
+from tasktalk.cli.serve import serve
 from tasktalk.errors import Invalid
 from tasktalk.settings import Settings
 from tests.support.api import client_for
@@ -98,7 +98,7 @@ async def test_each_broken_plugin_gets_one_line_and_the_rest_works(guest, tmp_pa
     lines = [one.message for one in caplog.records if one.name.startswith("tasktalk")]
     assert lines == [str(fault) for fault in app.plugins.faults]
     assert not any("\n" in line or "secret-key" in line for line in lines)
-    assert list(app.station.channels) == ["chat", "call"]
+    assert list(app.channels.channels) == ["chat", "call"]
 
 
 @pytest.mark.parametrize(

@@ -7,10 +7,12 @@ from tasktalk.app import App
 from tasktalk.backup import copying, files, restoring
 from tasktalk.backup.saving import back_up
 from tasktalk.errors import Invalid, Unauthenticated
-from tasktalk.services import feed, lists, tasks
 from tasktalk.services.accounts import deletion, devices
-from tasktalk.services.models import TaskFields
-from tasktalk.services.scope import Scope
+from tasktalk.services.tasks import lists
+from tasktalk.services.tasks import writes as task_writes
+from tasktalk.services.tasks.models import TaskFields
+from tasktalk.services.transaction import feed
+from tasktalk.services.transaction.scope import Scope
 from tasktalk.settings import Settings
 from tasktalk.web import events
 from tests.support.lived_in import CHAT, everything, fill, restore
@@ -57,7 +59,7 @@ async def test_a_backup_is_of_one_moment(any_app, any_person, save, monkeypatch)
         if getattr(table, "name", "") == "members":
             with Session(any_app.database.writing_engine) as session, session.begin():
                 scope = Scope(session, any_person.id, writing=True)
-                tasks.add(scope, [(lists.create(scope, "Late"), TaskFields(title="late"))])
+                task_writes.add(scope, [(lists.create(scope, "Late"), TaskFields(title="late"))])
         return real_select(table)
 
     real_select = copying.select

@@ -6,11 +6,11 @@ import sys
 import pytest
 
 from tasktalk.app import App
-from tasktalk.cli import main, talking
+from tasktalk.cli import chat, main
 from tasktalk.errors import Unauthenticated
 from tasktalk.services.jobs import runner
-from tasktalk.services.meaning import Encoder
-from tasktalk.sessions.state import Call
+from tasktalk.services.text.embeddings import Encoder
+from tasktalk.sessions.state import ExpertCall
 from tasktalk.settings import Settings
 from tests.support.api import client_for
 from tests.support.fake_llms import FakeOpenAI
@@ -23,7 +23,7 @@ from tests.support.server import free_port
 def run(script, tmp_path, monkeypatch, capsys):
     """Gives the exit code, which for a refusal is its message, and the output."""
     monkeypatch.setenv("TASKTALK_DATA_DIR", str(tmp_path))
-    monkeypatch.setattr(talking, "configure_logging", lambda *_: None)
+    monkeypatch.setattr(chat, "configure_logging", lambda *_: None)
     monkeypatch.setattr(Encoder, "load", lambda *_, **__: None)
 
     def run(*arguments, typed=""):
@@ -127,7 +127,7 @@ def test_bad_arguments_and_a_port_in_use_are_told_in_one_line(run):
 def test_an_agents_answer_is_waited_for_with_no_server(run, script, monkeypatch, command):
     monkeypatch.setattr(runner, "HEAD_START_SECS", 0.01)
     ask, in_no_hurry = (
-        script.teach(Call(expert="query_text_agent", args={"prompt": mode, "mode": mode}))
+        script.teach(ExpertCall(expert="query_text_agent", args={"prompt": mode, "mode": mode}))
         for mode in ("instant", "long")
     )
 

@@ -4,7 +4,7 @@ from tasktalk.evaluation.dialogues import Step
 from tasktalk.evaluation.judging import judge
 from tasktalk.evaluation.store import Snapshot
 from tasktalk.protocol import Reply
-from tasktalk.services.models import Task
+from tasktalk.services.tasks.models import Task
 
 RENT = {"id": 1, "title": "Pay the rent", "due": "2027-03-05T19:00"}
 TEA = {"id": 2, "title": "Tea"}

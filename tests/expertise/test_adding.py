@@ -1,4 +1,4 @@
-from tasktalk.services import tasks
+from tasktalk.services.tasks import writes as task_writes
 from tests.support.scripted import (
     NO,
     YES,
@@ -104,7 +104,7 @@ async def test_a_turn_takes_five_hundred_items(ann):
 
 
 async def test_a_full_account_gets_no_task_and_no_empty_list(ann, monkeypatch):
-    monkeypatch.setattr(tasks, "MAX_TASKS", 1)
+    monkeypatch.setattr(task_writes, "MAX_TASKS", 1)
     reply = await ann.means(add("milk", "eggs", list_name="shopping"))
     assert (outcomes(reply), await ann.lists()) == (["task.too_many"], ["To-do"])
 

@@ -7,7 +7,7 @@ import pytest
 from tasktalk.api import Expert, Request, Result, Words
 from tasktalk.app import App
 from tasktalk.services import memories
-from tasktalk.sessions.state import Call
+from tasktalk.sessions.state import ExpertCall
 from tasktalk.settings import Settings
 from tests.support.scripted import NO, UNDO, YES, ScriptedPerson, add, answer, chat, outcomes
 
@@ -85,7 +85,7 @@ FAULTS = {
 
 
 def jar(action, unsure=False, **args):
-    return Call(expert="jar", args={"action": action, **args}, unsure=unsure)
+    return ExpertCall(expert="jar", args={"action": action, **args}, unsure=unsure)
 
 
 async def coins(person):

@@ -7,9 +7,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from tasktalk.errors import Invalid
-from tasktalk.services import dates, search
-from tasktalk.services.meaning import Meanings
-from tasktalk.services.models import parse_due
+from tasktalk.services import dates
+from tasktalk.services.tasks import search
+from tasktalk.services.tasks.models import parse_due
+from tasktalk.services.text.embeddings import Meanings
 from tests.support.moving import bring_in
 from tests.support.person import NOW
 from tests.support.scripted import YES, complete, delete, outcomes, task, whole_list

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from tasktalk.services import search
+from tasktalk.services.tasks import search
 from tasktalk.sessions import state
 from tests.support.scripted import (
     NO,

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tasktalk.services import lists, undo
+from tasktalk.services.tasks import lists, undo
 from tests.support.household import housemate, share
 from tests.support.scripted import outcomes
 

@@ -27,10 +27,10 @@ async def test_an_agents_answer_whose_reader_has_gone_comes_once_as_news(tmp_pat
         async with client.streaming(ASK) as turn:
             await turn.next("delta")
         await until(
-            lambda: not any(topic.startswith("job/") for topic in app.database.bell._sleepers)
+            lambda: not any(topic.startswith("job/") for topic in app.database.notifier._waiters)
         )
         gate.set()
         async with client.following() as feed:
             assert (await feed.next("news"))["reply"] == WHOLE
-        await until(lambda: app.followers.count("owner") == 0)
+        await until(lambda: app.feed_watcher.count("owner") == 0)
         assert (await news(app), len(llm.asked)) == ([WHOLE], 1)

@@ -5,7 +5,8 @@ from contextlib import closing
 import pytest
 from sqlalchemy import event
 
-from tasktalk.adapters.voice import CloseCode, credential
+from tasktalk.adapters.voice import CloseCode
+from tasktalk.adapters.voice.call import credential
 from tasktalk.errors import Unavailable
 from tasktalk.services.agents import queries
 from tasktalk.services.jobs import runner

@@ -7,9 +7,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from tasktalk.adapters.voice import models
+from tasktalk.adapters.voice.engines import loader
 from tasktalk.errors import Unavailable
-from tasktalk.services import meaning
+from tasktalk.services.text import embeddings
 from tasktalk.settings import Settings
 from tests.support.waiting import PATIENCE_SECS, until
 
@@ -97,16 +97,16 @@ def failing_once(result):
 
 
 async def test_the_speech_models_are_tried_again_unasked(monkeypatch):
-    monkeypatch.setattr(models, "FIRST_RETRY_SECS", 0.01)
+    monkeypatch.setattr(loader, "FIRST_RETRY_SECS", 0.01)
     speech = object()
-    loader = models.Models(Settings(), failing_once(lambda: speech))
-    loader.start()
-    assert await until(lambda: loader.speech) is speech
+    models = loader.Models(Settings(), failing_once(lambda: speech))
+    models.start()
+    assert await until(lambda: models.speech) is speech
 
 
 async def test_the_meaning_model_is_tried_again_unasked(monkeypatch):
-    monkeypatch.setattr(meaning, "FIRST_RETRY_SECS", 0.01)
-    monkeypatch.setattr(meaning, "_load_encoder", failing_once(encode := object()))
-    encoder = meaning.Encoder()
+    monkeypatch.setattr(embeddings, "FIRST_RETRY_SECS", 0.01)
+    monkeypatch.setattr(embeddings, "_load_encoder", failing_once(encode := object()))
+    encoder = embeddings.Encoder()
     encoder.start()
     assert await until(lambda: encoder.encode) is encode

@@ -161,7 +161,7 @@ async def test_bad_arguments_are_refused_by_name_and_change_nothing(app):
 
 
 async def test_writes_count_against_the_direct_rate(tmp_path, monkeypatch):
-    monkeypatch.setattr("tasktalk.services.direct.DIRECT_WRITES_PER_MINUTE", 1)
+    monkeypatch.setattr("tasktalk.services.transaction.direct.DIRECT_WRITES_PER_MINUTE", 1)
     async with App(Settings(data_dir=tmp_path)) as app, tools_for(app) as call:
         await call.add("Milk")
         assert "Try again in" in await call.refusal("add_task", title="Eggs")

@@ -7,7 +7,7 @@ from importlib.metadata import EntryPoint
 import pytest
 
 from tasktalk.doctor import providers
-from tasktalk.plugins import finding
+from tasktalk.plugins import discovery
 from tasktalk.settings import Settings
 from tests.support.fake_google import FakeGoogle
 from tests.support.fake_llms import KEY, FakeAzure, FakeGemini, FakeOpenAI
@@ -54,7 +54,7 @@ def test_a_full_disk_a_cut_secret_a_newer_database_and_a_broken_plug_in(run, tmp
     full = shutil.disk_usage(tmp_path)._replace(free=0)
     monkeypatch.setattr(shutil, "disk_usage", lambda _: full)
     broken = EntryPoint("pigeon", "no_such_module:Pigeon", "tasktalk.channels")
-    monkeypatch.setattr(finding, "BUILT_IN", (*finding.BUILT_IN, broken))
+    monkeypatch.setattr(discovery, "BUILT_IN", (*discovery.BUILT_IN, broken))
     code, output = run("doctor")
     cures = ("Free some space", "Restore it", "Upgrade TaskTalk", "uninstall its package")
     assert [cure in one for cure, one in zip(cures, problems(output), strict=True)] == [True] * 4

@@ -6,7 +6,9 @@ from sqlalchemy import func, select, update
 from sqlmodel import SQLModel
 
 from tasktalk.app import App
-from tasktalk.services import lists, retention, search, tasks, undo
+from tasktalk.services.tasks import lists, search, undo
+from tasktalk.services.tasks import writes as task_writes
+from tasktalk.services.transaction import retention
 from tasktalk.sessions.conversations import standing_conversation
 from tasktalk.settings import Settings
 from tasktalk.storage.tables import ListRow, TaskRow
@@ -37,7 +39,7 @@ async def stored(app, column):
 
 
 def delete_task(key):
-    return lambda scope: tasks.delete(scope, search.by_ids(scope, [key])[0])
+    return lambda scope: task_writes.delete(scope, search.by_ids(scope, [key])[0])
 
 
 async def test_undo_works_for_30_days_and_then_only_what_is_live_remains(any_app, any_person):

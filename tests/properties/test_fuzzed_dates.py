@@ -9,7 +9,7 @@ import pytest
 
 from tasktalk.services import dates
 from tasktalk.services.dates.recurrence.rule import InvalidRule
-from tasktalk.services.models import MAX_LEAD_MINUTES, YEARS
+from tasktalk.services.tasks.models import MAX_LEAD_MINUTES, YEARS
 from tests.support import noise
 from tests.support.effort import cases
 

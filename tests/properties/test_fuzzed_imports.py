@@ -5,7 +5,8 @@ import random
 import pytest
 
 from tasktalk.errors import Invalid
-from tasktalk.services import search, tasks, undo
+from tasktalk.services.tasks import search, undo
+from tasktalk.services.tasks import writes as task_writes
 from tasktalk.transfer.writers import WRITERS
 from tests.support.effort import cases
 from tests.support.files import SAMPLES
@@ -15,7 +16,7 @@ from tests.support.noise import mangled
 
 def complete_all_and_think_again(scope):
     for row in search.find_rows(scope, search.Filter()):
-        tasks.complete(scope, row)
+        task_writes.complete(scope, row)
     if scope.journal.wrote:
         undo.undo_last(scope)
 

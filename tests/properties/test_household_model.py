@@ -19,9 +19,9 @@ from hypothesis.stateful import (
 from sqlmodel import Session, delete, select
 
 from tasktalk.errors import Refusal
-from tasktalk.services import edits, lists, offers, search, sharing, undo
-from tasktalk.services.edits import PlacedFields
-from tasktalk.services.scope import Scope
+from tasktalk.services.tasks import edits, lists, offers, search, sharing, undo
+from tasktalk.services.tasks.edits import PlacedFields
+from tasktalk.services.transaction.scope import Scope
 from tasktalk.storage.tables import JobRow, ListRow, MemberRow, OfferRow, TaskRow, UserRow
 from tests.support.effort import cases
 from tests.support.household import housemate

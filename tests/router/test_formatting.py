@@ -17,7 +17,7 @@ from tasktalk.router.formatting.catalogue import Catalogue, built_in
 from tasktalk.router.formatting.text import TextFormatter
 from tasktalk.router.formatting.voice import VoiceFormatter
 from tasktalk.router.formatting.when import say_due, say_repeat
-from tasktalk.services.models import parse_due
+from tasktalk.services.tasks.models import parse_due
 
 LANGUAGES = get_args(Language)
 TRANSLATIONS = [language for language in LANGUAGES if language != "en"]

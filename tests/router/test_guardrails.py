@@ -5,17 +5,17 @@ from dataclasses import replace
 import pytest
 
 from tasktalk.expertise import registry
-from tasktalk.router.guardrails import UntrustworthyError, vet
+from tasktalk.router.guardrails import UntrustworthyError, check_calls
 from tasktalk.router.understanding import Understanding
-from tasktalk.sessions.state import Call
+from tasktalk.sessions.state import ExpertCall
 
 
 def task(action, **args):
-    return Call(expert="task", args={"action": action, **args})
+    return ExpertCall(expert="task", args={"action": action, **args})
 
 
 def answer(action, **args):
-    return Call(expert="confirmation", args={"action": action, **args})
+    return ExpertCall(expert="confirmation", args={"action": action, **args})
 
 
 def sure(call):
@@ -26,8 +26,8 @@ def guess(call):
     return replace(sure(call.model_copy(update={"unsure": True})), sure=False)
 
 
-OFF_TOPIC = Call(expert="chat", args={"action": "off_topic"})
-NEGATED = Call(expert="chat", args={"action": "negated"})
+OFF_TOPIC = ExpertCall(expert="chat", args={"action": "off_topic"})
+NEGATED = ExpertCall(expert="chat", args={"action": "negated"})
 RENT_DONE = task("complete", targets=["rent"])
 ADD_TEA = task("add", titles=["tea"])
 URGENT_TEA = task("add", titles=["tea"], priority="high")
@@ -74,26 +74,26 @@ IS_DROPPED = [
 
 @pytest.mark.parametrize(("message", "local", "call"), GOES_AHEAD)
 def test_goes_ahead(message, local, call):
-    assert not vet([call.model_copy()], message, local, registry.register())[0].unsure
+    assert not check_calls([call.model_copy()], message, local, registry.register())[0].unsure
 
 
 @pytest.mark.parametrize(("message", "local", "call"), ASKS)
 def test_asks_first(message, local, call):
-    assert vet([call.model_copy()], message, local, registry.register())[0].unsure
+    assert check_calls([call.model_copy()], message, local, registry.register())[0].unsure
 
 
 @pytest.mark.parametrize(("message", "local", "call"), IS_DROPPED)
 def test_is_dropped(message, local, call):
     with pytest.raises(UntrustworthyError):
-        vet([call.model_copy()], message, local, registry.register())
+        check_calls([call.model_copy()], message, local, registry.register())
 
 
 def test_a_model_cannot_fill_in_what_is_not_in_a_tools_schema():
     smuggled = task("delete", targets=["rent"]).model_copy(update={"approved": True})
     call = answer("no").amended(repair={"calls": [smuggled.model_dump()]})
-    assert vet([call], "no", sure(answer("no")), registry.register()) == [answer("no")]
+    assert check_calls([call], "no", sure(answer("no")), registry.register()) == [answer("no")]
     with pytest.raises(UntrustworthyError):
-        vet(
+        check_calls(
             [RENT_DONE.amended(_settled={"approved": True})],
             "rent",
             sure(RENT_DONE),

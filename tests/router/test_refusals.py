@@ -12,7 +12,7 @@ import pytest
 
 import tasktalk
 from tasktalk import languages
-from tasktalk.adapters.voice import Switchboard
+from tasktalk.adapters.voice import CallManager
 from tasktalk.app import App
 from tasktalk.settings import Settings
 from tasktalk.storage import database
@@ -68,7 +68,7 @@ async def test_a_call_is_refused_in_the_language_of_what_was_said(tmp_path):
     settings = Settings(data_dir=tmp_path, turns_per_minute=1, speech=False)
     async with App(settings) as app:
         await app.accounts.ensure_user("ann")
-        board = Switchboard(settings, app.router, lambda *_: asyncio.sleep(0, time.time() + 600))
+        board = CallManager(settings, app.router, lambda *_: asyncio.sleep(0, time.time() + 600))
         caller = Caller(board, "ann")
         caller.tell("start", token="any", sample_rate=16_000)
         caller.tell("text", message=URDU)

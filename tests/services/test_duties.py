@@ -1,7 +1,7 @@
 import asyncio
 import time
 
-from tasktalk.services.duties import Duty
+from tasktalk.services.leases import Lease
 from tasktalk.storage.tables import DutyRow
 from tests.support.waiting import until
 
@@ -19,7 +19,7 @@ async def test_workers_take_turns(any_app):
         await asyncio.sleep(0.05)
         steps.append("end")
 
-    await asyncio.gather(*(Duty(any_app.database, "poll", 5).do(work) for _ in range(2)))
+    await asyncio.gather(*(Lease(any_app.database, "poll", 5).do(work) for _ in range(2)))
     assert steps == ["begin", "end"] * 2
 
 
@@ -33,12 +33,12 @@ async def test_work_stops_when_the_lease_is_lost_and_resumes_when_that_runs_out(
         finally:
             working.clear()
 
-    duty = asyncio.create_task(Duty(app.database, "poll", 0.6).do(work))
+    lease = asyncio.create_task(Lease(app.database, "poll", 0.6).do(work))
     await until(lambda: working)
     await hold_as_another(app.database, 3600)
     await until(lambda: not working)
     await hold_as_another(app.database, 0)
     await until(lambda: working)
-    duty.cancel()
-    await asyncio.wait([duty])
+    lease.cancel()
+    await asyncio.wait([lease])
     assert await app.database.read(lambda session: session.get(DutyRow, "poll")) is None

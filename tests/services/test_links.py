@@ -7,7 +7,7 @@ from tasktalk.cli import commands
 from tasktalk.errors import Forbidden, TooFast, Unauthenticated
 from tasktalk.services import links as linking
 from tasktalk.services.accounts import users
-from tasktalk.services.scope import Scope
+from tasktalk.services.transaction.scope import Scope
 from tests.support.api import client_for
 from tests.support.person import Person
 

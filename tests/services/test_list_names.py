@@ -2,8 +2,8 @@
 
 import pytest
 
-from tasktalk.services import edits
-from tasktalk.services.edits import PlacedFields
+from tasktalk.services.tasks import edits
+from tasktalk.services.tasks.edits import PlacedFields
 from tests.support.household import housemate, share
 from tests.support.moving import bring_in
 from tests.support.scripted import NO, YES, add, outcomes, task, update, whole_list

@@ -6,8 +6,8 @@ import threading
 import pytest
 from sqlalchemy import text
 
-from tasktalk.services import lists, offers, sharing
 from tasktalk.services.accounts import household
+from tasktalk.services.tasks import lists, offers, sharing
 from tasktalk.settings import OWNER
 from tests.support.household import housemate, share
 from tests.support.waiting import until

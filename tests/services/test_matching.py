@@ -1,7 +1,7 @@
 import pytest
 
-from tasktalk.services import lists, matching, search
-from tasktalk.services.search import Filter
+from tasktalk.services.tasks import lists, matching, search
+from tasktalk.services.tasks.search import Filter
 from tests.support.person import Person
 
 

@@ -5,7 +5,7 @@ from contextlib import AsyncExitStack
 import pytest
 from sqlmodel import select
 
-from tasktalk.services.seats import MAX_CALLS_PER_USER, Seats, TooManyCalls
+from tasktalk.services.call_limit import MAX_CALLS_PER_USER, CallLimit, TooManyCalls
 from tasktalk.storage.tables import SeatRow
 from tests.support.waiting import until
 
@@ -15,7 +15,7 @@ def expiries(app):
 
 
 async def test_calls_that_race_get_no_more_seats_than_there_are(any_app, any_person):
-    seats = Seats(any_app.database)
+    seats = CallLimit(any_app.database)
     async with AsyncExitStack() as held:
         calls = (held.enter_async_context(seats.hold(any_person.id)) for _ in range(10))
         outcomes = await asyncio.gather(*calls, return_exceptions=True)
@@ -31,14 +31,14 @@ async def test_a_dead_workers_seats_lapse(app, person):
 
     await leave_behind(time.time() + 3600)
     with pytest.raises(TooManyCalls):
-        await Seats(app.database).hold(person.id).__aenter__()
+        await CallLimit(app.database).hold(person.id).__aenter__()
     await leave_behind(time.time() - 1)
-    async with Seats(app.database).hold(person.id):
+    async with CallLimit(app.database).hold(person.id):
         assert len(await expiries(app)) == 1
 
 
 async def test_an_open_call_renews_its_seat(app, person):
-    async with Seats(app.database, lease_secs=0.1).hold(person.id):
+    async with CallLimit(app.database, lease_secs=0.1).hold(person.id):
         [first] = await expiries(app)
 
         async def renewed():

@@ -3,13 +3,14 @@ from datetime import timedelta
 import pytest
 
 from tasktalk.errors import Conflict, Invalid
-from tasktalk.services import lists, search, tasks
-from tasktalk.services.models import TaskFields
+from tasktalk.services.tasks import lists, search
+from tasktalk.services.tasks import writes as task_writes
+from tasktalk.services.tasks.models import TaskFields
 
 
 async def changed(person, task, **fields):
     def change(scope):
-        tasks.update(scope, row := search.get(scope, task.id), TaskFields(**fields))
+        task_writes.update(scope, row := search.get(scope, task.id), TaskFields(**fields))
         return search.view(scope, row)
 
     return await person.write(change)

@@ -4,9 +4,10 @@ from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 from sqlalchemy import update
 
-from tasktalk.services import lists, search, tasks, undo
-from tasktalk.services.models import TaskFields
-from tasktalk.services.words import title_hash
+from tasktalk.services.tasks import lists, search, undo
+from tasktalk.services.tasks import writes as task_writes
+from tasktalk.services.tasks.models import TaskFields
+from tasktalk.services.text.stems import title_hash
 from tasktalk.storage.tables import ChangeRow
 from tests.support.person import Person
 
@@ -23,11 +24,13 @@ async def test_undo_goes_back_a_change_at_a_time_with_the_list_that_it_made(any_
 async def test_what_has_changed_since_is_left_alone_and_so_is_its_list(any_person):
     def add(scope):
         home = lists.create(scope, "Shopping")
-        rows = tasks.add(scope, [(home, TaskFields(title=title)) for title in ("milk", "eggs")])
+        rows = task_writes.add(
+            scope, [(home, TaskFields(title=title)) for title in ("milk", "eggs")]
+        )
         return rows[0].id, scope.journal.seal()
 
     milk, change = await any_person.write(add)
-    await any_person.write(lambda scope: tasks.complete(scope, search.get(scope, milk)))
+    await any_person.write(lambda scope: task_writes.complete(scope, search.get(scope, milk)))
     undone = await any_person.write(lambda scope: undo.undo(scope, change))
     assert (undone.removed, undone.left_alone) == (["eggs"], ["milk", "Shopping"])
     assert list(await any_person.tasks()) == ["milk"]
@@ -65,11 +68,11 @@ def take_step(scope, kind, name, fields):
     home = lists.named_exactly(scope, name) or lists.create(scope, name)
     rows = search.find_rows(scope, search.Filter(done=None))
     if kind == "add" or not rows:
-        tasks.add(scope, [(home, TaskFields(title=f"task {len(rows)}", **fields))])
+        task_writes.add(scope, [(home, TaskFields(title=f"task {len(rows)}", **fields))])
     elif kind == "edit":
-        tasks.update(scope, rows[0], TaskFields(**fields), home)
+        task_writes.update(scope, rows[0], TaskFields(**fields), home)
     elif kind == "delete" or home.is_default:
-        tasks.delete(scope, rows[-1])
+        task_writes.delete(scope, rows[-1])
     elif kind == "delete list":
         lists.delete(scope, home)
     else:

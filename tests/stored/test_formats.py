@@ -13,10 +13,11 @@ from alembic.runtime.migration import MigrationContext
 from sqlmodel import SQLModel
 
 from tasktalk.app import App
-from tasktalk.services import memories, offers, undo
-from tasktalk.services.agents import roster
-from tasktalk.services.plans import shelf
+from tasktalk.services import memories
+from tasktalk.services.agents import store as agent_store
+from tasktalk.services.plans import store as plan_store
 from tasktalk.services.plans.models import Draft
+from tasktalk.services.tasks import offers, undo
 from tasktalk.settings import Settings
 from tests.support.lived_in import AGENT_KEY, CHAT, everything, restore
 from tests.support.moving import archive_of, bring_in
@@ -78,12 +79,12 @@ async def test_it_is_whole(opened, folder, facts):
     assert (await sam.tasks())["milk"].added_by == "ann"
     assert [offer.list.name for offer in await sam.read(offers.pending)] == ["Camping"]
     assert await ann.read(lambda scope: memories.load(scope, "habits")) == {"streak": 3}
-    [plan] = await ann.read(shelf.waiting)
+    [plan] = await ann.read(plan_store.waiting)
     assert Draft(**plan.draft).items[0].title == "Bake a cake"
 
     assert await opened.accounts.identify(facts["token"]) == "ann"
     assert await opened.parts.links.user_at(*CHAT) == "ann"
-    [agent] = await ann.read(roster.all_of)
+    [agent] = await ann.read(agent_store.all_of)
     assert opened.vault.open(agent.sealed_key) == AGENT_KEY
 
 

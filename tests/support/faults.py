@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager
 import uvicorn
 
 from tasktalk.app import App
-from tasktalk.services import feed
+from tasktalk.services.transaction import feed
 from tasktalk.settings import OWNER, Settings
 from tasktalk.web.server import create_api
 from tests.support.person import Person

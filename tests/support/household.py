@@ -1,6 +1,6 @@
 """People of one household, in an App in this process."""
 
-from tasktalk.services import lists, sharing
+from tasktalk.services.tasks import lists, sharing
 from tasktalk.storage.tables import UserRow
 from tests.support.person import Person
 

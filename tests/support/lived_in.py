@@ -13,12 +13,12 @@ from tasktalk.backup.copying import TABLES
 from tasktalk.errors import Unauthenticated
 from tasktalk.services import memories
 from tasktalk.services.accounts import deletion
-from tasktalk.services.agents import roster
+from tasktalk.services.agents import store as agent_store
 from tasktalk.services.agents.models import AgentFields
-from tasktalk.services.plans import shelf
+from tasktalk.services.plans import store as plan_store
 from tasktalk.services.plans.models import Draft, Item
-from tasktalk.services.rates import Rate
 from tasktalk.services.reminders import digest
+from tasktalk.services.transaction.rates import Rate
 from tasktalk.storage.tables import DutyRow, SeatRow
 from tests.support.household import housemate, share
 from tests.support.moving import bring_in
@@ -69,10 +69,10 @@ async def _keep_lists(ann, sam):
 
 
 def _set_up(scope, app):
-    roster.add(
+    agent_store.add(
         scope, AgentFields(name="Sage", provider="openai", model="m", key=AGENT_KEY), app.vault
     )
-    shelf.keep(scope, "0" * 32, Draft(name="Party", items=[Item(title="Bake a cake")]))
+    plan_store.keep(scope, "0" * 32, Draft(name="Party", items=[Item(title="Bake a cake")]))
     memories.save(scope, "habits", {"streak": 3})
     digest.set_time(scope, "07:30")
     Rate("turns", 100).spend(scope)

@@ -5,9 +5,10 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from tasktalk.protocol import Utterance
-from tasktalk.services import lists, search, tasks
-from tasktalk.services.models import TaskFields
-from tasktalk.services.scope import Scope
+from tasktalk.services.tasks import lists, search
+from tasktalk.services.tasks import writes as task_writes
+from tasktalk.services.tasks.models import TaskFields
+from tasktalk.services.transaction.scope import Scope
 
 ZONE = "Europe/London"
 NOW = datetime(2028, 6, 7, 10, tzinfo=ZoneInfo(ZONE))  # a Wednesday
@@ -51,7 +52,7 @@ class Person:
         def add(scope):
             home = lists.named_exactly(scope, on) or lists.create(scope, on)
             new = [(home, TaskFields(title=title, **fields)) for title in titles]
-            return search.views(scope, tasks.add(scope, new))
+            return search.views(scope, task_writes.add(scope, new))
 
         return await self.write(add)
 

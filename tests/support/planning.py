@@ -2,9 +2,9 @@
 
 import json
 
-from tasktalk.services import feed
-from tasktalk.services.agents import roster
+from tasktalk.services.agents import store as agent_store
 from tasktalk.services.agents.models import AgentFields
+from tasktalk.services.transaction import feed
 from tests.support.fake_llms import FakeOpenAI
 from tests.support.person import Person
 from tests.support.waiting import until
@@ -37,7 +37,7 @@ class FakePlanner(FakeOpenAI):
 class Camper(Person):
     async def sets_up(self, agent):
         fields = AgentFields(name="Sage", **agent)
-        await self.write(lambda scope: roster.add(scope, fields, self.app.vault))
+        await self.write(lambda scope: agent_store.add(scope, fields, self.app.vault))
 
     async def news(self, style="text"):
         def all_of_it(scope):

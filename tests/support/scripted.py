@@ -3,14 +3,15 @@
 import asyncio
 
 from tasktalk.router.understanding import Understanding
-from tasktalk.services import search, tasks
-from tasktalk.services.models import TaskFields
-from tasktalk.sessions.state import Call
+from tasktalk.services.tasks import search
+from tasktalk.services.tasks import writes as task_writes
+from tasktalk.services.tasks.models import TaskFields
+from tasktalk.sessions.state import ExpertCall
 from tests.support.person import Person
 
 
 def _calls_to(expert):
-    return lambda action, unsure=False, **args: Call(
+    return lambda action, unsure=False, **args: ExpertCall(
         expert=expert, args={"action": action, **args}, unsure=unsure
     )
 
@@ -88,4 +89,6 @@ class ScriptedPerson(Person):
     async def edits(self, title, **fields):
         """As from another device, outside the conversation."""
         task_id = (await self.tasks())[title].id
-        await self.write(lambda s: tasks.update(s, search.get(s, task_id), TaskFields(**fields)))
+        await self.write(
+            lambda s: task_writes.update(s, search.get(s, task_id), TaskFields(**fields))
+        )

@@ -1,6 +1,6 @@
 import pytest
 
-from tasktalk.router.brains.embedded.words import fold, split_words, trim
+from tasktalk.router.brains.embedded.tokens import fold, split_words, trim
 
 
 @pytest.mark.parametrize(

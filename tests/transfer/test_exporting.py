@@ -8,9 +8,10 @@ from dateutil.tz import tzical
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from tasktalk.services import lists, tasks
-from tasktalk.services.models import TaskFields, parse_due
-from tasktalk.services.scope import Scope
+from tasktalk.services.tasks import lists
+from tasktalk.services.tasks import writes as task_writes
+from tasktalk.services.tasks.models import TaskFields, parse_due
+from tasktalk.services.transaction.scope import Scope
 from tasktalk.transfer.writers import WRITERS
 from tests.support.moving import archive_of, bring_in, take_out
 from tests.support.person import NOW, Person
@@ -67,9 +68,9 @@ async def person_with(app, drawn):
         for name, zone, task, is_ticked in drawn:
             scope = Scope(session, person.id, writing=True, timezone=zone, now=NOW)
             home = lists.named_exactly(scope, name) or lists.create(scope, name)
-            [row] = tasks.add(scope, [(home, task)])
+            [row] = task_writes.add(scope, [(home, task)])
             if is_ticked:  # which parts a repeat from its anchor
-                tasks.complete(scope, row)
+                task_writes.complete(scope, row)
         lists.create(scope, "Empty")
         scope.user.timezone = NOW.tzinfo.key
 

@@ -4,8 +4,9 @@ import pytest
 from sqlmodel import select
 
 from tasktalk.errors import Invalid
-from tasktalk.services import lists, search, tasks, undo
-from tasktalk.services.models import TaskFields
+from tasktalk.services.tasks import lists, search, undo
+from tasktalk.services.tasks import writes as task_writes
+from tasktalk.services.tasks.models import TaskFields
 from tasktalk.storage.tables import JobRow
 from tests.support.moving import bring_in, take_out, titles_of
 from tests.support.scripted import UNDO
@@ -20,7 +21,9 @@ def calendar(*todos):
 
 async def edit(person, title, /, **fields):
     task = (await person.tasks())[title]
-    await person.write(lambda s: tasks.update(s, search.get(s, task.id), TaskFields(**fields)))
+    await person.write(
+        lambda s: task_writes.update(s, search.get(s, task.id), TaskFields(**fields))
+    )
 
 
 async def ringing(person):
@@ -75,7 +78,7 @@ async def test_one_undo_takes_back_all_but_what_has_changed_since(any_person):
     tax = (await any_person.tasks())["tax"].id
 
     def finish_unsealed(scope):
-        tasks.complete(scope, search.get(scope, tax))
+        task_writes.complete(scope, search.get(scope, tax))
         scope.journal.take_entries()
 
     await any_person.write(finish_unsealed)

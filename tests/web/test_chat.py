@@ -3,7 +3,7 @@ import json
 import re
 
 from tasktalk.app import App
-from tasktalk.services import rates
+from tasktalk.services.transaction import rates
 from tasktalk.settings import Settings
 from tasktalk.web.server import create_api
 from tests.support.api import client_for
@@ -87,7 +87,7 @@ async def test_the_rate_holds_across_workers_for_each_user(
 
 
 async def test_direct_writes_have_their_own_rate_which_zero_turns_off(tmp_path, monkeypatch):
-    monkeypatch.setattr("tasktalk.services.direct.DIRECT_WRITES_PER_MINUTE", 2)
+    monkeypatch.setattr("tasktalk.services.transaction.direct.DIRECT_WRITES_PER_MINUTE", 2)
     for turns, expected in ((1, [201, 201, 429]), (0, [201, 201, 201])):
         async with App(Settings(data_dir=tmp_path, turns_per_minute=turns)) as app:
             api = await client_for(app)

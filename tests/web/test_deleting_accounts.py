@@ -5,8 +5,9 @@ import jwt
 import pytest
 
 from tasktalk.errors import Unauthenticated
-from tasktalk.services import search, tasks, undo
 from tasktalk.services.accounts.tokens import signing_secret
+from tasktalk.services.tasks import search, undo
+from tasktalk.services.tasks import writes as task_writes
 from tests.support.api import client_for
 from tests.support.household import housemate, share
 from tests.support.lived_in import everything, fill
@@ -23,7 +24,7 @@ async def test_nothing_is_left_but_what_the_others_keep(any_app):
     ann, sam = Person(any_app, "ann"), Person(any_app, "sam")
     await ann.has("regretted", on="Shopping")
     regretted = (await ann.tasks())["regretted"]
-    await ann.write(lambda scope: tasks.delete(scope, search.get(scope, regretted.id)))
+    await ann.write(lambda scope: task_writes.delete(scope, search.get(scope, regretted.id)))
     await sam.say("what is on the shopping list", request_id="read")
     sams, tea = await client_for(any_app, "sam"), (await sam.tasks())["دودھ پتی"]
     await sams.patch(f"lists/{tea.list_id}", json={"name": "Market", "request_id": "renamed"})

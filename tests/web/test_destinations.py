@@ -3,13 +3,15 @@ import logging
 import pytest
 
 from tasktalk.errors import Invalid
-from tasktalk.services import news, search
-from tasktalk.services.destinations import apprise_courier, book, is_reachable
-from tasktalk.services.destinations.apprise_courier import check_members_address
+from tasktalk.services import news
+from tasktalk.services.destinations import apprise_sender, is_reachable
+from tasktalk.services.destinations import store as destination_store
+from tasktalk.services.destinations.apprise_sender import check_members_address
 from tasktalk.services.destinations.delivery import Delivery
 from tasktalk.services.jobs import lookup
 from tasktalk.services.news import News
 from tasktalk.services.reminders import announced
+from tasktalk.services.tasks import search
 from tasktalk.services.vault import Vault
 from tasktalk.settings import OWNER, Settings
 from tests.support.api import client_for
@@ -46,7 +48,9 @@ async def api(app, owner):
 
 async def add(person, address, vault=None):
     sealed = (vault or person.app.vault).seal(address)
-    return (await person.write(lambda scope: book.add(scope, "apprise", "ntfy", sealed))).id
+    return (
+        await person.write(lambda scope: destination_store.add(scope, "apprise", "ntfy", sealed))
+    ).id
 
 
 async def failure_of_test(api, destination_id):
@@ -91,16 +95,18 @@ async def test_news_arrives_as_plain_text_after_a_failure(owner, inbox, monkeypa
     )
     await owner.write(lambda scope: news.tell(scope, News(results=[added])))
 
-    await until(lambda: owner.write(lambda scope: not lookup.count_open(scope, [book.JOB])))
+    await until(
+        lambda: owner.write(lambda scope: not lookup.count_open(scope, [destination_store.JOB]))
+    )
     assert [message["message"] for message in inbox.messages] == [f"Reminder: {title}."] * 2
-    assert await owner.write(lambda scope: book.rows(scope)[0].failure) is None
+    assert await owner.write(lambda scope: destination_store.rows(scope)[0].failure) is None
 
 
 async def test_a_stuck_service_holds_up_no_other(owner, inbox):
     with Inbox() as stuck:
         stuck.answering.clear()
         await add(owner, stuck.address)
-        for _ in range(2 * apprise_courier.MAX_PROCESSES):
+        for _ in range(2 * apprise_sender.MAX_PROCESSES):
             await owner.write(lambda scope: news.tell(scope, TEST))
         await until(lambda: stuck.messages)
         await add(owner, inbox.address)
@@ -110,7 +116,7 @@ async def test_a_stuck_service_holds_up_no_other(owner, inbox):
 
 
 async def test_a_slow_service_is_given_up_on(api, owner, inbox, monkeypatch):
-    monkeypatch.setattr(apprise_courier, "TIMEOUT_SECS", 0.1)
+    monkeypatch.setattr(apprise_sender, "TIMEOUT_SECS", 0.1)
     inbox.answering.clear()
     assert "too long" in await failure_of_test(api, await add(owner, inbox.address))
 
@@ -157,12 +163,14 @@ async def test_after_a_change_of_secret_it_asks_for_the_address_again(api, owner
 
 
 async def test_the_limits_are_told_and_removing_drops_what_waits(any_person, monkeypatch):
-    monkeypatch.setattr(book, "MAX_WAITING", 4)
-    ids = [await add(any_person, "unsent") for _ in range(book.MAX_DESTINATIONS)]
+    monkeypatch.setattr(destination_store, "MAX_WAITING", 4)
+    ids = [await add(any_person, "unsent") for _ in range(destination_store.MAX_DESTINATIONS)]
     with pytest.raises(Invalid, match="5 destinations"):
         await add(any_person, "unsent")
     await any_person.write(lambda scope: news.tell(scope, TEST))
-    last = await any_person.write(lambda scope: book.remove(scope, ids[-1]))
+    last = await any_person.write(lambda scope: destination_store.remove(scope, ids[-1]))
     assert "Too many" in last.failure
-    await any_person.write(lambda scope: book.remove(scope, ids[0]))
-    assert await any_person.write(lambda scope: lookup.count_open(scope, [book.JOB])) == 3
+    await any_person.write(lambda scope: destination_store.remove(scope, ids[0]))
+    assert (
+        await any_person.write(lambda scope: lookup.count_open(scope, [destination_store.JOB])) == 3
+    )

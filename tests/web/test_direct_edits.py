@@ -1,7 +1,8 @@
 import asyncio
 import json
 
-from tasktalk.services import lists, tasks
+from tasktalk.services.tasks import lists
+from tasktalk.services.tasks import writes as task_writes
 from tasktalk.web import tasks as task_routes
 from tests.support.api import client_for
 from tests.support.scripted import UNDO
@@ -165,7 +166,7 @@ async def test_a_body_is_counted_while_it_is_read(app):
 
 
 async def test_a_user_has_only_so_many_tasks_and_lists(ann, app, monkeypatch):
-    monkeypatch.setattr(tasks, "MAX_TASKS", 1)
+    monkeypatch.setattr(task_writes, "MAX_TASKS", 1)
     monkeypatch.setattr(lists, "MAX_LISTS", 2)
     api = await client_for(app)
     for path, field in (("/tasks", "title"), ("/lists", "name")):

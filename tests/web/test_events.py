@@ -4,7 +4,7 @@ import uuid
 import httpx
 import pytest
 
-from tasktalk.services import feed
+from tasktalk.services.transaction import feed
 from tests.support.api import client_for, following
 
 

@@ -7,10 +7,10 @@ import pytest
 from sqlalchemy import event
 from sqlmodel import SQLModel, select
 
-from tasktalk.adapters.voice import credential
-from tasktalk.adapters.voice.line import Hangup
-from tasktalk.services import feed
-from tasktalk.services.accounts import devices, gate, invitations
+from tasktalk.adapters.voice.call import credential
+from tasktalk.adapters.voice.call.transport import Hangup
+from tasktalk.services.accounts import auth, devices, invitations
+from tasktalk.services.transaction import feed
 from tasktalk.web.server import create_api
 from tests.support.api import ORIGIN
 
@@ -171,7 +171,7 @@ async def test_signing_a_device_out_ends_its_stream_and_its_call(app, door, owne
     await call.present(phone.headers["Authorization"].split()[1])
     async with asyncio.timeout(60):
         stream = asyncio.create_task(phone.get("events"))
-        while not app.followers.count("owner"):
+        while not app.feed_watcher.count("owner"):
             await phone.get("me")
         await owner.delete(f"devices/{phone.device_id}")
         assert (await stream).text.count("event: reset") == 1
@@ -206,7 +206,7 @@ async def test_a_token_costs_one_query_and_its_use_is_noted_now_and_then(app, ow
     await app.accounts.authenticate("owner", token)
     assert [statement.split()[0] for statement in verbs] == ["BEGIN", "SELECT"]
 
-    monkeypatch.setattr(gate, "NOTE_USE_EVERY_SECS", 0)
+    monkeypatch.setattr(auth, "NOTE_USE_EVERY_SECS", 0)
     await owner.patch("me", json={})  # it queues behind the note
     await owner.patch("me", json={})
     assert (await listed(owner, "devices", "last_used_at"))[0] > before

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tasktalk.services import deleted, edits, offers, undo
+from tasktalk.services.tasks import deleted, edits, offers, undo
 from tests.support.api import client_for
 from tests.support.household import housemate, share
 from tests.support.scripted import YES, delete, task, whole_list

@@ -5,8 +5,10 @@ import asyncio
 import pytest
 
 from tasktalk.errors import NotFound
-from tasktalk.services import feed, search, tasks
-from tasktalk.services.models import TaskFields
+from tasktalk.services.tasks import search
+from tasktalk.services.tasks import writes as task_writes
+from tasktalk.services.tasks.models import TaskFields
+from tasktalk.services.transaction import feed
 from tests.support.api import client_for
 from tests.support.household import housemate, share
 from tests.support.moving import bring_in
@@ -76,7 +78,7 @@ async def test_refusals(any_app, pair, monkeypatch):
     assert (await answer(bo, shopping, "merge")).status_code == 404
     for limit, most in (("MAX_LISTS", 1), ("MAX_TASKS", 0)):
         with monkeypatch.context() as patch:
-            patch.setattr(f"tasktalk.services.sharing.{limit}", most)
+            patch.setattr(f"tasktalk.services.tasks.sharing.{limit}", most)
             assert (await ann.api.put(f"lists/{shopping}/members/bo")).status_code == 422
 
     await share(ann, "Shopping", bo)
@@ -84,7 +86,7 @@ async def test_refusals(any_app, pair, monkeypatch):
     assert (await bo.api.delete(f"lists/{shopping}/members/ann")).status_code == 403
     assert (await ann.api.delete(f"lists/{shopping}/members/ann")).status_code == 422
     await bo.has("a", "b", "c")
-    monkeypatch.setattr("tasktalk.services.tasks.MAX_TASKS", 4)
+    monkeypatch.setattr("tasktalk.services.tasks.writes.MAX_TASKS", 4)
     assert (await ann.api.post("tasks", json={"title": "x", "list": "Shopping"})).status_code == 422
     assert (await ann.api.post("tasks", json={"title": "x"})).status_code == 201
 
@@ -156,7 +158,7 @@ async def test_leaving_can_be_undone_only_at_once(pair, monkeypatch):
     ann, bo, shopping = pair
     await share(ann, "Shopping", bo)
     for grace_secs, standing, titles in ((3600, "member", ["milk"]), (-1, "out", [])):
-        monkeypatch.setattr("tasktalk.services.sharing.REJOIN_SECS", grace_secs)
+        monkeypatch.setattr("tasktalk.services.tasks.sharing.REJOIN_SECS", grace_secs)
         await bo.api.delete(f"lists/{shopping}/members/bo")
         assert (await undo(bo))["members"][0]["standing"] == standing
         assert await bo.open_titles() == titles
@@ -167,7 +169,7 @@ async def test_undo_tells_nothing_of_what_became_of_a_list_since_leaving(pair, m
     await share(ann, "Shopping", bo)
     await bo.api.delete(f"lists/{shopping}/members/bo")
     await ann.api.patch(f"lists/{shopping}", json={"name": "Presents for Bo"})
-    monkeypatch.setattr("tasktalk.services.sharing.REJOIN_SECS", -1)
+    monkeypatch.setattr("tasktalk.services.tasks.sharing.REJOIN_SECS", -1)
     assert (await undo(bo))["members"][0]["list_name"] == "Shopping"
 
 
@@ -188,7 +190,7 @@ async def test_members_who_write_at_once_lose_nothing(pair):
 
     def append(scope):
         row = search.get(scope, ann.milk.id)
-        tasks.update(scope, row, TaskFields(notes=f"{row.notes or ''}{scope.user.id[0]}"))
+        task_writes.update(scope, row, TaskFields(notes=f"{row.notes or ''}{scope.user.id[0]}"))
 
     await asyncio.gather(*(person.write(append) for person in (ann, bo) * 8))
     assert sorted((await bo.tasks())["milk"].notes) == ["a"] * 8 + ["b"] * 8

@@ -5,13 +5,13 @@ from contextlib import aclosing
 from dataclasses import replace
 
 from tasktalk.adapters.base import ModalityAdapter
-from tasktalk.adapters.voice.line import Outbox
-from tasktalk.adapters.voice.models import Models
-from tasktalk.adapters.voice.recording import Recording
-from tasktalk.adapters.voice.speaker import Speaker
-from tasktalk.adapters.voice.speech import Phrase
-from tasktalk.adapters.voice.trust import Trust, assess, is_near_no
-from tasktalk.adapters.voice.words import parrots
+from tasktalk.adapters.voice.call.transport import Outbox
+from tasktalk.adapters.voice.engines.interfaces import Phrase
+from tasktalk.adapters.voice.engines.loader import Models
+from tasktalk.adapters.voice.input.confidence import Certainty, assess, is_near_no
+from tasktalk.adapters.voice.input.recording import Recording
+from tasktalk.adapters.voice.input.transcripts import parrots
+from tasktalk.adapters.voice.output.speaker import Speaker
 from tasktalk.protocol import Assistant, Cues, Reply, Utterance
 
 
@@ -42,17 +42,17 @@ class VoiceAdapter(ModalityAdapter[Recording | str, Phrase]):
             # A browser's recogniser may have written it.
             may_be_no = self.cues.awaiting == "confirmation" and is_near_no(raw)
             return replace(self._blank, text=raw, doubtful=may_be_no)
-        heard, trust = assess(await raw.so_far(), raw.clarity, self.cues.awaiting)
+        heard, certainty = assess(await raw.so_far(), raw.clarity, self.cues.awaiting)
         # People choose by repeating the words that they were offered.
         echoed = self.cues.awaiting != "choice" and parrots(heard.text, raw.over)
-        if trust is Trust.NOISE or echoed:
+        if certainty is Certainty.NOISE or echoed:
             return self._blank
         return replace(
             self._blank,
             text=heard.text,
             wav=heard.wav,
             sent_at=raw.began_at,
-            doubtful=trust is Trust.DOUBTFUL,
+            doubtful=certainty is Certainty.DOUBTFUL,
         )
 
     async def synthesize(self, reply: Reply) -> AsyncGenerator[Phrase, None]:

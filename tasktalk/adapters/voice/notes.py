@@ -5,18 +5,11 @@ import io
 from contextlib import aclosing, closing
 from dataclasses import dataclass, replace
 
-from tasktalk.adapters.voice.audio import (
-    INPUT_HZ,
-    OUTPUT_HZ,
-    SAMPLE_BYTES,
-    Framer,
-    Samples,
-    to_pcm,
-)
-from tasktalk.adapters.voice.models import Models
-from tasktalk.adapters.voice.speech import Speech
-from tasktalk.adapters.voice.taping import as_wav
-from tasktalk.adapters.voice.trust import Trust, assess
+from tasktalk.adapters.voice.audio import INPUT_HZ, OUTPUT_HZ, SAMPLE_BYTES, Framer, Samples, to_pcm
+from tasktalk.adapters.voice.engines.interfaces import Speech
+from tasktalk.adapters.voice.engines.loader import Models
+from tasktalk.adapters.voice.input.audio_capture import as_wav
+from tasktalk.adapters.voice.input.confidence import Certainty, assess
 from tasktalk.errors import Invalid, TooLarge
 from tasktalk.protocol import Assistant, Cues, Reply, Utterance
 
@@ -49,10 +42,12 @@ class VoiceNotes:
             for frame in frames:
                 recognition.feed(frame)
             heard = await recognition.so_far()
-        heard, trust = assess(heard, clarity, cues.awaiting)
-        if trust is Trust.NOISE:
+        heard, certainty = assess(heard, clarity, cues.awaiting)
+        if certainty is Certainty.NOISE:
             raise Invalid("error.heard_no_words")
-        return replace(blank, text=heard.text, wav=heard.wav, doubtful=trust is Trust.DOUBTFUL)
+        return replace(
+            blank, text=heard.text, wav=heard.wav, doubtful=certainty is Certainty.DOUBTFUL
+        )
 
     async def speak(self, reply: Reply) -> bytes | None:
         """A WAV file, unless the reply is too long or there is no voice for its language."""

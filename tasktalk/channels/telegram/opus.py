@@ -1,4 +1,4 @@
-"""Telegram shows only Opus in Ogg as a voice note."""
+"""Encodes speech as Opus in Ogg, the only format that Telegram shows as a voice note."""
 
 import io
 

@@ -1,4 +1,4 @@
-"""What the bot says for itself."""
+"""The bot's own messages and button labels."""
 
 from tasktalk.api import Language
 

@@ -5,8 +5,8 @@ from tasktalk.expertise.base import Said
 from tasktalk.expertise.confirmation import answers
 from tasktalk.expertise.confirmation.answers import said
 from tasktalk.expertise.requests import ConfirmationRequest
-from tasktalk.expertise.turn import Expert, Turn
-from tasktalk.services import search, undo
+from tasktalk.expertise.turn import ActingTurn, Expert
+from tasktalk.services.tasks import search, undo
 
 
 class ConfirmationExpert(Expert[ConfirmationRequest]):
@@ -14,7 +14,7 @@ class ConfirmationExpert(Expert[ConfirmationRequest]):
     description = "Answers the open question, corrects or carries on the last request, or undoes."
     request_model = ConfirmationRequest
 
-    def act(self, request: ConfirmationRequest, turn: Turn) -> None:
+    def act(self, request: ConfirmationRequest, turn: ActingTurn) -> None:
         actions = {
             "yes": answers.yes,
             "no": answers.no,
@@ -35,7 +35,7 @@ class ConfirmationExpert(Expert[ConfirmationRequest]):
         return not needs_words or bool(request.words or request.details())
 
 
-def _repair(request: ConfirmationRequest, turn: Turn) -> None:
+def _repair(request: ConfirmationRequest, turn: ActingTurn) -> None:
     """Carries out what the Router made of a correction, if the conversation is as it was then."""
     repair, focus = request.repair, turn.focus
     if repair is None or repair.change_id not in (None, focus.change_id):
@@ -62,7 +62,7 @@ def _repair(request: ConfirmationRequest, turn: Turn) -> None:
         focus.last_call, focus.change_id = corrected
 
 
-def _undo(_: ConfirmationRequest, turn: Turn) -> None:
+def _undo(_: ConfirmationRequest, turn: ActingTurn) -> None:
     if turn.call.unsure:
         turn.confirm(said("confirm_undo"))
     undone = undo.undo_last(turn.scope)
@@ -73,7 +73,7 @@ def _undo(_: ConfirmationRequest, turn: Turn) -> None:
     _report(turn, undone)
 
 
-def _report(turn: Turn, undone: undo.Undone) -> None:
+def _report(turn: ActingTurn, undone: undo.Undone) -> None:
     for outcome in undo.OUTCOMES:
         if names := getattr(undone, outcome):
             more = undone.unlisted.get(outcome, 0)
@@ -82,7 +82,7 @@ def _report(turn: Turn, undone: undo.Undone) -> None:
         turn.tell(sharing.reversed_as(turn, reversal))
 
 
-def _set_asking(request: ConfirmationRequest, turn: Turn) -> None:
+def _set_asking(request: ConfirmationRequest, turn: ActingTurn) -> None:
     if request.action == "dont_ask" and turn.call.unsure:
         turn.confirm(said("confirm_dont_ask"))
     turn.scope.user.confirm_deletes = request.action == "ask_first"

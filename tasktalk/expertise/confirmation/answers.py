@@ -6,12 +6,13 @@ from tasktalk.expertise.base import Said
 from tasktalk.expertise.references import read_reference
 from tasktalk.expertise.requests import ConfirmationRequest, TaskRequest
 from tasktalk.expertise.task.selection import among, without
-from tasktalk.expertise.turn import Turn
+from tasktalk.expertise.turn import ActingTurn
 from tasktalk.protocol import Json
-from tasktalk.services import dates, lists, search
-from tasktalk.services.scope import Scope
-from tasktalk.services.search import Filter
-from tasktalk.sessions.state import Call, Question
+from tasktalk.services import dates
+from tasktalk.services.tasks import lists, search
+from tasktalk.services.tasks.search import Filter
+from tasktalk.services.transaction.scope import Scope
+from tasktalk.sessions.state import ExpertCall, Question
 from tasktalk.storage.tables import TaskRow
 
 
@@ -19,7 +20,7 @@ def said(outcome: str, *words: str) -> Said:
     return Said(outcome=f"confirmation.{outcome}", words=list(words))
 
 
-def yes(request: ConfirmationRequest, turn: Turn) -> None:
+def yes(request: ConfirmationRequest, turn: ActingTurn) -> None:
     question = turn.take_question()
     if question is None:
         turn.stop(said("nothing_asked"))
@@ -39,14 +40,14 @@ def yes(request: ConfirmationRequest, turn: Turn) -> None:
     replay(turn, question, [call.model_copy(update={"approved": approved}) for call in calls])
 
 
-def no(_: ConfirmationRequest, turn: Turn) -> None:
+def no(_: ConfirmationRequest, turn: ActingTurn) -> None:
     question = turn.take_question()
     turn.tell(said("cancelled" if question else "noted"))
     if question:
         replay(turn, question, [])
 
 
-def answer(request: ConfirmationRequest, turn: Turn) -> None:
+def answer(request: ConfirmationRequest, turn: ActingTurn) -> None:
     question = turn.take_question()
     if question is None:
         turn.stop(said("nothing_asked"))
@@ -66,12 +67,14 @@ def answer(request: ConfirmationRequest, turn: Turn) -> None:
         replay(turn, question, [call])
 
 
-def replay(turn: Turn, question: Question, calls: list[Call]) -> None:
+def replay(turn: ActingTurn, question: Question, calls: list[ExpertCall]) -> None:
     for call in [*calls, *question.later]:
         turn.run(call)
 
 
-def keeping(scope: Scope, calls: list[Call], keep: list[str]) -> tuple[list[Call], bool]:
+def keeping(
+    scope: Scope, calls: list[ExpertCall], keep: list[str]
+) -> tuple[list[ExpertCall], bool]:
     """The calls without the tasks to keep, and whether each of those was found among them."""
     named = search.by_ids(scope, [key for call in calls for key in call.named or {}])
     rest, all_found = without(scope, named, keep)
@@ -87,7 +90,7 @@ def keeping(scope: Scope, calls: list[Call], keep: list[str]) -> tuple[list[Call
     return narrowed, all_found
 
 
-def _details(request: ConfirmationRequest, question: Question, turn: Turn) -> Json:
+def _details(request: ConfirmationRequest, question: Question, turn: ActingTurn) -> Json:
     call, slot = question.calls[0], question.slot
     fields = turn.experts[call.expert].request_model.model_fields
     given = request.details()
@@ -113,7 +116,7 @@ def _details(request: ConfirmationRequest, question: Question, turn: Turn) -> Js
     return {name: value for name, value in given.items() if name in fields}
 
 
-def _joined(turn: Turn, earlier: str, later: str) -> str:
+def _joined(turn: ActingTurn, earlier: str, later: str) -> str:
     """A day and then a time add up; a second day replaces the first."""
     try:
         dates.resolve(both := f"{earlier} {later}", turn.now)
@@ -122,7 +125,9 @@ def _joined(turn: Turn, earlier: str, later: str) -> str:
     return both
 
 
-def _chosen(request: ConfirmationRequest, turn: Turn, options: list[TaskRow]) -> list[TaskRow]:
+def _chosen(
+    request: ConfirmationRequest, turn: ActingTurn, options: list[TaskRow]
+) -> list[TaskRow]:
     """Each of the answer's parts may be a place, words of a title, a list or a date."""
     if request.wrong and not request.words:
         rest, all_found = without(turn.scope, options, request.wrong)
@@ -140,7 +145,7 @@ def _chosen(request: ConfirmationRequest, turn: Turn, options: list[TaskRow]) ->
     return list(chosen.values())
 
 
-def _fitting(turn: Turn, options: list[TaskRow], phrase: str) -> list[TaskRow]:
+def _fitting(turn: ActingTurn, options: list[TaskRow], phrase: str) -> list[TaskRow]:
     if read_reference(phrase).kind in ("places", "many"):
         options = [row for row in options if row.id in turn.focus.shown_ids]
     if rows := among(turn.scope, options, phrase):

@@ -2,7 +2,7 @@
 
 from tasktalk.expertise.plan import deciding, starting
 from tasktalk.expertise.plan.models import EXPERT, PlanRequest
-from tasktalk.expertise.turn import Expert, Turn
+from tasktalk.expertise.turn import ActingTurn, Expert
 
 
 class PlanExpert(Expert[PlanRequest]):
@@ -13,7 +13,7 @@ class PlanExpert(Expert[PlanRequest]):
     def __init__(self, *, has_cloud_brain: bool = False) -> None:
         self._has_cloud_brain = has_cloud_brain
 
-    def act(self, request: PlanRequest, turn: Turn) -> None:
+    def act(self, request: PlanRequest, turn: ActingTurn) -> None:
         if request.action == "start":
             starting.start(request, turn, has_cloud_brain=self._has_cloud_brain)
         elif request.action == "show":

@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from tasktalk.expertise.base import Result
 from tasktalk.expertise.plan.models import Change, Shown, about, said
 from tasktalk.expertise.references import read_reference
-from tasktalk.expertise.turn import Turn
-from tasktalk.services import dates, list_names
+from tasktalk.expertise.turn import ActingTurn
+from tasktalk.services import dates
 from tasktalk.services.dates.values import day_of
-from tasktalk.services.likeness import Fit, fit
-from tasktalk.services.matching import MAX_STEMS
-from tasktalk.services.models import MAX_LIST_NAME_CHARS, MAX_TITLE_CHARS, parse_due
 from tasktalk.services.plans.models import MAX_PLAN_ITEMS, Item
-from tasktalk.services.words import stems_of, title_hash
+from tasktalk.services.tasks.matching import MAX_STEMS
+from tasktalk.services.tasks.models import MAX_LIST_NAME_CHARS, MAX_TITLE_CHARS, parse_due
+from tasktalk.services.text import list_names
+from tasktalk.services.text.fuzzy import Fit, fit
+from tasktalk.services.text.stems import stems_of, title_hash
 
 
 class _Unmade(Exception):  # noqa: N818
@@ -31,7 +32,7 @@ def best_fitting(items: list[Item], words: str) -> tuple[Fit, list[Item]]:
 
 @dataclass
 class Amender:
-    turn: Turn
+    turn: ActingTurn
     shown: Shown
     """Changed in place."""
 

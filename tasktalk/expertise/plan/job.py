@@ -13,15 +13,17 @@ from tasktalk.expertise.plan.models import EXPERT, about, as_it_stands, proposal
 from tasktalk.llm import Endpoint
 from tasktalk.protocol import Json, Language
 from tasktalk.services import news
-from tasktalk.services.agents import client, roster
-from tasktalk.services.agents.roster import Target
+from tasktalk.services.agents import client
+from tasktalk.services.agents import store as agent_store
+from tasktalk.services.agents.store import Target
 from tasktalk.services.jobs.kind import EXPIRED, GiveUp, JobKind
 from tasktalk.services.news import News
-from tasktalk.services.plans import shelf, stages
+from tasktalk.services.plans import stages
+from tasktalk.services.plans import store as plan_store
 from tasktalk.services.plans.models import Brief, Draft
-from tasktalk.services.scope import Scope
+from tasktalk.services.text.stems import stems_of
+from tasktalk.services.transaction.scope import Scope
 from tasktalk.services.vault import Vault
-from tasktalk.services.words import stems_of
 from tasktalk.sessions.conversations import Conversation, any_question_is_open
 from tasktalk.sessions.state import Question
 from tasktalk.storage.database import Database
@@ -74,13 +76,13 @@ class Planning(JobKind):
         """The cloud brain, else an agent described as a planner, else the oldest."""
         if self.brain:
             return Target(self.brain, allow_private=True)  # the server's owner chose its address
-        if not (agents := roster.all_of(scope)):
+        if not (agents := agent_store.all_of(scope)):
             raise GiveUp(NO_MODEL)
         planners = [
             row for row in agents if _PLANNER & {*stems_of(f"{row.name} {row.description}")}
         ]
         try:
-            return roster.target((planners or agents)[0], self.vault)
+            return agent_store.target((planners or agents)[0], self.vault)
         except Refusal:
             raise GiveUp("key") from None
 
@@ -88,7 +90,7 @@ class Planning(JobKind):
 def _arrival(scope: Scope, job: JobRow, brief: Brief) -> News:
     """News is heard in every conversation, so it asks nothing while any has a question open."""
     draft = Draft.model_validate(job.result)
-    call = showing(as_it_stands(shelf.keep(scope, job.token, draft)))
+    call = showing(as_it_stands(plan_store.keep(scope, job.token, draft)))
     call.named = {}
     question = Question(kind="confirmation", calls=[call], said_at=clock.moment())
     asking = [proposal(scope, draft).model_dump(mode="json") | {"asks": question.kind}]

@@ -9,11 +9,11 @@ from pydantic.json_schema import SkipJsonSchema
 from tasktalk.expertise.base import Result, Words
 from tasktalk.expertise.requests import BuiltInRequest
 from tasktalk.protocol import Json
-from tasktalk.services import lists
-from tasktalk.services.models import Priority
 from tasktalk.services.plans.models import Draft, Item
-from tasktalk.services.scope import Scope
-from tasktalk.sessions.state import Call
+from tasktalk.services.tasks import lists
+from tasktalk.services.tasks.models import Priority
+from tasktalk.services.transaction.scope import Scope
+from tasktalk.sessions.state import ExpertCall
 from tasktalk.storage.tables import PlanRow
 
 EXPERT = "plan"
@@ -84,6 +84,8 @@ def as_it_stands(row: PlanRow) -> Shown:
     return Shown(token=row.token, draft=Draft.model_validate(row.draft))
 
 
-def showing(shown: Shown) -> Call:
+def showing(shown: Shown) -> ExpertCall:
     """The call that a plan's question holds. Approved, it applies the plan."""
-    return Call(expert=EXPERT, args={"action": "show", "shown": shown.model_dump(mode="json")})
+    return ExpertCall(
+        expert=EXPERT, args={"action": "show", "shown": shown.model_dump(mode="json")}
+    )

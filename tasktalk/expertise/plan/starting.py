@@ -6,25 +6,25 @@ from tasktalk.expertise.plan.amending import tidy_name
 from tasktalk.expertise.plan.models import EXPERT, PlanRequest, said
 from tasktalk.expertise.references import is_placeholder
 from tasktalk.expertise.task.models import plain
-from tasktalk.expertise.turn import Turn
+from tasktalk.expertise.turn import ActingTurn
 from tasktalk.protocol import Json
 from tasktalk.services import dates
-from tasktalk.services.agents import roster
+from tasktalk.services.agents import store as agent_store
 from tasktalk.services.dates.values import day_of
 from tasktalk.services.jobs import lookup, queue
-from tasktalk.services.models import MAX_LIST_NAME_CHARS
 from tasktalk.services.plans.models import MAX_GOAL_CHARS, Brief
-from tasktalk.services.scope import Scope
-from tasktalk.services.words import title_hash
+from tasktalk.services.tasks.models import MAX_LIST_NAME_CHARS
+from tasktalk.services.text.stems import title_hash
+from tasktalk.services.transaction.scope import Scope
 
 MAX_DRAFTING = 3
 LIFE_SECS = 10 * 60
 LOOK_BACK_JOBS = 50
 
 
-def start(request: PlanRequest, turn: Turn, *, has_cloud_brain: bool) -> None:
+def start(request: PlanRequest, turn: ActingTurn, *, has_cloud_brain: bool) -> None:
     scope = turn.scope
-    if not has_cloud_brain and not roster.all_of(scope):
+    if not has_cloud_brain and not agent_store.all_of(scope):
         turn.stop(said("needs_a_model"))
     if is_placeholder(request.goal):
         turn.need("goal", said("ask_goal"))
@@ -72,7 +72,7 @@ def _subject(scope: Scope, goal: str) -> str:
     return f"plan/{scope.user.id}/{title_hash(goal)}"
 
 
-def _day(request: PlanRequest, turn: Turn) -> date | None:
+def _day(request: PlanRequest, turn: ActingTurn) -> date | None:
     try:
         due = dates.resolve(request.when, turn.now).due if request.when else None
     except dates.UnreadableDate:

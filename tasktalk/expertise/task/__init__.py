@@ -2,7 +2,7 @@
 
 from tasktalk.expertise.requests import TaskRequest
 from tasktalk.expertise.task import adding, changing, reading, reminding
-from tasktalk.expertise.turn import Expert, Turn
+from tasktalk.expertise.turn import ActingTurn, Expert
 
 _READS = {"read": reading.read, "count": reading.count, "progress": reading.progress}
 _WRITES = {
@@ -22,7 +22,7 @@ class TaskExpert(Expert[TaskRequest]):
     description = "Adds, reads, completes, changes and deletes tasks, reminders and list items."
     request_model = TaskRequest
 
-    def act(self, request: TaskRequest, turn: Turn) -> None:
+    def act(self, request: TaskRequest, turn: ActingTurn) -> None:
         turn.begin_request()
         if self.only_reads(request):
             turn.focus.next_page = None

@@ -5,16 +5,18 @@ from tasktalk.expertise.references import is_placeholder
 from tasktalk.expertise.requests import TaskRequest
 from tasktalk.expertise.task import timing
 from tasktalk.expertise.task.models import about, plain
-from tasktalk.expertise.turn import MAX_ITEMS, Turn
-from tasktalk.services import list_names, matching, search, tasks
+from tasktalk.expertise.turn import MAX_ITEMS, ActingTurn
 from tasktalk.services.dates import Schedule
-from tasktalk.services.models import MAX_TASKS, TaskFields
-from tasktalk.services.search import Filter
-from tasktalk.services.words import title_hash
+from tasktalk.services.tasks import matching, search
+from tasktalk.services.tasks import writes as task_writes
+from tasktalk.services.tasks.models import MAX_TASKS, TaskFields
+from tasktalk.services.tasks.search import Filter
+from tasktalk.services.text import list_names
+from tasktalk.services.text.stems import title_hash
 from tasktalk.storage.tables import ListRow, TaskRow
 
 
-def add(request: TaskRequest, turn: Turn) -> None:
+def add(request: TaskRequest, turn: ActingTurn) -> None:
     turn.talk_about([])  # should it have to ask first, "it" must not mean an earlier task
     titles = [title for title in request.titles if not is_placeholder(title)]
     if not titles:
@@ -57,7 +59,7 @@ def add(request: TaskRequest, turn: Turn) -> None:
         (which_list.made(turn, home), fields.model_copy(update={"title": title}))
         for home, title in new.values()
     ]
-    added = tasks.add(turn.scope, placed)
+    added = task_writes.add(turn.scope, placed)
     _report(request, turn, added, twins)
     if twins and (
         details := request.model_dump(include={"notes", "priority", "lead"}, exclude_defaults=True)
@@ -67,7 +69,7 @@ def add(request: TaskRequest, turn: Turn) -> None:
         )
 
 
-def _offer(request: TaskRequest, turn: Turn, titles: list[str], schedule: Schedule) -> None:
+def _offer(request: TaskRequest, turn: ActingTurn, titles: list[str], schedule: Schedule) -> None:
     """The question shows what a yes would add besides the titles: a priority, or a second copy."""
     if request.another and not turn.call.approved:
         for title in titles:
@@ -76,22 +78,22 @@ def _offer(request: TaskRequest, turn: Turn, titles: list[str], schedule: Schedu
     turn.confirm(plain(f"offer_{request.priority}" if request.priority else "offer", *titles))
 
 
-def _is_dated(turn: Turn, words: str) -> bool:
+def _is_dated(turn: ActingTurn, words: str) -> bool:
     found = matching.match(turn.scope, words, Filter())
     return not found.weak and any(row.due for row in found.rows)
 
 
-def _check_limits(turn: Turn, count: int) -> None:
+def _check_limits(turn: ActingTurn, count: int) -> None:
     if count > turn.items_left:
         turn.stop(plain("too_many_items", count=MAX_ITEMS))
     try:
-        tasks.check_room(turn.scope, count)
-    except tasks.TooManyTasks:
+        task_writes.check_room(turn.scope, count)
+    except task_writes.TooManyTasks:
         turn.stop(plain("too_many", count=MAX_TASKS))
     turn.items_left -= count
 
 
-def _home(request: TaskRequest, turn: Turn, title: str) -> ListRow | str:
+def _home(request: TaskRequest, turn: ActingTurn, title: str) -> ListRow | str:
     if request.list_name:
         return which_list.destination(turn, request.list_name)
     talked_about = which_list.talked_about(turn)
@@ -101,7 +103,7 @@ def _home(request: TaskRequest, turn: Turn, title: str) -> ListRow | str:
     return matching.last_home(turn.scope, title) or turn.scope.default_list
 
 
-def _twin(turn: Turn, home: ListRow | str, title: str, schedule: Schedule) -> TaskRow | None:
+def _twin(turn: ActingTurn, home: ListRow | str, title: str, schedule: Schedule) -> TaskRow | None:
     if isinstance(home, str):
         return None
     for row in matching.titled(turn.scope, title, Filter(list_id=home.id)):
@@ -110,7 +112,9 @@ def _twin(turn: Turn, home: ListRow | str, title: str, schedule: Schedule) -> Ta
     return None
 
 
-def _report(request: TaskRequest, turn: Turn, added: list[TaskRow], twins: list[TaskRow]) -> None:
+def _report(
+    request: TaskRequest, turn: ActingTurn, added: list[TaskRow], twins: list[TaskRow]
+) -> None:
     for outcome, rows in (("added", added), ("already_there", twins)):
         for list_id in dict.fromkeys(row.list_id for row in rows):
             turn.tell(about(turn.scope, outcome, [row for row in rows if row.list_id == list_id]))

@@ -9,10 +9,11 @@ from tasktalk.expertise.task import timing
 from tasktalk.expertise.task.models import about, plain
 from tasktalk.expertise.task.restoring import restore_named
 from tasktalk.expertise.task.selection import select
-from tasktalk.expertise.turn import Turn
+from tasktalk.expertise.turn import ActingTurn
 from tasktalk.protocol import Json
-from tasktalk.services import lists, matching, search, tasks
-from tasktalk.services.models import MAX_NOTES_CHARS, TaskFields
+from tasktalk.services.tasks import lists, matching, search
+from tasktalk.services.tasks import writes as task_writes
+from tasktalk.services.tasks.models import MAX_NOTES_CHARS, TaskFields
 from tasktalk.storage.tables import ListRow, TaskRow
 
 _OUTCOMES = {
@@ -25,26 +26,26 @@ _OUTCOMES = {
 }
 
 
-def complete(request: TaskRequest, turn: Turn) -> None:
+def complete(request: TaskRequest, turn: ActingTurn) -> None:
     rows = _not_yet(request, turn, done=True)
     for row in rows:
-        tasks.complete(turn.scope, row)
+        task_writes.complete(turn.scope, row)
     _tell(turn, "completed", [row for row in rows if row.done])
     _tell(turn, "advanced", [row for row in rows if not row.done])
 
 
-def reopen(request: TaskRequest, turn: Turn) -> None:
+def reopen(request: TaskRequest, turn: ActingTurn) -> None:
     if restored := restore_named(request, turn):
         turn.revise(request, targets=[one for one in request.targets if one not in restored])
         if not request.targets:
             return
     rows = _not_yet(request, turn, done=False)
     for row in rows:
-        tasks.reopen(turn.scope, row)
+        task_writes.reopen(turn.scope, row)
     _tell(turn, "reopened", rows)
 
 
-def delete(request: TaskRequest, turn: Turn) -> None:
+def delete(request: TaskRequest, turn: ActingTurn) -> None:
     selection = select(request, turn)
     rows = selection.rows
     is_plain = len(rows) == 1 and not selection.ask_first and not selection.off_period
@@ -52,10 +53,10 @@ def delete(request: TaskRequest, turn: Turn) -> None:
         turn.confirm(about(turn.scope, "confirm_delete", rows), rows)
     _tell(turn, "deleted", rows)
     for row in rows:
-        tasks.delete(turn.scope, row)
+        task_writes.delete(turn.scope, row)
 
 
-def update(request: TaskRequest, turn: Turn) -> None:
+def update(request: TaskRequest, turn: ActingTurn) -> None:
     if name := _list_to_rename(request, turn):
         renaming = ListRequest(action="rename", list_name=name, new_name=request.new_title)
         turn.run(renaming.call(unsure=turn.call.unsure))
@@ -85,7 +86,7 @@ def update(request: TaskRequest, turn: Turn) -> None:
     changed = [
         row
         for row, fields in zip(rows, changes, strict=True)
-        if tasks.update(turn.scope, row, fields, new_home)
+        if task_writes.update(turn.scope, row, fields, new_home)
     ]
     if new_home:
         turn.focus.list_id = new_home.id
@@ -98,11 +99,11 @@ def update(request: TaskRequest, turn: Turn) -> None:
     _tell(turn, "unchanged", [row for row in rows if row.id not in changed_ids])
     finished = [row for row in rows if row.done and request.when]
     for row in finished:  # a new date means that it is to be done again
-        tasks.reopen(turn.scope, row)
+        task_writes.reopen(turn.scope, row)
     _tell(turn, "reopened", finished)
 
 
-def _list_to_rename(request: TaskRequest, turn: Turn) -> str | None:
+def _list_to_rename(request: TaskRequest, turn: ActingTurn) -> str | None:
     """A brain can't tell whether "rename camping to trip" is about a task or a list."""
     names = [*request.targets, *filter(None, [request.list_name])]
     is_renaming = request.new_title or request.lacking == "new_title"
@@ -114,14 +115,14 @@ def _list_to_rename(request: TaskRequest, turn: Turn) -> str | None:
     return None if is_a_task else names[0]
 
 
-def _list_as_it(turn: Turn) -> ListRow | None:
+def _list_as_it(turn: ActingTurn) -> ListRow | None:
     """A list is "it" when it has just been made, renamed or read out."""
     last, task_ids = TaskRequest.of(turn.before.focus.last_call), turn.focus.task_ids
     was_read = last is not None and last.action == "read" and len(task_ids) > 1
     return which_list.talked_about(turn) if was_read or not task_ids else None
 
 
-def _not_yet(request: TaskRequest, turn: Turn, *, done: bool) -> list[TaskRow]:
+def _not_yet(request: TaskRequest, turn: ActingTurn, *, done: bool) -> list[TaskRow]:
     """The selected tasks that are not already in that state, once it is sure that they're meant."""
     selection = select(request, turn)
     rows = [row for row in selection.rows if row.done != done]
@@ -132,7 +133,7 @@ def _not_yet(request: TaskRequest, turn: Turn, *, done: bool) -> list[TaskRow]:
     return rows
 
 
-def _fields(request: TaskRequest, turn: Turn, row: TaskRow) -> TaskFields:
+def _fields(request: TaskRequest, turn: ActingTurn, row: TaskRow) -> TaskFields:
     fields: Json = {}
     due = search.due_of(turn.scope, row)
     if request.unset == "time":
@@ -161,6 +162,6 @@ def _fields(request: TaskRequest, turn: Turn, row: TaskRow) -> TaskFields:
     return TaskFields(**fields)
 
 
-def _tell(turn: Turn, outcome: str, rows: list[TaskRow]) -> None:
+def _tell(turn: ActingTurn, outcome: str, rows: list[TaskRow]) -> None:
     if rows:
         turn.tell(about(turn.scope, outcome, rows))

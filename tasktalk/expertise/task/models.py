@@ -5,9 +5,9 @@ from typing import Any
 
 from tasktalk.expertise.base import Result
 from tasktalk.expertise.turn import MAX_ITEMS
-from tasktalk.services import search
-from tasktalk.services.models import Task
-from tasktalk.services.scope import Scope
+from tasktalk.services.tasks import search
+from tasktalk.services.tasks.models import Task
+from tasktalk.services.transaction.scope import Scope
 from tasktalk.storage.tables import TaskRow
 
 

@@ -9,13 +9,13 @@ from tasktalk.expertise.requests import TaskRequest
 from tasktalk.expertise.task import timing
 from tasktalk.expertise.task.models import about, plain
 from tasktalk.expertise.task.selection import select
-from tasktalk.expertise.turn import Turn
-from tasktalk.services import matching, members, search
-from tasktalk.services.search import Filter
+from tasktalk.expertise.turn import ActingTurn
+from tasktalk.services.tasks import matching, members, search
+from tasktalk.services.tasks.search import Filter
 from tasktalk.storage.tables import ListRow, TaskRow, UserRow
 
 
-def read(request: TaskRequest, turn: Turn) -> None:
+def read(request: TaskRequest, turn: ActingTurn) -> None:
     where = _filter(request, turn)
     kinds = {read_reference(phrase).kind for phrase in request.targets}
     if "words" in kinds:
@@ -28,7 +28,7 @@ def read(request: TaskRequest, turn: Turn) -> None:
         _read_list(request, turn, _home(turn, where))
 
 
-def count(request: TaskRequest, turn: Turn) -> None:
+def count(request: TaskRequest, turn: ActingTurn) -> None:
     where = _filter(request, turn)
     if request.targets and read_reference(request.targets[0]).kind == "words":
         _search(request, turn, where)
@@ -43,7 +43,7 @@ def count(request: TaskRequest, turn: Turn) -> None:
         _tell_of_other_lists(turn, home)
 
 
-def progress(request: TaskRequest, turn: Turn) -> None:
+def progress(request: TaskRequest, turn: ActingTurn) -> None:
     where = _filter(request, turn)
     done, left = (search.count(turn.scope, replace(where, done=state)) for state in (True, False))
     name = turn.scope.lists[where.list_id].name if where.list_id else ""
@@ -51,7 +51,7 @@ def progress(request: TaskRequest, turn: Turn) -> None:
     turn.tell(plain(outcome, count=done, total=done + left, list_name=name))
 
 
-def _filter(request: TaskRequest, turn: Turn) -> Filter:
+def _filter(request: TaskRequest, turn: ActingTurn) -> Filter:
     home = which_list.existing(turn, request.list_name) if request.list_name else None
     period = timing.period(request, turn)
     if home:
@@ -65,11 +65,11 @@ def _filter(request: TaskRequest, turn: Turn) -> Filter:
     )
 
 
-def _home(turn: Turn, where: Filter) -> ListRow:
+def _home(turn: ActingTurn, where: Filter) -> ListRow:
     return turn.scope.lists[where.list_id] if where.list_id else which_list.my_list(turn)
 
 
-def _read_list(request: TaskRequest, turn: Turn, home: ListRow) -> None:
+def _read_list(request: TaskRequest, turn: ActingTurn, home: ListRow) -> None:
     if not _show_page(request, turn, "listed", Filter(list_id=home.id)):
         turn.talk_about([], shown=True)
         turn.tell(plain("list_empty", list_name=home.name))
@@ -78,7 +78,7 @@ def _read_list(request: TaskRequest, turn: Turn, home: ListRow) -> None:
         _tell_of_other_lists(turn, home)
 
 
-def _read_filtered(request: TaskRequest, turn: Turn, where: Filter) -> None:
+def _read_filtered(request: TaskRequest, turn: ActingTurn, where: Filter) -> None:
     kind = "finished" if where.done else "due" if where.period else "by_priority"
     if _show_page(request, turn, kind, where):
         turn.focus.list_id = where.list_id
@@ -95,7 +95,7 @@ def _read_filtered(request: TaskRequest, turn: Turn, where: Filter) -> None:
             _read_list(request, turn, home)
 
 
-def _search(request: TaskRequest, turn: Turn, where: Filter) -> None:
+def _search(request: TaskRequest, turn: ActingTurn, where: Filter) -> None:
     found: dict[int, TaskRow] = {}
     guesses: dict[int, TaskRow] = {}
     for phrase in request.targets:
@@ -124,7 +124,7 @@ def _search(request: TaskRequest, turn: Turn, where: Filter) -> None:
 
 
 def _guesses(
-    request: TaskRequest, turn: Turn, words: str, where: Filter, match: matching.Match
+    request: TaskRequest, turn: ActingTurn, words: str, where: Filter, match: matching.Match
 ) -> list[TaskRow]:
     """What may be meant: on any list or day, finished, or in other words."""
     for wider in (Filter(), Filter(done=True)):
@@ -137,7 +137,7 @@ def _guesses(
     )
 
 
-def _describe(request: TaskRequest, turn: Turn, rows: list[TaskRow]) -> None:
+def _describe(request: TaskRequest, turn: ActingTurn, rows: list[TaskRow]) -> None:
     if len(rows) > 1:
         _show_page(request, turn, "found", Filter(done=None, ids=tuple(row.id for row in rows)))
         return
@@ -148,7 +148,7 @@ def _describe(request: TaskRequest, turn: Turn, rows: list[TaskRow]) -> None:
         turn.tell(about(turn.scope, "notes", rows))
 
 
-def _tell_who_added(turn: Turn, row: TaskRow) -> None:
+def _tell_who_added(turn: ActingTurn, row: TaskRow) -> None:
     others = members.others_on(turn.scope, turn.scope.lists[row.list_id])
     if row.added_by == turn.scope.user.id:
         if others:
@@ -157,7 +157,7 @@ def _tell_who_added(turn: Turn, row: TaskRow) -> None:
         turn.tell(which_list.ListResult(outcome="sharing.added_by", words=[author.called]))
 
 
-def _show_page(request: TaskRequest, turn: Turn, outcome: str, where: Filter) -> bool:
+def _show_page(request: TaskRequest, turn: ActingTurn, outcome: str, where: Filter) -> bool:
     """Gives whether any task fits. Pages go by what was seen, as ticking one off moves the rest."""
     seen = set(request.seen)
     rows = search.find_rows(turn.scope, where, limit=len(seen) + turn.page_size)
@@ -175,7 +175,7 @@ def _show_page(request: TaskRequest, turn: Turn, outcome: str, where: Filter) ->
     return True
 
 
-def _tell_of_other_lists(turn: Turn, home: ListRow) -> None:
+def _tell_of_other_lists(turn: ActingTurn, home: ListRow) -> None:
     if home.is_default and len(turn.scope.lists) > 1:
         counts = search.open_counts(turn.scope)
         if elsewhere := sum(counts.values()) - counts.get(home.id, 0):

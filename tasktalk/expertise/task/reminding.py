@@ -6,12 +6,14 @@ from datetime import datetime, timedelta
 from tasktalk.expertise.requests import TaskRequest
 from tasktalk.expertise.task.models import about, plain
 from tasktalk.expertise.task.selection import select
-from tasktalk.expertise.turn import Turn
-from tasktalk.services import dates, search, tasks
+from tasktalk.expertise.turn import ActingTurn
+from tasktalk.services import dates
 from tasktalk.services.dates import Due, UnreadableDate
 from tasktalk.services.destinations import is_reachable
 from tasktalk.services.reminders import announced, times
-from tasktalk.services.words import vocabulary, words_of
+from tasktalk.services.tasks import search
+from tasktalk.services.tasks import writes as task_writes
+from tasktalk.services.text.stems import vocabulary, words_of
 from tasktalk.storage.tables import TaskRow
 
 USUAL_SNOOZE = timedelta(minutes=10)
@@ -20,7 +22,7 @@ _BEFORE_A_LENGTH = vocabulary("snooze.before_a_length")
 _VAGUE = vocabulary("snooze.vague")
 
 
-def snooze(request: TaskRequest, turn: Turn) -> None:
+def snooze(request: TaskRequest, turn: ActingTurn) -> None:
     is_dated = any(row.due for row in search.by_ids(turn.scope, turn.focus.task_ids))
     if not is_dated and ((rang := announced.still_waiting(turn.scope)) or not request.when):
         turn.talk_about(rang)  # the talk has moved on since
@@ -33,14 +35,14 @@ def snooze(request: TaskRequest, turn: Turn) -> None:
     if selection.ask_first:
         turn.confirm(about(turn.scope, "confirm_snooze", rows), rows)
     for row, until in zip(rows, untils, strict=True):
-        tasks.snooze(turn.scope, row, until)
+        task_writes.snooze(turn.scope, row, until)
     result = about(turn.scope, "snoozed", rows)
     for task, until in zip(result.tasks, untils, strict=True):
         task.due, task.repeat, task.lead_minutes = until.isoformat(timespec="seconds"), None, None
     turn.tell(result)
 
 
-def warn_if_unreachable(turn: Turn) -> None:
+def warn_if_unreachable(turn: ActingTurn) -> None:
     """Once, in the reply that sets their first reminder."""
     user, now = turn.scope.user, turn.now.timestamp()
     if user.told_unreachable or not turn.scope.journal.wrote:
@@ -51,7 +53,7 @@ def warn_if_unreachable(turn: Turn) -> None:
         turn.tell(plain("unreachable"))
 
 
-def _until(request: TaskRequest, turn: Turn, row: TaskRow) -> datetime:
+def _until(request: TaskRequest, turn: ActingTurn, row: TaskRow) -> datetime:
     """A length counts from now, or from the ring if that is still to come."""
     due = search.due_of(turn.scope, row)
     rings_at = times.ring_time(row, due) if due and times.can_ring(row) else 0

@@ -3,14 +3,15 @@
 from tasktalk.expertise.references import read_reference
 from tasktalk.expertise.requests import TaskRequest
 from tasktalk.expertise.task.models import about, plain
-from tasktalk.expertise.turn import Turn
+from tasktalk.expertise.turn import ActingTurn
 from tasktalk.expertise.which_list import ListResult
-from tasktalk.services import deleted, list_names, lists, matching
-from tasktalk.services.search import Filter
+from tasktalk.services.tasks import deleted, lists, matching
+from tasktalk.services.tasks.search import Filter
+from tasktalk.services.text import list_names
 from tasktalk.storage.tables import ListRow, TaskRow
 
 
-def restore_named(request: TaskRequest, turn: Turn) -> list[str]:
+def restore_named(request: TaskRequest, turn: ActingTurn) -> list[str]:
     """Restores what the request names that exists only among the deleted. Gives those names."""
     names = request.targets or [request.list_name]
     missing = (words for words in names if words and not _exists(turn, words))
@@ -27,14 +28,14 @@ def restore_named(request: TaskRequest, turn: Turn) -> list[str]:
     return list(found)
 
 
-def _exists(turn: Turn, words: str) -> bool:
+def _exists(turn: ActingTurn, words: str) -> bool:
     if read_reference(words).kind != "words" or lists.named_as_spoken(turn.scope, words):
         return True
     found = matching.match(turn.scope, words, Filter(done=None))
     return bool(found.rows) and not found.weak
 
 
-def _deleted(turn: Turn, words: str) -> ListRow | TaskRow | None:
+def _deleted(turn: ActingTurn, words: str) -> ListRow | TaskRow | None:
     theirs = (row for row in deleted.list_rows(turn.scope) if row.owner_id == turn.scope.user.id)
     wanted = list_names.spoken_key(words)
     named = (row for row in theirs if list_names.spoken_key(row.name) == wanted)

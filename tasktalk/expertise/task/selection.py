@@ -8,10 +8,10 @@ from tasktalk.expertise.references import Reference, read_reference
 from tasktalk.expertise.requests import TaskRequest
 from tasktalk.expertise.task import timing
 from tasktalk.expertise.task.models import about, plain
-from tasktalk.expertise.turn import MAX_ITEMS, Turn
-from tasktalk.services import matching, search
-from tasktalk.services.scope import Scope
-from tasktalk.services.search import Filter
+from tasktalk.expertise.turn import MAX_ITEMS, ActingTurn
+from tasktalk.services.tasks import matching, search
+from tasktalk.services.tasks.search import Filter
+from tasktalk.services.transaction.scope import Scope
 from tasktalk.storage.tables import TaskRow
 
 MAX_OPTIONS = 8
@@ -26,8 +26,8 @@ class Selection:
     """The named tasks are not due when the person said."""
 
 
-def select(request: TaskRequest, turn: Turn) -> Selection:
-    """Never empty: with nothing to act on, it says so and ends the call."""
+def select(request: TaskRequest, turn: ActingTurn) -> Selection:
+    """Finds the tasks to act on. If there are none, it says so and ends the call."""
     if turn.call.named is not None:
         rows = search.by_ids(turn.scope, turn.call.named)
         if not rows:
@@ -78,7 +78,7 @@ def without(scope: Scope, rows: list[TaskRow], keep: list[str]) -> tuple[list[Ta
 
 
 class _Selector:
-    def __init__(self, request: TaskRequest, turn: Turn) -> None:
+    def __init__(self, request: TaskRequest, turn: ActingTurn) -> None:
         self._request = request
         self._turn = turn
         self._scope = turn.scope

@@ -5,17 +5,17 @@ from datetime import datetime, timedelta
 from tasktalk.expertise.references import read_reference
 from tasktalk.expertise.requests import TaskRequest
 from tasktalk.expertise.task.models import plain
-from tasktalk.expertise.turn import Turn
+from tasktalk.expertise.turn import ActingTurn
 from tasktalk.services import dates
 from tasktalk.services.dates import Due, Period, Schedule, UnreadableDate
-from tasktalk.services.words import vocabulary, words_of
+from tasktalk.services.text.stems import vocabulary, words_of
 
 _AS_THINGS_STAND = vocabulary("timing.as_things_stand")
 _THE_DAY = vocabulary("timing.the_day")
 _NO_DATE = vocabulary("timing.no_date")
 
 
-def schedule(request: TaskRequest, turn: Turn, current: Due | None = None) -> Schedule:
+def schedule(request: TaskRequest, turn: ActingTurn, current: Due | None = None) -> Schedule:
     said = set(words_of(request.when))
     if not request.when:
         found = Schedule(current, None)
@@ -30,7 +30,7 @@ def schedule(request: TaskRequest, turn: Turn, current: Due | None = None) -> Sc
     return found
 
 
-def lead_minutes(request: TaskRequest, turn: Turn, due: Due | None) -> int | None:
+def lead_minutes(request: TaskRequest, turn: ActingTurn, due: Due | None) -> int | None:
     if not request.lead:
         return None
     try:
@@ -42,7 +42,7 @@ def lead_minutes(request: TaskRequest, turn: Turn, due: Due | None) -> int | Non
     return lead // timedelta(minutes=1)
 
 
-def period(request: TaskRequest, turn: Turn) -> Period | None:
+def period(request: TaskRequest, turn: ActingTurn) -> Period | None:
     """Where tasks are named as well, the names can do without a period that can't be read."""
     said = set(words_of(request.due))
     if said <= _AS_THINGS_STAND:

@@ -9,7 +9,7 @@ from tasktalk.router.brains.embedded.brain import EmbeddedBrain
 from tasktalk.router.brains.embedded.examples import Examples
 from tasktalk.router.brains.embedded.tagger import Tagger
 from tasktalk.router.understanding import Understander
-from tasktalk.services.meaning import Encoder
+from tasktalk.services.text.embeddings import Encoder
 from tasktalk.settings import Settings
 
 packaged_tagger = cache(Tagger)

@@ -16,15 +16,15 @@ from google.genai.types import (
 
 from tasktalk import metrics
 from tasktalk.expertise.registry import Experts
-from tasktalk.router.brains import hearing
+from tasktalk.router.brains import transcription
 from tasktalk.router.brains.embedded.brain import EmbeddedBrain
-from tasktalk.router.guardrails import UntrustworthyError, vet, vet_consent
+from tasktalk.router.guardrails import UntrustworthyError, check_calls, check_consent
 from tasktalk.router.understanding import Context, Understanding
-from tasktalk.sessions.state import Call
+from tasktalk.sessions.state import ExpertCall
 
 log = logging.getLogger(__name__)
 
-Ask = Callable[[Context, LlmRequest], Awaitable[list[Call]]]
+Ask = Callable[[Context, LlmRequest], Awaitable[list[ExpertCall]]]
 
 _ONLY_CALLS = ToolConfig(
     function_calling_config=FunctionCallingConfig(mode=FunctionCallingConfigMode.ANY)
@@ -50,7 +50,7 @@ class CloudBrain:
                 async with asyncio.timeout(self.timeout_secs):
                     if context.said.wav:
                         return await self._hear(context, request, local)
-                    return self._vetted(await self.ask(context, request), context.said.text, local)
+                    return self._checked(await self.ask(context, request), context.said.text, local)
         except Exception as error:  # each client has errors of its own, and all end the same way
             why = _cause(error)
             log.warning("The embedded brain stood in for %s: %s", self.model, why)
@@ -61,21 +61,23 @@ class CloudBrain:
         self, context: Context, request: LlmRequest, local: Understanding
     ) -> Understanding:
         """`local` is what this machine made of the same sound, and it has to agree to a yes."""
-        hearing.ask_for_transcript(request)
+        transcription.ask_for_transcript(request)
         calls = await self.ask(context, request)
-        transcript = hearing.take_transcript(calls)
+        transcript = transcription.take_transcript(calls)
         second_opinion = await self.embedded.read(transcript, context.state.awaiting)
-        heard = self._vetted(calls, transcript, second_opinion)
-        vet_consent(heard.calls, context.said, local, self.experts)
+        heard = self._checked(calls, transcript, second_opinion)
+        check_consent(heard.calls, context.said, local, self.experts)
         return replace(heard, transcript=transcript)
 
-    def _vetted(self, calls: list[Call], message: str, local: Understanding) -> Understanding:
-        calls = vet(calls, message, local, self.experts)
+    def _checked(
+        self, calls: list[ExpertCall], message: str, local: Understanding
+    ) -> Understanding:
+        calls = check_calls(calls, message, local, self.experts)
         reason = ", ".join(str(call.args.get("action", call.expert)) for call in calls)
         return Understanding(calls=calls, brain=self.model, reason=reason, language=local.language)
 
 
-async def ask_model(llm: BaseLlm, request: LlmRequest) -> list[Call]:
+async def ask_model(llm: BaseLlm, request: LlmRequest) -> list[ExpertCall]:
     request.model, request.config.labels = llm.model, None
     request.config.tool_config = _ONLY_CALLS
     calls = []
@@ -85,7 +87,7 @@ async def ask_model(llm: BaseLlm, request: LlmRequest) -> list[Call]:
         for call in response.get_function_calls():
             given = (call.args or {}).items()
             args = {name: value for name, value in given if value not in _LEFT_OUT}
-            calls.append(Call(expert=call.name or "", args=args))
+            calls.append(ExpertCall(expert=call.name or "", args=args))
     return calls
 
 

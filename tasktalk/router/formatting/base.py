@@ -11,7 +11,7 @@ from tasktalk.expertise.registry import Experts
 from tasktalk.protocol import Json, Language
 from tasktalk.router.formatting.catalogue import Catalogue
 from tasktalk.router.formatting.when import say_due, say_lead, say_repeat
-from tasktalk.services.models import parse_due
+from tasktalk.services.tasks.models import parse_due
 
 T = TypeVar("T")
 

@@ -6,7 +6,7 @@ This is the last stage that sees the message itself. What it gives is what the e
 from tasktalk.router.interpreting import answers, plan_phrases, plans, repairs
 from tasktalk.router.interpreting.situation import Situation
 from tasktalk.router.understanding import Context, Understanding
-from tasktalk.sessions.state import Call
+from tasktalk.sessions.state import ExpertCall
 
 RULES = (
     answers.members_name,
@@ -27,7 +27,7 @@ def is_plain(context: Context, reading: Understanding) -> bool:
     return is_clear and context.state.open_question is None and not is_about_a_plan
 
 
-def interpret(now: Situation, reading: Understanding) -> list[Call]:
+def interpret(now: Situation, reading: Understanding) -> list[ExpertCall]:
     named = next((call for call in reading.alternatives if answers.names_theirs(now, call)), None)
     calls = [named] if named else reading.calls
     for rule in RULES:

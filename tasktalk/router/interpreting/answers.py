@@ -8,13 +8,14 @@ from tasktalk.expertise.delegate import QueryAgent
 from tasktalk.expertise.references import read_reference
 from tasktalk.expertise.requests import ConfirmationRequest, SharingRequest, TaskRequest
 from tasktalk.router.interpreting.situation import Situation
-from tasktalk.services import dates, lists, matching, members, search
-from tasktalk.sessions.state import Call
+from tasktalk.services import dates
+from tasktalk.services.tasks import lists, matching, members, search
+from tasktalk.sessions.state import ExpertCall
 
 _TAKING_BACK = re.compile(rf"(?i)^{languages.any_of('answers.taking_back')}[ ,،]+(I meant? )?")
 
 
-def names_theirs(now: Situation, call: Call) -> bool:
+def names_theirs(now: Situation, call: ExpertCall) -> bool:
     """Whether the person has the list and the tasks that a task call names."""
     request = TaskRequest.model_validate(call.args)
     if request.list_name and not lists.named_as_spoken(now.scope, request.list_name):
@@ -25,7 +26,7 @@ def names_theirs(now: Situation, call: Call) -> bool:
     return all(match.rows and not match.weak for match in matches)
 
 
-def members_name(now: Situation, calls: list[Call]) -> list[Call]:
+def members_name(now: Situation, calls: list[ExpertCall]) -> list[ExpertCall]:
     """A bare name answers a question about sharing, whatever a brain took it for."""
     asked = now.question
     if asked is None or asked.slot == "list_name" or not SharingRequest.of(asked.calls[-1]):
@@ -37,17 +38,17 @@ def members_name(now: Situation, calls: list[Call]) -> list[Call]:
     return [ConfirmationRequest(action="correct", words=[", ".join(names)]).call()]
 
 
-def question_for_an_agent(now: Situation, calls: list[Call]) -> list[Call]:
+def question_for_an_agent(now: Situation, calls: list[ExpertCall]) -> list[ExpertCall]:
     """After "What shall I ask?", words that are no request of their own are the question."""
     asked = now.question
     if not asked or (asked.calls[0].expert, asked.slot) != (QueryAgent.name, "prompt"):
         return calls
     if all(call.args.get("action") in ("off_topic", "answer", "offer") for call in calls):
-        return [Call(expert=QueryAgent.name, args={"prompt": now.message})]
+        return [ExpertCall(expert=QueryAgent.name, args={"prompt": now.message})]
     return calls
 
 
-def words_for_a_plug_in(now: Situation, calls: list[Call]) -> list[Call]:
+def words_for_a_plug_in(now: Situation, calls: list[ExpertCall]) -> list[ExpertCall]:
     """The tagger marks only words of kinds that it knows, but a plug-in may ask for any."""
     asked = now.question
     asker = now.experts.get(asked.calls[0].expert) if asked and asked.kind == "detail" else None
@@ -56,7 +57,7 @@ def words_for_a_plug_in(now: Situation, calls: list[Call]) -> list[Call]:
     return calls
 
 
-def bare_date(now: Situation, calls: list[Call]) -> list[Call]:
+def bare_date(now: Situation, calls: list[ExpertCall]) -> list[ExpertCall]:
     """A date alone, such as "by 5", is for the task that was just added or changed."""
     last = TaskRequest.of(now.focus.last_call)
     just_wrote = now.before.change_id and last and last.action in ("add", "update")
@@ -72,7 +73,7 @@ def bare_date(now: Situation, calls: list[Call]) -> list[Call]:
     return [ConfirmationRequest(action="correct", when=now.message).call()]
 
 
-def restated_request(now: Situation, calls: list[Call]) -> list[Call]:
+def restated_request(now: Situation, calls: list[ExpertCall]) -> list[ExpertCall]:
     """A request said again in full, in answer to "what's missing?", keeps its other parts."""
     asked = now.question
     if asked is None or asked.kind != "detail":

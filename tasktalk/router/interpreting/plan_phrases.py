@@ -4,7 +4,7 @@ import re
 
 from tasktalk import languages
 from tasktalk.expertise.plan.models import Change
-from tasktalk.services.words import GLUE, vocabulary, words_of
+from tasktalk.services.text.stems import GLUE, vocabulary, words_of
 
 PLAN = vocabulary("plans.plan")
 _IDLE = GLUE | vocabulary("plans.idle")
@@ -45,7 +45,7 @@ def is_on_the_plan(message: str) -> bool:
     return bool(_ON_THE_PLAN.search(" ".join(words_of(message))))
 
 
-def stock_changes(message: str) -> list[Change]:
+def fixed_changes(message: str) -> list[Change]:
     """Those of a message that a brain would misread: "call it" is like a phone call to make."""
     text = " ".join(message.split())
     if named := _NAMING.fullmatch(text):

@@ -12,20 +12,21 @@ from tasktalk.expertise.references import is_placeholder, points_at_a_list, read
 from tasktalk.protocol import Json
 from tasktalk.router.interpreting import plan_phrases
 from tasktalk.router.interpreting.situation import Situation
-from tasktalk.services import list_names, matching
-from tasktalk.services.likeness import Fit
-from tasktalk.services.plans import shelf
+from tasktalk.services.plans import store as plan_store
 from tasktalk.services.reminders import announced
-from tasktalk.services.search import Filter
-from tasktalk.services.words import GLUE, words_of
-from tasktalk.sessions.state import Call, Question
+from tasktalk.services.tasks import matching
+from tasktalk.services.tasks.search import Filter
+from tasktalk.services.text import list_names
+from tasktalk.services.text.fuzzy import Fit
+from tasktalk.services.text.stems import GLUE, words_of
+from tasktalk.sessions.state import ExpertCall, Question
 
 _CHANGES = ("delete", "complete", "update", "move", "snooze")
 _SMALL_TALK = ("chat.thanks", "chat.greet", "chat.off_topic", "chat.negated")
 _DETAILS = ("when", "priority", "notes", "new_title", "unset")
 
 
-def about_a_plan(now: Situation, calls: list[Call]) -> list[Call]:
+def about_a_plan(now: Situation, calls: list[ExpertCall]) -> list[ExpertCall]:
     question = now.question
     asked = [call for call in question.calls if call.expert == EXPERT] if question else []
     if question and asked and question.kind == "confirmation":
@@ -39,14 +40,14 @@ def about_a_plan(now: Situation, calls: list[Call]) -> list[Call]:
     )
     if not (command or is_on_the_plan or is_a_stray_yes):
         return calls
-    waiting = shelf.waiting(now.scope)
+    waiting = plan_store.waiting(now.scope)
     is_nothing_else = "plan.start" in kinds or kinds == ["chat.off_topic"]
     if command and (waiting or is_nothing_else or is_drafting(now.scope)):
-        return [Call(expert=EXPERT, args={"action": "drop" if command == "drop" else "show"})]
+        return [ExpertCall(expert=EXPERT, args={"action": "drop" if command == "drop" else "show"})]
     return _PlanReader(now, as_it_stands(waiting[0])).amend(calls) if waiting else calls
 
 
-def _kind(call: Call) -> str:
+def _kind(call: ExpertCall) -> str:
     return f"{call.expert}.{call.args.get('action')}"
 
 
@@ -55,7 +56,7 @@ class _PlanReader:
     now: Situation
     shown: Shown
 
-    def answer(self, question: Question, calls: list[Call]) -> list[Call]:
+    def answer(self, question: Question, calls: list[ExpertCall]) -> list[ExpertCall]:
         """The plan is the open question."""
         command = plan_phrases.command(self.now.message)
         kinds = [_kind(call) for call in calls]
@@ -76,11 +77,11 @@ class _PlanReader:
             heard[0].approved = agrees and was_asked and question.heard
         return heard
 
-    def amend(self, calls: list[Call]) -> list[Call]:
+    def amend(self, calls: list[ExpertCall]) -> list[ExpertCall]:
         """The plan's call comes first, and then those that are about something else."""
-        if changes := plan_phrases.stock_changes(self.now.message):
+        if changes := plan_phrases.fixed_changes(self.now.message):
             return [self._call(changes)]
-        others: list[Call] = []
+        others: list[ExpertCall] = []
         is_about_the_plan = False
         for call in calls:
             found, rest = self._sort(call)
@@ -89,10 +90,10 @@ class _PlanReader:
             others += [rest] if rest else []
         return [self._call(changes), *others] if is_about_the_plan else others
 
-    def _call(self, changes: list[Change]) -> Call:
+    def _call(self, changes: list[Change]) -> ExpertCall:
         return showing(self.shown).amended(changes=[change.model_dump() for change in changes])
 
-    def _sort(self, call: Call) -> tuple[list[Change] | None, Call | None]:
+    def _sort(self, call: ExpertCall) -> tuple[list[Change] | None, ExpertCall | None]:
         """The part of a call that is about the plan, and the part that is not."""
         if call.expert == "task" and call.args["action"] in _CHANGES:
             return self._targeted(call)
@@ -104,7 +105,7 @@ class _PlanReader:
         changes = ways[call.expert](call.args) if call.expert in ways else None
         return changes, call if changes is None else None
 
-    def _targeted(self, call: Call) -> tuple[list[Change] | None, Call | None]:
+    def _targeted(self, call: ExpertCall) -> tuple[list[Change] | None, ExpertCall | None]:
         args = call.args
         if not self._is_its_list(args):
             return None, call
@@ -126,7 +127,7 @@ class _PlanReader:
         ]
         return changes, self._asking_first(call.amended(targets=stored)) if stored else None
 
-    def _asking_first(self, call: Call) -> Call:
+    def _asking_first(self, call: ExpertCall) -> ExpertCall:
         """An item that was already dropped must not cost a stored task that is worded alike."""
         return call.model_copy(update={"unsure": call.unsure or call.args["action"] == "delete"})
 

@@ -9,16 +9,17 @@ from tasktalk.expertise.requests import ConfirmationRequest, ListRequest, Repair
 from tasktalk.expertise.task.selection import among
 from tasktalk.protocol import Json
 from tasktalk.router.interpreting.situation import Situation
-from tasktalk.services import dates, lists, matching, members, search
-from tasktalk.sessions.state import Call, Question
+from tasktalk.services import dates
+from tasktalk.services.tasks import lists, matching, members, search
+from tasktalk.sessions.state import ExpertCall, Question
 from tasktalk.storage.tables import TaskRow
 
 _READS = ("read", "count", "progress")
 _ADDS = ("add", "offer")
 
 
-def resolve_fragments(now: Situation, calls: list[Call]) -> list[Call]:
-    resolved: list[Call] = []
+def resolve_fragments(now: Situation, calls: list[ExpertCall]) -> list[ExpertCall]:
+    resolved: list[ExpertCall] = []
     question, last = now.question, now.focus.last_call
     for call in calls:
         said = ConfirmationRequest.of(call)
@@ -27,7 +28,8 @@ def resolve_fragments(now: Situation, calls: list[Call]) -> list[Call]:
             if said is None and call.expert != "chat":
                 question, last = None, call
             elif said and question and said.action in ("yes", "no", "answer"):
-                question, last = None, last if said.action == "no" else question.calls[-1]
+                last = last if said.action == "no" else question.calls[-1]
+                question = None
             continue
         fragment = _Fragment(now, said, call.unsure, last)
         if question and question.kind != "confirmation":
@@ -54,10 +56,10 @@ class _Fragment:
     now: Situation
     said: ConfirmationRequest
     unsure: bool
-    last: Call | None
+    last: ExpertCall | None
     """The request that it leans on."""
 
-    def extension(self, question: Question | None) -> Call | None:
+    def extension(self, question: Question | None) -> ExpertCall | None:
         """For "and X too"."""
         said, last, task = self.said, self.last, TaskRequest.of(self.last)
         if last and last.expert == "sharing" and said.words and self._are_members(said.words):
@@ -75,7 +77,7 @@ class _Fragment:
         adding = TaskRequest(action="add" if is_meant else "offer", titles=said.words)
         return adding.call(unsure=self.unsure).with_args(**said.details())
 
-    def correction(self) -> Call | None:
+    def correction(self) -> ExpertCall | None:
         """For "no, X", after a request that has been carried out."""
         said, last, focus = self.said, self.last, self.now.focus
         if last is None or not (said.words or said.details()):
@@ -104,7 +106,7 @@ class _Fragment:
         wrong_ids = [row.id for row in self._wrong_rows()] or focus.task_ids
         return self._repair(Repair(calls=[aimed], takes_back=wrong_ids or "all"))
 
-    def corrected_calls(self, question: Question) -> list[Call]:
+    def corrected_calls(self, question: Question) -> list[ExpertCall]:
         """The question's calls, amended. They ask again, since a correction is no yes."""
         said, scope, (*others, call) = self.said, self.now.scope, question.calls
         if not said.words and not said.details():
@@ -117,7 +119,7 @@ class _Fragment:
         is_agreed = said.action == "yes" and call.args.get("action") in _ADDS
         return [*others, call.with_args(action="add") if is_agreed else call]
 
-    def redirected(self, call: Call) -> Call:
+    def redirected(self, call: ExpertCall) -> ExpertCall:
         """A request that has written nothing, with the fragment's words in place of its own."""
         said = self.said
         if call.expert == "list":
@@ -143,7 +145,7 @@ class _Fragment:
         adding.unsure = self.unsure and said.priority is not None
         return adding
 
-    def in_place_of(self, question: Question, calls: list[Call]) -> Call:
+    def in_place_of(self, question: Question, calls: list[ExpertCall]) -> ExpertCall:
         repair = Repair(calls=calls, question_id=question.id)
         return self.said.model_copy(update={"action": "correct", "repair": repair}).call()
 
@@ -155,12 +157,12 @@ class _Fragment:
         housemates = members.housemates(self.now.scope)
         return all(which_person.fitted(name, housemates) for name in names)
 
-    def _repair(self, repair: Repair, *, sure: bool = False) -> Call:
+    def _repair(self, repair: Repair, *, sure: bool = False) -> ExpertCall:
         repair.change_id = self.now.focus.change_id
         request = self.said.model_copy(update={"action": "correct", "repair": repair})
         return request.call(unsure=self.unsure and not sure)
 
-    def _aimed(self, call: Call) -> Call:
+    def _aimed(self, call: ExpertCall) -> ExpertCall:
         """The same request for other tasks, with the details that came with them."""
         args, words = self.said.details(), self.said.words
         if "when" in args and not call.args.get("when"):
@@ -171,7 +173,7 @@ class _Fragment:
             args = {"targets": words, "due": "", "state": None, "keep": [], "seen": []} | args
         return call.amended(**args).model_copy(update={"unsure": self.unsure})
 
-    def _read_again(self, last: Call | None) -> Call:
+    def _read_again(self, last: ExpertCall | None) -> ExpertCall:
         said, call = self.said, last or TaskRequest(action="read").call()
         given: Json = {"due": said.when, "list_name": said.list_name, "priority": said.priority}
         if said.words and lists.named(self.now.scope, said.words[0]):
@@ -180,7 +182,7 @@ class _Fragment:
             call = call.amended(targets=said.words)
         return call.amended(seen=[], **{name: value for name, value in given.items() if value})
 
-    def _mended_fields(self, last: Call) -> Call | None:
+    def _mended_fields(self, last: ExpertCall) -> ExpertCall | None:
         """The tasks are right, but their title, date, list or priority is not."""
         said = self.said
         if not (rows := self._wrong_rows()):

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from tasktalk.expertise.registry import Experts
-from tasktalk.services import search
-from tasktalk.services.scope import Scope
+from tasktalk.services.tasks import search
+from tasktalk.services.transaction.scope import Scope
 from tasktalk.sessions.state import Focus, Question, State
 from tasktalk.storage.tables import TaskRow
 

@@ -1,5 +1,5 @@
-"""Who may come in: users, their devices and tokens, and the household."""
+"""Accounts: users, their devices and tokens, and the household."""
 
-from tasktalk.services.accounts.gate import Accounts
+from tasktalk.services.accounts.auth import Accounts
 
 __all__ = ["Accounts"]

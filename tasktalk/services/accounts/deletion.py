@@ -3,11 +3,12 @@
 from sqlalchemy import delete
 from sqlmodel import col, select
 
-from tasktalk.services import feed, members
 from tasktalk.services.accounts import household, traces, users
 from tasktalk.services.reminders import alarms
-from tasktalk.services.scope import Scope
-from tasktalk.storage.database import ring_on_commit
+from tasktalk.services.tasks import members
+from tasktalk.services.transaction import feed
+from tasktalk.services.transaction.scope import Scope
+from tasktalk.storage.database import notify_on_commit
 from tasktalk.storage.tables import TaskRow, TombstoneRow, UserRow
 
 
@@ -24,7 +25,7 @@ def delete_account(scope: Scope) -> None:
     session.exec(delete(UserRow).where(col(UserRow.id) == user_id))
     traces.erase(session, user_id, others)
     feed.append(session, others, "reset")
-    ring_on_commit(session, feed.topic(user_id))  # so that their open pages are refused at once
+    notify_on_commit(session, feed.topic(user_id))  # so that their open pages are refused at once
 
 
 def remove_member(scope: Scope, member_id: str) -> None:

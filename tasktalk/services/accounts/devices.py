@@ -5,11 +5,11 @@ from sqlmodel import Session, col, select
 
 from tasktalk import clock
 from tasktalk.errors import Forbidden, NotFound, Unauthenticated
-from tasktalk.services import feed
 from tasktalk.services.accounts import household
 from tasktalk.services.accounts.models import Device, Ticket
 from tasktalk.services.accounts.tokens import TOKEN_LIFE_SECS, Tokens, hash_of, random_id
-from tasktalk.services.scope import Scope
+from tasktalk.services.transaction import feed
+from tasktalk.services.transaction.scope import Scope
 from tasktalk.storage.tables import DestinationRow, DeviceRow, LinkCodeRow, SignInCodeRow
 
 CODE_LIFE_SECS = 15 * 60

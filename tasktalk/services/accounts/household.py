@@ -6,9 +6,9 @@ from itertools import count
 from sqlmodel import Session, col, select
 
 from tasktalk.errors import Conflict, Forbidden, Invalid, NotFound
-from tasktalk.services import feed, locks
 from tasktalk.services.accounts import users
-from tasktalk.services.scope import Scope
+from tasktalk.services.transaction import feed, locks
+from tasktalk.services.transaction.scope import Scope
 from tasktalk.settings import OWNER
 from tasktalk.storage.tables import UserRow
 

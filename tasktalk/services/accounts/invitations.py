@@ -5,10 +5,10 @@ from sqlmodel import Session, col, select
 
 from tasktalk import clock
 from tasktalk.errors import Invalid, NotFound, Unauthenticated
-from tasktalk.services import feed
 from tasktalk.services.accounts import household, users
 from tasktalk.services.accounts.models import Ticket
 from tasktalk.services.accounts.tokens import Tokens, hash_of, random_id
+from tasktalk.services.transaction import feed
 from tasktalk.storage.tables import InvitationRow, UserRow
 
 LIFE_SECS = 7 * 24 * 3600

@@ -8,7 +8,7 @@ from typing import Annotated
 from pydantic import AfterValidator, BaseModel, Field
 
 from tasktalk.errors import BadValue
-from tasktalk.services.models import Storable, Trimmed
+from tasktalk.services.tasks.models import Storable, Trimmed
 
 MAX_NAME_CHARS = 60
 _JOINERS = "\u200c\u200d"

@@ -9,8 +9,8 @@ from tasktalk import clock
 from tasktalk.errors import Invalid
 from tasktalk.services.accounts.models import Profile
 from tasktalk.services.accounts.tokens import hash_of
-from tasktalk.services.list_names import TO_DO
-from tasktalk.services.scope import Scope
+from tasktalk.services.text.list_names import TO_DO
+from tasktalk.services.transaction.scope import Scope
 from tasktalk.settings import OWNER
 from tasktalk.storage.tables import FeedRow, ListRow, MemberRow, TombstoneRow, UserRow
 

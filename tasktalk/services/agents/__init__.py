@@ -1,1 +1,1 @@
-"""Text agents: `roster` stores them, `client` asks one, and `queries` makes that a job."""
+"""Text agents: `store` keeps them, `client` asks one, and `queries` makes that a job."""

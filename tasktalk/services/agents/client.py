@@ -12,11 +12,11 @@ import httpx2
 from tasktalk import metrics
 from tasktalk.errors import Invalid
 from tasktalk.protocol import Json
-from tasktalk.services import addresses
 from tasktalk.services.agents import wire
 from tasktalk.services.agents.failures import TemperatureRefused, failure_of
-from tasktalk.services.agents.roster import Target
+from tasktalk.services.agents.store import Target
 from tasktalk.services.jobs.kind import GiveUp, TryAgain
+from tasktalk.services.outbound import outbound_guard
 
 MAX_ANSWER_CHARS = 20_000
 MAX_EVENT_BYTES = 2**20
@@ -58,7 +58,7 @@ async def _send(
 ) -> str:
     try:
         async with (
-            addresses.http_client(target.allow_private) as http,
+            outbound_guard.http_client(target.allow_private) as http,
             http.stream(
                 "POST",
                 post.url,

@@ -7,7 +7,7 @@ from pydantic import AfterValidator, BaseModel, Field, SecretStr, StringConstrai
 
 from tasktalk.errors import BadValue
 from tasktalk.llm import Provider
-from tasktalk.services.models import Storable, Trimmed
+from tasktalk.services.tasks.models import Storable, Trimmed
 
 MAX_AGENTS = 20
 MAX_KEY_CHARS = 2_000

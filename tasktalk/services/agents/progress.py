@@ -8,8 +8,8 @@ from typing import Self
 from sqlmodel import Session
 
 from tasktalk.errors import Unavailable
-from tasktalk.services.jobs import leases, queue
-from tasktalk.storage.database import Database, ring_on_commit
+from tasktalk.services.jobs import claims, queue
+from tasktalk.storage.database import Database, notify_on_commit
 from tasktalk.storage.tables import JobRow
 
 STORE_EVERY_SECS = 0.15
@@ -45,9 +45,9 @@ class Progress:
                 await asyncio.sleep(STORE_EVERY_SECS)
 
     def _store(self, session: Session) -> bool:
-        row = leases.still_held(session, self._job)
+        row = claims.still_held(session, self._job)
         if row is None or not self._is_wanted(row):
             return False
         row.result = {"so_far": self._answer}
-        ring_on_commit(session, queue.topic(row.token))
+        notify_on_commit(session, queue.topic(row.token))
         return True

@@ -15,11 +15,12 @@ from tasktalk import clock
 from tasktalk.errors import NotFound, Unauthenticated
 from tasktalk.protocol import Json
 from tasktalk.services import news
-from tasktalk.services.agents import client, roster
+from tasktalk.services.agents import client
+from tasktalk.services.agents import store as agent_store
 from tasktalk.services.agents.progress import Progress
 from tasktalk.services.jobs import lookup, queue
 from tasktalk.services.jobs.kind import GiveUp, JobKind
-from tasktalk.services.scope import Scope
+from tasktalk.services.transaction.scope import Scope
 from tasktalk.services.vault import Unreadable, Vault
 from tasktalk.storage.database import Database
 from tasktalk.storage.tables import AgentRow, JobRow
@@ -121,10 +122,10 @@ class Query(JobKind):
         if not is_held(job):
             news.tell(scope, news.News(results=[outcome_of(job)]))
 
-    def _target(self, job: JobRow, session: Session) -> roster.Target:
+    def _target(self, job: JobRow, session: Session) -> agent_store.Target:
         try:
-            agent = roster.get(Scope(session, job.user_id), job.payload["agent_id"])
-            return roster.target(agent, self.vault)
+            agent = agent_store.get(Scope(session, job.user_id), job.payload["agent_id"])
+            return agent_store.target(agent, self.vault)
         except (NotFound, Unauthenticated):
             raise GiveUp("deleted") from None
         except Unreadable:

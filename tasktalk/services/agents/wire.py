@@ -9,7 +9,7 @@ from urllib.parse import quote, urlsplit
 
 from tasktalk.llm import DEFAULT_GEMINI_MODEL
 from tasktalk.protocol import Json
-from tasktalk.services.agents.roster import Target
+from tasktalk.services.agents.store import Target
 from tasktalk.services.jobs.kind import GiveUp, TryAgain
 
 OPENAI_URL = "https://api.openai.com/v1"

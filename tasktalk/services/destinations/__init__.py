@@ -1,5 +1,5 @@
 """Carries news to where a user is when no page is open, such as a locked phone."""
 
-from tasktalk.services.destinations.book import is_reachable
+from tasktalk.services.destinations.store import is_reachable
 
 __all__ = ["is_reachable"]

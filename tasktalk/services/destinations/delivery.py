@@ -10,12 +10,12 @@ from sqlmodel import Session
 
 from tasktalk.errors import Invalid, NotFound, Unauthenticated
 from tasktalk.protocol import Json, Reply
-from tasktalk.services.destinations import book
-from tasktalk.services.destinations.courier import Courier
+from tasktalk.services.destinations import store as destination_store
+from tasktalk.services.destinations.sender import Sender
 from tasktalk.services.jobs.kind import GiveUp, JobKind, TryAgain
 from tasktalk.services.news import News
 from tasktalk.services.reminders import announced
-from tasktalk.services.scope import Scope
+from tasktalk.services.transaction.scope import Scope
 from tasktalk.services.vault import Unreadable, Vault
 from tasktalk.settings import OWNER
 from tasktalk.storage.database import Database
@@ -24,23 +24,23 @@ from tasktalk.storage.tables import JobRow
 
 @dataclass
 class Delivery(JobKind):
-    name = book.JOB
-    at_once = 5 * book.MAX_WAITING  # most of them only wait in their lane
+    name = destination_store.JOB
+    at_once = 5 * destination_store.MAX_WAITING  # most of them only wait in their lane
     max_attempts = 12
 
     database: Database
     vault: Vault
-    couriers: Mapping[str, Courier]
+    senders: Mapping[str, Sender]
     word: Callable[[str, Scope, News], Reply]
     """For a kind of destination."""
     _lanes: WeakValueDictionary[str, asyncio.Lock] = field(default_factory=WeakValueDictionary)
 
     async def check(self, user_id: str, kind: str, address: str) -> str:
         """Gives the name of the address's service."""
-        if kind not in self.couriers:
-            raise Invalid("error.unknown_destination_kind", couriers=", ".join(self.couriers))
+        if kind not in self.senders:
+            raise Invalid("error.unknown_destination_kind", senders=", ".join(self.senders))
         async with self._lane(f"user/{user_id}"):
-            return await self.couriers[kind].check(address, trusted=user_id == OWNER)
+            return await self.senders[kind].check(address, trusted=user_id == OWNER)
 
     async def run(self, job: JobRow) -> Json:
         destination_id = job.payload["destination_id"]
@@ -48,17 +48,21 @@ class Delivery(JobKind):
             async with self._lane(destination_id):
                 kind, address, reply = await self.database.read(partial(self._prepare, job))
                 if reply:
-                    await self.couriers[kind].send(address, reply, trusted=job.user_id == OWNER)
+                    await self.senders[kind].send(address, reply, trusted=job.user_id == OWNER)
         except TryAgain as failure:
             if job.payload.get("once"):
                 raise GiveUp(failure.cause) from None
-            note = partial(book.note_try, destination_id=destination_id, failure=failure.cause)
+            note = partial(
+                destination_store.note_try, destination_id=destination_id, failure=failure.cause
+            )
             await self.database.write(note)
             raise
         return {}
 
     def ended(self, scope: Scope, job: JobRow) -> None:
-        book.note_try(scope.session, job.payload["destination_id"], job.result.get("cause"))
+        destination_store.note_try(
+            scope.session, job.payload["destination_id"], job.result.get("cause")
+        )
 
     def _lane(self, key: str) -> asyncio.Lock:
         """One at a time, so that a slow service holds up only its own messages."""
@@ -68,13 +72,13 @@ class Delivery(JobKind):
         """There is no reply to send if the news is all out of date."""
         try:
             scope = Scope(session, job.user_id)
-            row = book.get(scope, job.payload["destination_id"])
+            row = destination_store.get(scope, job.payload["destination_id"])
             address = self.vault.open(row.sealed_address)
         except (NotFound, Unauthenticated):
             raise GiveUp("removed") from None
         except Unreadable:
             raise GiveUp("unreadable") from None
-        if row.kind not in self.couriers:  # its channel is off, at least in this worker
+        if row.kind not in self.senders:  # its channel is off, at least in this worker
             raise TryAgain("off")
         news = News(**job.payload["news"])
         news.results = announced.still_due(scope, news.results)

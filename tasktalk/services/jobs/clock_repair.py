@@ -10,7 +10,7 @@ from sqlmodel import Session, col, select
 from tasktalk import clock
 from tasktalk.errors import Unauthenticated
 from tasktalk.services.jobs.kind import JobKind
-from tasktalk.services.scope import Scope
+from tasktalk.services.transaction.scope import Scope
 from tasktalk.storage.database import Database
 from tasktalk.storage.tables import EventRow, JobRow, UsageRow, UserRow
 

@@ -11,7 +11,7 @@ from sqlmodel import Session, col
 from tasktalk import clock
 from tasktalk.protocol import Json
 from tasktalk.storage.bulk import insert_all
-from tasktalk.storage.database import ring_on_commit
+from tasktalk.storage.database import notify_on_commit
 from tasktalk.storage.tables import JobRow
 
 State = Literal["pending", "running", "completed", "failed", "expired"]
@@ -51,7 +51,7 @@ def add(
         expires_at=run_at + life_secs,
     )
     session.add(job)
-    ring_on_commit(session, TOPIC)
+    notify_on_commit(session, TOPIC)
     return job
 
 
@@ -69,12 +69,13 @@ def add_many(session: Session, kind: str, jobs: Sequence[Timed], *, life_secs: f
     ]
     names = ["token", "user_id", "subject", "payload", "run_at", "expires_at", *alike]
     insert_all(session, JobRow, names, rows)
-    ring_on_commit(session, TOPIC)
+    notify_on_commit(session, TOPIC)
 
 
 def cancel(session: Session, subjects: Collection[str]) -> list[Json]:
     """Gives their payloads. One that is running may finish its attempt, but nothing is recorded."""
-    wanted, payloads = list(subjects), []
+    wanted = list(subjects)
+    payloads: list[Json] = []
     for start in range(0, len(wanted), SUBJECTS_A_QUERY):
         some = col(JobRow.subject).in_(wanted[start : start + SUBJECTS_A_QUERY])
         cancelling = delete(JobRow).where(some, col(JobRow.run_at).is_not(None))

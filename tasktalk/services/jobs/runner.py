@@ -13,11 +13,11 @@ from sqlmodel import Session
 from tasktalk import clock, metrics
 from tasktalk.errors import Unauthenticated, Unavailable
 from tasktalk.protocol import Json
-from tasktalk.services import retention
-from tasktalk.services.jobs import clock_repair, leases, queue
+from tasktalk.services.jobs import claims, clock_repair, queue
 from tasktalk.services.jobs.kind import EXPIRED, FAULT, GiveUp, JobKind, TryAgain
-from tasktalk.services.scope import Scope
-from tasktalk.storage.database import Database, ring_on_commit
+from tasktalk.services.transaction import retention
+from tasktalk.services.transaction.scope import Scope
+from tasktalk.storage.database import Database, notify_on_commit
 from tasktalk.storage.tables import JobRow
 
 log = logging.getLogger(__name__)
@@ -45,43 +45,43 @@ class Runner:
         self._lease_secs = lease_secs
         self._history_days = history_days
         self._last_seen_at: float | None = None
-        self._duties: list[asyncio.Task[None]] = []
+        self._loops: list[asyncio.Task[None]] = []
         self._running: dict[asyncio.Task[None], JobRow] = {}
 
     def start(self) -> None:
-        duties = (self._take_jobs(), _repeat(self._renew), _repeat(self._clean))
-        self._duties = [asyncio.create_task(duty) for duty in duties]
+        loops = (self._take_jobs(), _repeat(self._renew), _repeat(self._clean))
+        self._loops = [asyncio.create_task(lease) for lease in loops]
 
     def start_one(self, token: str, kind: str) -> None:
         """For a process that is no worker: it runs this job if no worker takes it, and no other."""
 
         async def take_it() -> float:
             await asyncio.sleep(HEAD_START_SECS)
-            claim = partial(leases.claim, room={kind: 1}, lease_secs=self._lease_secs, only=token)
+            claim = partial(claims.claim, room={kind: 1}, lease_secs=self._lease_secs, only=token)
             if not self._running:
                 self._begin(await self._database.write(claim))
             return 0
 
-        self._duties = [asyncio.create_task(_repeat(step)) for step in (take_it, self._renew)]
+        self._loops = [asyncio.create_task(_repeat(step)) for step in (take_it, self._renew)]
 
     async def close(self) -> None:
         held = list(self._running.values())
-        for task in (tasks := [*self._duties, *self._running]):
+        for task in (tasks := [*self._loops, *self._running]):
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
         if held:
             with suppress(Unavailable):  # then their leases lapse
-                await self._database.write(partial(leases.release, jobs=held))
+                await self._database.write(partial(claims.release, jobs=held))
 
     async def overdue_secs(self) -> dict[str, float]:
         """By kind, the longest that a job has been due without any worker taking it."""
-        due_at = await self._database.read(partial(leases.next_due, kinds=self._kinds))
+        due_at = await self._database.read(partial(claims.next_due, kinds=self._kinds))
         now = clock.now()
         return {name: max(0, now - due_at.get(name, now)) for name in self._kinds}
 
     async def _take_jobs(self) -> None:
-        with self._database.bell.listen(queue.TOPIC) as sleeper:
-            await _repeat(self._start_due, sleeper.sleep)
+        with self._database.notifier.listen(queue.TOPIC) as waiter:
+            await _repeat(self._start_due, waiter.sleep)
 
     async def _watch_clock(self) -> None:
         """At the start it asks the database, since the clock may have been put back meanwhile."""
@@ -100,7 +100,7 @@ class Runner:
         busy = Counter(job.kind for job in self._running.values())
         room = {name: kind.at_once - busy[name] for name, kind in self._kinds.items()}
         free = [name for name in room if room[name] > 0]
-        due_at = await self._database.read(partial(leases.next_due, kinds=free))
+        due_at = await self._database.read(partial(claims.next_due, kinds=free))
         if due := {name: room[name] for name, at in due_at.items() if at <= clock.now()}:
             claim = partial(self._claim, due, list(self._running.values()))
             self._begin(await self._database.write(claim))
@@ -114,18 +114,18 @@ class Runner:
 
     def _claim(self, room: dict[str, int], held: list[JobRow], session: Session) -> list[JobRow]:
         if held:  # an outage may have let their leases lapse
-            leases.renew(session, held, self._lease_secs)
-        return leases.claim(session, room, self._lease_secs)
+            claims.renew(session, held, self._lease_secs)
+        return claims.claim(session, room, self._lease_secs)
 
     def _free_place(self, task: asyncio.Task[None]) -> None:
         job = self._running.pop(task)
-        self._database.bell.ring(queue.TOPIC)
+        self._database.notifier.notify(queue.TOPIC)
         if not task.cancelled() and (error := task.exception()):
             log.error("A %s job was not recorded, and will run again", job.kind, exc_info=error)
 
     async def _renew(self) -> float:
         if held := list(self._running.values()):
-            renew = partial(leases.renew, jobs=held, lease_secs=self._lease_secs)
+            renew = partial(claims.renew, jobs=held, lease_secs=self._lease_secs)
             await self._database.write(renew)
         return self._lease_secs / 3
 
@@ -188,7 +188,7 @@ def _record_failure(kind: JobKind, job: JobRow, failure: GiveUp, session: Sessio
     if isinstance(failure, TryAgain) and job.attempts < kind.max_attempts:
         wait_secs = max(failure.after_secs, kind.first_retry_secs * 2 ** (job.attempts - 1))
         if (again_at := clock.now() + wait_secs) < job.expires_at:
-            leases.postpone(session, job, again_at)
+            claims.postpone(session, job, again_at)
             return
     state: queue.State = "expired" if failure.cause == EXPIRED else "failed"
     _record(kind, job, state, {"cause": failure.cause}, session)
@@ -200,7 +200,7 @@ def _record(kind: JobKind, job: JobRow, state: queue.State, result: Json, sessio
     except Unauthenticated:  # the job went with the account
         return
     scope.lists  # noqa: B018 - a turn locks its lists before their jobs, so this must too
-    if row := leases.still_held(session, job):
+    if row := claims.still_held(session, job):
         row.state, row.result, row.run_at, row.ended_at = state, result, None, clock.now()
         kind.ended(scope, row)
-        ring_on_commit(session, queue.topic(job.token))
+        notify_on_commit(session, queue.topic(job.token))

@@ -1,1 +1,1 @@
-"""Plans: `stages` has a language model decide a `Draft`, and `shelf` keeps it until a yes or no."""
+"""Plans: `stages` has a language model decide a `Draft`, and `store` keeps it until a yes or no."""

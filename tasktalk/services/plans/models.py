@@ -5,7 +5,7 @@ from datetime import date
 from pydantic import BaseModel
 
 from tasktalk.protocol import Language
-from tasktalk.services.models import Priority
+from tasktalk.services.tasks.models import Priority
 
 MAX_GOAL_CHARS = 500
 MAX_PLAN_ITEMS = 40

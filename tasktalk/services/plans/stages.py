@@ -13,9 +13,9 @@ from pydantic import AfterValidator, BaseModel, Field, ValidationError, Validati
 
 from tasktalk.protocol import Json
 from tasktalk.services.jobs.kind import GiveUp
-from tasktalk.services.models import Priority, Storable
 from tasktalk.services.plans.models import MAX_PLAN_ITEMS, Brief, Draft, Item
-from tasktalk.services.words import title_hash, words_of
+from tasktalk.services.tasks.models import Priority, Storable
+from tasktalk.services.text.stems import title_hash, words_of
 
 Ask = Callable[[str], Awaitable[str]]
 

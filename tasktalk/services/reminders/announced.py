@@ -1,12 +1,12 @@
-"""News makes its tasks what "it" and "done" mean, wherever the user next speaks."""
+"""Remembers which tasks were just announced, so that "it" and "done" can refer to them."""
 
 from collections.abc import Sequence
 
 from tasktalk import clock
 from tasktalk.protocol import Json
-from tasktalk.services import search
-from tasktalk.services.models import parse_due
-from tasktalk.services.scope import Scope
+from tasktalk.services.tasks import search
+from tasktalk.services.tasks.models import parse_due
+from tasktalk.services.transaction.scope import Scope
 from tasktalk.storage.tables import TaskRow
 
 AT_ONCE_SECS = 120

@@ -4,10 +4,11 @@ from datetime import UTC, timedelta
 from typing import Literal
 
 from tasktalk.errors import Conflict
-from tasktalk.services import search, tasks
 from tasktalk.services.news import News
 from tasktalk.services.reminders import announced
-from tasktalk.services.scope import Scope
+from tasktalk.services.tasks import search
+from tasktalk.services.tasks import writes as task_writes
+from tasktalk.services.transaction.scope import Scope
 
 Answer = Literal["done", "snooze"]
 SNOOZE = timedelta(minutes=10)
@@ -19,11 +20,11 @@ def answer(scope: Scope, task_id: int, version: int, choice: Answer) -> News:
     if row.done or row.version != version:
         raise Conflict("error.old_reminder")
     if choice == "done":
-        tasks.complete(scope, row)
+        task_writes.complete(scope, row)
         outcome = "task.completed" if row.done else "task.advanced"
         return News(results=[announced.result(scope, outcome, [row])])
     until = (scope.now.astimezone(UTC) + SNOOZE).astimezone(scope.zone)
-    tasks.snooze(scope, row, until)
+    task_writes.snooze(scope, row, until)
     result = announced.result(scope, "task.snoozed", [row])
     due = until.isoformat(timespec="seconds")
     result["tasks"][0] |= {"due": due, "repeat": None, "lead_minutes": None}

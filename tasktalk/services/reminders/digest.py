@@ -3,12 +3,13 @@
 from datetime import datetime, timedelta
 
 from tasktalk import clock
-from tasktalk.services import news, search
+from tasktalk.services import news
 from tasktalk.services.dates import Period
 from tasktalk.services.jobs.kind import JobKind
 from tasktalk.services.reminders import announced, digest_time
-from tasktalk.services.scope import Scope
-from tasktalk.services.search import Filter
+from tasktalk.services.tasks import search
+from tasktalk.services.tasks.search import Filter
+from tasktalk.services.transaction.scope import Scope
 from tasktalk.storage.tables import JobRow
 
 

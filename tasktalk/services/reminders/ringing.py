@@ -6,12 +6,13 @@ from sqlmodel import col, select
 
 from tasktalk import clock
 from tasktalk.protocol import Json
-from tasktalk.services import news, search
+from tasktalk.services import news
 from tasktalk.services.jobs import queue
 from tasktalk.services.jobs.kind import JobKind
 from tasktalk.services.reminders import alarms, announced, imported
 from tasktalk.services.reminders.times import Ring, can_ring, first_ring, next_ring
-from tasktalk.services.scope import Scope
+from tasktalk.services.tasks import search
+from tasktalk.services.transaction.scope import Scope
 from tasktalk.storage.tables import JobRow, ListRow, TaskRow
 
 LATE_SECS = 60

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from tasktalk.services import dates
 from tasktalk.services.dates import Due
-from tasktalk.services.models import parse_due
+from tasktalk.services.tasks.models import parse_due
 from tasktalk.storage.tables import TaskRow
 
 START_OF_DAY = time(9)

@@ -1,4 +1,4 @@
-"""Who may come in."""
+"""Users, devices, sign-in codes and invitations."""
 
 from sqlalchemy import JSON
 from sqlmodel import Field, SQLModel

@@ -29,7 +29,7 @@ class ListRow(SQLModel, table=True):
     name: str
     is_default: bool = False
     deleted: bool = False
-    merged_into: int | None = Field(None, sa_type=Id)
+    merged_into: int | None = Field(default=None, sa_type=Id)
     """Of a list that a merge deleted: where additions to it now go."""
     updated_at: float | None = last_update()
 

@@ -3,7 +3,7 @@
 from typing import Any, cast, get_args
 
 from tasktalk.errors import Invalid
-from tasktalk.services.models import Priority
+from tasktalk.services.tasks.models import Priority
 from tasktalk.transfer.formats.collector import Collector, Extra
 from tasktalk.transfer.formats.json_records import Record
 from tasktalk.transfer.formats.written_dates import instant

@@ -10,8 +10,9 @@ from zoneinfo import ZoneInfo, available_timezones
 from tzlocal.windows_tz import win_tz
 
 from tasktalk.errors import Invalid
-from tasktalk.services import list_names, models
 from tasktalk.services.dates.recurrence.rule import Rule
+from tasktalk.services.tasks import models
+from tasktalk.services.text import list_names
 from tasktalk.transfer.records import DateOrder, Item, Reading
 
 Extra = tuple[str, str | None]

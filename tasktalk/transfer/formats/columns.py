@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from tasktalk.services.models import Priority
+from tasktalk.services.tasks.models import Priority
 
 
 def _names(text: str) -> tuple[str, ...]:

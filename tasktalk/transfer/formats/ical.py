@@ -9,7 +9,7 @@ from icalendar import Alarm, Component, Todo
 
 from tasktalk.errors import Invalid
 from tasktalk.services.dates import Due
-from tasktalk.services.models import MAX_TASKS, Priority
+from tasktalk.services.tasks.models import MAX_TASKS, Priority
 from tasktalk.transfer.formats import exclusions
 from tasktalk.transfer.formats.collector import Collector, brief, quoted, zone_named
 from tasktalk.transfer.formats.written_dates import instant, iso

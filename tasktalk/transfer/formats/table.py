@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from tasktalk.errors import Invalid
-from tasktalk.services.models import MAX_TASKS
+from tasktalk.services.tasks.models import MAX_TASKS
 from tasktalk.transfer.formats.collector import Collector, Extra, brief, quoted
 from tasktalk.transfer.formats.columns import TITLES, is_known, key_of
 

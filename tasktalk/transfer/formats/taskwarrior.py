@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any
 
 from tasktalk.services import dates
-from tasktalk.services.models import Priority
+from tasktalk.services.tasks.models import Priority
 from tasktalk.transfer.formats.collector import Collector, Extra, brief
 from tasktalk.transfer.formats.json_records import Record
 from tasktalk.transfer.formats.periods import rule_of

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import PureWindowsPath
 
 from tasktalk.services.dates import Schedule
-from tasktalk.services.models import Priority
+from tasktalk.services.tasks.models import Priority
 from tasktalk.transfer.formats.collector import Collector, Extra, brief
 from tasktalk.transfer.formats.columns import word_of
 from tasktalk.transfer.formats.outline import Outline

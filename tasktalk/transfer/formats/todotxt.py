@@ -4,7 +4,7 @@ import re
 from datetime import datetime
 from itertools import islice
 
-from tasktalk.services.models import Priority
+from tasktalk.services.tasks.models import Priority
 from tasktalk.transfer.formats.collector import Collector, Extra
 from tasktalk.transfer.formats.decoding import lines_of
 from tasktalk.transfer.formats.periods import rule_of

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import date, datetime
 
 from tasktalk.protocol import Json
-from tasktalk.services.models import details_of
+from tasktalk.services.tasks.models import details_of
 from tasktalk.transfer.records import Item
 
 NAME = "TaskTalk JSON"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
-from tasktalk.services.list_names import TO_DO
+from tasktalk.services.text.list_names import TO_DO
 from tasktalk.transfer.records import Item
 
 _PRIORITIES = {"high": "A", "medium": "B", "low": "C"}

@@ -7,11 +7,12 @@ import numpy as np
 import pytest
 from piper import PiperVoice, SynthesisConfig
 
-from tasktalk.adapters.voice import Switchboard, call
+from tasktalk.adapters.voice import CallManager
 from tasktalk.adapters.voice.audio import INPUT_HZ, Samples, resample
-from tasktalk.adapters.voice.local import fetch_local
-from tasktalk.adapters.voice.local.files import voice_files
-from tasktalk.adapters.voice.speech import Speech
+from tasktalk.adapters.voice.call import session as call_session
+from tasktalk.adapters.voice.engines.interfaces import Speech
+from tasktalk.adapters.voice.engines.local import fetch_local
+from tasktalk.adapters.voice.engines.local.files import voice_files
 from tasktalk.settings import Settings
 from tests.adapters.voice.rig import PATIENCE_SECS, Caller, ScriptedAssistant, Tokens
 
@@ -47,24 +48,24 @@ def tokens() -> Tokens:
 
 
 @pytest.fixture
-async def board(
+async def calls(
     speech: Speech, assistant: ScriptedAssistant, tokens: Tokens, monkeypatch: pytest.MonkeyPatch
-) -> Switchboard:
+) -> CallManager:
     # Time then passes only in the audio that a test sends, however slow the machine.
-    monkeypatch.setattr(call, "STALL_SECS", PATIENCE_SECS)
-    board = Switchboard(Settings(max_calls=9), assistant, tokens, lambda _: lambda: speech)
-    board.start()
-    while not board.ready:  # noqa: ASYNC110
+    monkeypatch.setattr(call_session, "STALL_SECS", PATIENCE_SECS)
+    calls = CallManager(Settings(max_calls=9), assistant, tokens, lambda _: lambda: speech)
+    calls.start()
+    while not calls.ready:  # noqa: ASYNC110
         await asyncio.sleep(0.001)
-    return board
+    return calls
 
 
 @pytest.fixture
-async def dial(board: Switchboard) -> AsyncIterator[Callable[..., Caller]]:
+async def dial(calls: CallManager) -> AsyncIterator[Callable[..., Caller]]:
     callers: list[Caller] = []
 
     def dial(user_id: str = "ann", **start: object) -> Caller:
-        callers.append(caller := Caller(board, user_id))
+        callers.append(caller := Caller(calls, user_id))
         caller.tell("start", **{"token": "good", "sample_rate": INPUT_HZ, **start})
         return caller
 

@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from tasktalk.adapters.voice import CloseCode, Hangup, Switchboard
+from tasktalk.adapters.voice import CallManager, CloseCode, Hangup
 from tasktalk.adapters.voice.audio import INPUT_HZ, Samples, silence, to_pcm
 from tasktalk.errors import Refusal, Unauthenticated
 from tasktalk.protocol import Awaiting, Cues, Language, Reply, Style, Utterance
@@ -114,7 +114,7 @@ class Tokens(dict[str, float]):
 class Caller:
     """Both ends of a line: the server uses `receive`, `send` and `close`."""
 
-    def __init__(self, board: Switchboard, user_id: str) -> None:
+    def __init__(self, calls: CallManager, user_id: str) -> None:
         self.events: list[dict[str, Any]] = []
         self.reading = asyncio.Event()
         self.reading.set()
@@ -123,7 +123,7 @@ class Caller:
         self._busy = False
         self._news = asyncio.Event()
         self._room = np.random.default_rng(0)
-        self.served = asyncio.create_task(board.serve(user_id, self))
+        self.served = asyncio.create_task(calls.serve(user_id, self))
 
     async def receive(self) -> str | bytes:
         if self._busy:

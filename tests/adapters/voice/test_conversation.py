@@ -6,7 +6,6 @@ from collections.abc import Callable
 import numpy as np
 import pytest
 
-from tasktalk.adapters.voice import call
 from tasktalk.adapters.voice.audio import (
     INPUT_HZ,
     OUTPUT_HZ,
@@ -16,7 +15,8 @@ from tasktalk.adapters.voice.audio import (
     silence,
     to_pcm,
 )
-from tasktalk.adapters.voice.words import words_of
+from tasktalk.adapters.voice.call import session as call_session
+from tasktalk.adapters.voice.input.transcripts import words_of
 from tasktalk.errors import TooFast
 from tasktalk.protocol import Reply
 from tests.adapters.voice.rig import LONG_REPLY, Caller, ScriptedAssistant
@@ -143,7 +143,7 @@ async def test_a_long_dump_is_heard_whole(caller: Caller, say: Say) -> None:
 async def test_a_microphone_at_another_rate_that_is_muted_in_mid_turn(
     dial: Callable[..., Caller], say: Say, monkeypatch: pytest.MonkeyPatch
 ) -> None:
-    monkeypatch.setattr(call, "STALL_SECS", 0.5)
+    monkeypatch.setattr(call_session, "STALL_SECS", 0.5)
     caller = dial(sample_rate=44_100)
     pcm = to_pcm(resample(say(REQUEST), INPUT_HZ, 44_100))
     for at in range(0, len(pcm), 1_001):

@@ -3,8 +3,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from tasktalk.adapters.voice import call
 from tasktalk.adapters.voice.audio import INPUT_HZ, silence, to_pcm
+from tasktalk.adapters.voice.call import session as call_session
 from tests.adapters.voice.rig import Caller
 
 
@@ -18,13 +18,13 @@ async def test_audio_past_the_burst_is_read_at_a_fixed_pace(
         waits_secs.append(secs)
         await sleep(0)
 
-    monkeypatch.setattr(call, "time", SimpleNamespace(monotonic=lambda: 0.0))
+    monkeypatch.setattr(call_session, "time", SimpleNamespace(monotonic=lambda: 0.0))
     monkeypatch.setattr(asyncio, "sleep", note_wait)
-    for _ in range(call.BURST_SECS + 20):
+    for _ in range(call_session.BURST_SECS + 20):
         caller.put(to_pcm(silence(INPUT_HZ)))
     await caller.taken_in()
     assert waits_secs[0] == 0
-    assert waits_secs[-1] == pytest.approx(20 / call.MAX_SPEED, abs=0.1)
+    assert waits_secs[-1] == pytest.approx(20 / call_session.MAX_SPEED, abs=0.1)
 
 
 async def test_other_work_runs_between_empty_frames(caller: Caller) -> None:

@@ -6,7 +6,7 @@ import wave
 import pytest
 
 from tasktalk.adapters.voice.audio import INPUT_HZ
-from tasktalk.adapters.voice.providers import with_providers
+from tasktalk.adapters.voice.engines.providers import with_providers
 from tasktalk.app import App
 from tasktalk.settings import Settings
 from tests.support.fake_llms import KEY, FakeGemini, calling

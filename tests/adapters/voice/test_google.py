@@ -10,11 +10,11 @@ import pytest
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
-from tasktalk.adapters.voice import fallback
 from tasktalk.adapters.voice.audio import FRAME_SAMPLES, FRAME_SECS, from_pcm, silence, to_pcm
-from tasktalk.adapters.voice.providers import with_providers
-from tasktalk.adapters.voice.sentences import sentences
-from tasktalk.adapters.voice.words import words_of
+from tasktalk.adapters.voice.engines import fallback
+from tasktalk.adapters.voice.engines.providers import with_providers
+from tasktalk.adapters.voice.input.transcripts import words_of
+from tasktalk.adapters.voice.output.sentences import sentences
 from tasktalk.errors import Invalid, Unavailable
 from tasktalk.protocol import Cues
 from tasktalk.settings import Settings, load_settings
@@ -187,7 +187,7 @@ async def test_a_service_account_is_used_only_over_tls(speech, google, tmp_path,
 
 def test_only_a_chosen_provider_needs_its_client(speech, google, monkeypatch):
     for module in ("recogniser", "voice"):
-        monkeypatch.setitem(sys.modules, f"tasktalk.adapters.voice.google.{module}", None)
+        monkeypatch.setitem(sys.modules, f"tasktalk.adapters.voice.engines.google.{module}", None)
     assert with_providers(speech, Settings()).recogniser is speech.recogniser
     with pytest.raises(Unavailable, match=r"tasktalk\[google\]"):
         with_providers(speech, Settings(**google.settings))

@@ -9,11 +9,11 @@ import psutil
 import pytest
 
 from tasktalk.adapters.voice.audio import INPUT_HZ, Samples, silence
-from tasktalk.adapters.voice.local import piper, whisper
-from tasktalk.adapters.voice.local.encoder import Encoder
-from tasktalk.adapters.voice.local.piper import Piper
-from tasktalk.adapters.voice.speech import Speech
-from tasktalk.adapters.voice.words import words_of
+from tasktalk.adapters.voice.engines.interfaces import Speech
+from tasktalk.adapters.voice.engines.local import piper, whisper
+from tasktalk.adapters.voice.engines.local.encoder import Encoder
+from tasktalk.adapters.voice.engines.local.piper import Piper
+from tasktalk.adapters.voice.input.transcripts import words_of
 from tasktalk.protocol import Cues
 from tests.adapters.voice.rig import PATIENCE_SECS, Caller, ScriptedAssistant
 from tests.support.waiting import until

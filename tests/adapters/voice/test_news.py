@@ -5,7 +5,7 @@ import threading
 
 import pytest
 
-from tasktalk.adapters.voice import Switchboard
+from tasktalk.adapters.voice import CallManager
 from tasktalk.adapters.voice.audio import INPUT_HZ
 from tasktalk.services import news
 from tasktalk.services.news import News
@@ -26,10 +26,10 @@ async def call(app, person, speech, tokens, loaded):
         loaded.wait()
         return lambda: speech
 
-    board = Switchboard(app.settings, app.router, tokens, fetch)
+    calls = CallManager(app.settings, app.router, tokens, fetch)
 
     async def call():
-        caller = Caller(board, person.id)
+        caller = Caller(calls, person.id)
         caller.tell("start", token="good", sample_rate=INPUT_HZ)
         await caller.next("ready")
         return caller

@@ -13,11 +13,11 @@ from tasktalk.adapters.voice.audio import (
     silence,
     to_pcm,
 )
-from tasktalk.adapters.voice.ear import Ear
-from tasktalk.adapters.voice.local.mel import log_mel
-from tasktalk.adapters.voice.local.pieces import PiecewiseRecognition
-from tasktalk.adapters.voice.playback import Playback
-from tasktalk.adapters.voice.speech import Phrase, Speech, Transcript
+from tasktalk.adapters.voice.engines.interfaces import Phrase, Speech, Transcript
+from tasktalk.adapters.voice.engines.local.mel import log_mel
+from tasktalk.adapters.voice.engines.local.pieces import PiecewiseRecognition
+from tasktalk.adapters.voice.input.vad import VoiceActivityDetector
+from tasktalk.adapters.voice.output.playback import Playback
 
 Say = Callable[[str], Samples]
 
@@ -65,7 +65,7 @@ def test_playback_follows_the_clock_pauses_stalls_and_reports() -> None:
 
 
 def voiced_frames(speech: Speech, microphone: Samples, reply: Samples) -> int:
-    ear = Ear(speech.new_detector())
+    ear = VoiceActivityDetector(speech.new_detector())
     voiced = 0
     for index, frame in enumerate(frames_of(microphone + noise(len(microphone) / INPUT_HZ, 1e-3))):
         at = index * FRAME_SAMPLES

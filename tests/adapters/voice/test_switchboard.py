@@ -11,12 +11,13 @@ import pytest
 from fastapi import FastAPI, WebSocketDisconnect
 from fastapi.testclient import TestClient
 
-from tasktalk.adapters.voice import CloseCode, Switchboard, credential, line
-from tasktalk.adapters.voice.local import files
-from tasktalk.adapters.voice.speech import Speech
+from tasktalk.adapters.voice import CallManager, CloseCode
+from tasktalk.adapters.voice.call import credential, transport
+from tasktalk.adapters.voice.engines.interfaces import Speech
+from tasktalk.adapters.voice.engines.local import files
 from tasktalk.errors import Unavailable
 from tasktalk.settings import Settings
-from tasktalk.web.browsers import BrowserSafety
+from tasktalk.web.security_headers import BrowserSafety
 from tasktalk.web.voice import voice_routes
 from tests.adapters.voice.rig import PATIENCE_SECS, Caller, ScriptedAssistant, Tokens
 
@@ -36,8 +37,8 @@ async def test_a_bad_start_is_refused(dial: Dial, start: dict[str, object]) -> N
     assert (await dial(**start).next("closed"))["code"] == CloseCode.REFUSED
 
 
-async def test_audio_before_start_is_refused(board: Switchboard) -> None:
-    caller = Caller(board, "ann")
+async def test_audio_before_start_is_refused(calls: CallManager) -> None:
+    caller = Caller(calls, "ann")
     caller.put(b"\0\0")
     assert (await caller.next("closed"))["code"] == CloseCode.REFUSED
 
@@ -102,7 +103,7 @@ async def test_a_revoked_token_ends_the_call(
 async def test_a_client_that_stops_reading_is_dropped(
     caller: Caller, monkeypatch: pytest.MonkeyPatch
 ) -> None:
-    monkeypatch.setattr(line, "SEND_TIMEOUT_SECS", 0.05)
+    monkeypatch.setattr(transport, "SEND_TIMEOUT_SECS", 0.05)
     caller.reading.clear()
     caller.tell("text", message="read my list")
     await asyncio.wait_for(caller.served, PATIENCE_SECS)
@@ -120,8 +121,8 @@ async def test_hanging_up_does_not_cancel_a_turn(
     assert len(assistant.turns) == 1
 
 
-async def test_closing_the_board_ends_its_calls(caller: Caller, board: Switchboard) -> None:
-    await board.close()
+async def test_closing_the_board_ends_its_calls(caller: Caller, calls: CallManager) -> None:
+    await calls.close()
     assert (await caller.next("closed"))["code"] == CloseCode.GOING_AWAY
 
 
@@ -135,13 +136,13 @@ async def test_a_later_call_tries_the_models_again(
             raise failures.pop()
         return lambda: speech
 
-    board = Switchboard(Settings(), assistant, tokens, fetch)
-    board.start()
-    await until(lambda: board.problem == "Speech is not available: the hub is away.")
-    caller = Caller(board, "ann")
+    calls = CallManager(Settings(), assistant, tokens, fetch)
+    calls.start()
+    await until(lambda: calls.problem == "Speech is not available: the hub is away.")
+    caller = Caller(calls, "ann")
     caller.tell("start", token="good", sample_rate=16_000)
-    await until(lambda: board.ready)
-    assert board.problem is None
+    await until(lambda: calls.ready)
+    assert calls.problem is None
     await caller.hang_up()
 
 
@@ -169,7 +170,7 @@ def test_importing_the_channel_loads_no_model_library() -> None:
 def client(assistant: ScriptedAssistant, tokens: Tokens) -> TestClient:
     app = FastAPI()
     app.add_middleware(BrowserSafety)
-    app.include_router(voice_routes(Switchboard(Settings(speech=False), assistant, tokens)))
+    app.include_router(voice_routes(CallManager(Settings(speech=False), assistant, tokens)))
     return TestClient(app)
 
 

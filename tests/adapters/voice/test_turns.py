@@ -3,10 +3,10 @@
 import pytest
 
 from tasktalk.adapters.voice.audio import FRAME_SECS
-from tasktalk.adapters.voice.turns import State, Step, Timing, TurnTaker, Verdict
+from tasktalk.adapters.voice.input.turn_detector import State, Step, Timing, TurnDetector, Verdict
 
 
-class Room(TurnTaker):
+class Room(TurnDetector):
     def __init__(self) -> None:
         super().__init__(Timing())
 

@@ -1,10 +1,10 @@
 import pytest
 
-from tasktalk.adapters.voice.local.piper import phrase_ends
-from tasktalk.adapters.voice.local.whisper import repeats_itself
-from tasktalk.adapters.voice.speech import Transcript
-from tasktalk.adapters.voice.trust import Trust, assess
-from tasktalk.adapters.voice.words import continued, parrots, tidied, trails_off
+from tasktalk.adapters.voice.engines.interfaces import Transcript
+from tasktalk.adapters.voice.engines.local.piper import phrase_ends
+from tasktalk.adapters.voice.engines.local.whisper import repeats_itself
+from tasktalk.adapters.voice.input.confidence import Certainty, assess
+from tasktalk.adapters.voice.input.transcripts import continued, parrots, tidied, trails_off
 
 
 @pytest.mark.parametrize("text", ["Remind me to.", "Add rice and...", "Put it on my", "Buy, um."])
@@ -36,20 +36,20 @@ def test_repetition() -> None:
 @pytest.mark.parametrize(
     ("text", "confidence", "clarity", "question_open", "trust"),
     [
-        ("Achoo!", 0.9, 0.9, False, Trust.NOISE),
-        ("Thank you.", 0.5, 0.6, False, Trust.NOISE),
-        ("Yes.", 0.2, 0.4, True, Trust.NOISE),
-        ("Yes.", 0.6, 0.4, True, Trust.SURE),
-        ("Yes.", 0.3, 0.9, True, Trust.DOUBTFUL),
-        ("Delete the rise.", 0.3, 0.99, False, Trust.DOUBTFUL),
-        ("Delete the rice.", 0.8, 0.99, False, Trust.SURE),
+        ("Achoo!", 0.9, 0.9, False, Certainty.NOISE),
+        ("Thank you.", 0.5, 0.6, False, Certainty.NOISE),
+        ("Yes.", 0.2, 0.4, True, Certainty.NOISE),
+        ("Yes.", 0.6, 0.4, True, Certainty.SURE),
+        ("Yes.", 0.3, 0.9, True, Certainty.DOUBTFUL),
+        ("Delete the rise.", 0.3, 0.99, False, Certainty.DOUBTFUL),
+        ("Delete the rice.", 0.8, 0.99, False, Certainty.SURE),
     ],
 )
 def test_trust(
-    text: str, confidence: float, clarity: float, question_open: bool, trust: Trust
+    text: str, confidence: float, clarity: float, question_open: bool, certainty: Certainty
 ) -> None:
     awaiting = "confirmation" if question_open else None
-    assert assess(Transcript(text, confidence), clarity, awaiting)[1] is trust
+    assert assess(Transcript(text, confidence), clarity, awaiting)[1] is certainty
 
 
 def test_phrases_start_short_and_cover_the_text() -> None:

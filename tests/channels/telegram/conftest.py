@@ -58,7 +58,7 @@ def fake(monkeypatch, caplog):
 @pytest.fixture
 async def app(fake, tmp_path):
     async with App(Settings(data_dir=tmp_path, turns_per_minute=0, speech=False)) as app:
-        app.station.start()
+        app.channels.start()
         yield app
 
 

@@ -39,12 +39,12 @@ async def test_an_update_outlasts_a_stop_between_its_turn_and_its_reply(app, fak
     fake.troubles["sendMessage"] = [ApiError(429, "Too Many Requests", retry_after=1)]
     fake.push(chat.typed("add milk"))
     await until(lambda: fake.rejected)
-    for task in app.station._running:
+    for task in app.channels._running:
         task.cancel()
-    await asyncio.wait(app.station._running)
+    await asyncio.wait(app.channels._running)
     assert (len(fake.unconfirmed), fake.sent) == (1, [])
 
-    app.station.start()
+    app.channels.start()
     await until(lambda: not fake.unconfirmed)
     assert (len(fake.sent), len(await person.open_titles())) == (1, 1)
 

@@ -2,8 +2,9 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from tasktalk.services import news, search
+from tasktalk.services import news
 from tasktalk.services.reminders import announced
+from tasktalk.services.tasks import search
 from tests.support.fake_telegram import ApiError
 from tests.support.waiting import until
 

@@ -2,9 +2,9 @@ import pytest
 from piper import PiperVoice, SynthesisConfig
 
 from tasktalk.adapters.voice import notes
-from tasktalk.adapters.voice.local import fetch_local
-from tasktalk.adapters.voice.local.files import voice_files
-from tasktalk.adapters.voice.taping import as_wav
+from tasktalk.adapters.voice.engines.local import fetch_local
+from tasktalk.adapters.voice.engines.local.files import voice_files
+from tasktalk.adapters.voice.input.audio_capture import as_wav
 from tasktalk.channels.telegram import opus
 from tasktalk.protocol import Reply
 from tasktalk.settings import Settings
@@ -17,8 +17,8 @@ def speech():
 
 @pytest.fixture
 def voice_notes(app, speech):
-    app.switchboard.notes.models.speech = speech
-    return app.switchboard.notes
+    app.calls.notes.models.speech = speech
+    return app.calls.notes
 
 
 def spoken(text):

@@ -6,7 +6,7 @@ import pytest
 
 from tasktalk.app import App
 from tasktalk.services.reminders import announced
-from tasktalk.services.search import Filter, find_rows
+from tasktalk.services.tasks.search import Filter, find_rows
 from tests.support.planning import CAMPING, CHOICE, DATES, ITEMS, NAME, Camper
 from tests.support.scripted import outcomes, titles
 

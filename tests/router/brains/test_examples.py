@@ -7,7 +7,7 @@ import pytest
 from tasktalk.app import App
 from tasktalk.expertise.base import Request, Result, Words
 from tasktalk.expertise.turn import Expert
-from tasktalk.services.meaning import Encoder
+from tasktalk.services.text.embeddings import Encoder
 from tasktalk.settings import Settings
 from tests.support.fake_llms import FakeOpenAI, calling
 from tests.support.person import Person

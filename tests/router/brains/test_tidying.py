@@ -3,8 +3,8 @@
 import pytest
 
 from tasktalk.router.brains.embedded.calls import calls_for
+from tasktalk.router.brains.embedded.fixed_answers import fixed_answer
 from tasktalk.router.brains.embedded.labels import SPAN_KINDS
-from tasktalk.router.brains.embedded.stock import stock_clause
 from tasktalk.router.brains.embedded.tagger import Clause, Span
 from tasktalk.router.brains.embedded.tidying import tidy
 from training import markup
@@ -70,7 +70,7 @@ def test_a_reading_is_mended(line, expected):
     [("Yep!", "yes"), ("ji nahi", "no"), ("نہیں", "no"), ("undo please", "undo"), ("yes no", None)],
 )
 def test_bare_answers_are_read_by_table(text, action):
-    clause = stock_clause(text)
+    clause = fixed_answer(text)
     assert (clause and clause.action) == action
 
 

@@ -5,10 +5,10 @@ from contextlib import asynccontextmanager
 import pytest
 from sqlmodel import select
 
-from tasktalk.services import retention
 from tasktalk.services.jobs import lookup, queue
 from tasktalk.services.jobs.kind import GiveUp, JobKind, TryAgain
 from tasktalk.services.jobs.runner import Runner
+from tasktalk.services.transaction import retention
 from tasktalk.storage.tables import JobRow
 from tests.support.waiting import until
 
@@ -63,9 +63,9 @@ async def test_due_jobs_run_by_priority_and_later_ones_wait(any_person):
     await ask(any_person, "next year", at=time.time() + 3e7, priority=9)
     for name, priority in (("low", 0), ("high", 2), ("middle", 1)):
         await ask(any_person, name, priority=priority)
-    async with running(any_person, errand := Errand()):
-        await until(lambda: len(errand.recorded) == 3)
-    assert errand.began == ["high", "middle", "low"]
+    async with running(any_person, job := Errand()):
+        await until(lambda: len(job.recorded) == 3)
+    assert job.began == ["high", "middle", "low"]
 
 
 @pytest.mark.parametrize(
@@ -78,21 +78,21 @@ async def test_due_jobs_run_by_priority_and_later_ones_wait(any_person):
     ],
 )
 async def test_a_fault_is_retried_while_that_can_help(person, faults, attempts, outcome):
-    async with running(person, errand := Errand(*faults)):
+    async with running(person, job := Errand(*faults)):
         await ask(person, "it")
-        await until(lambda: errand.recorded)
-    assert (len(errand.began), errand.recorded) == (attempts, [outcome])
+        await until(lambda: job.recorded)
+    assert (len(job.began), job.recorded) == (attempts, [outcome])
 
 
 async def test_a_job_expires_whether_it_waits_or_runs_and_is_later_forgotten(person, monkeypatch):
-    errand = Errand()
-    errand.gate.clear()
+    job = Errand()
+    job.gate.clear()
     await ask(person, "stale", at=time.time() - 700)
     await ask(person, "stuck", life_secs=0.5)
-    async with running(person, errand):
-        await until(lambda: len(errand.recorded) == 2)
+    async with running(person, job):
+        await until(lambda: len(job.recorded) == 2)
     assert [job.state for job in await stored(person)] == ["expired"] * 2
-    assert "stale" not in errand.began
+    assert "stale" not in job.began
     monkeypatch.setattr(retention, "KEEP_SECS", 0)
     await retention.sweep(person.app.database, history_days=0)
     assert await stored(person) == []

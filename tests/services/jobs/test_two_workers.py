@@ -5,8 +5,8 @@ from pathlib import Path
 from sqlmodel import select
 
 from tasktalk.app import App
-from tasktalk.services import feed
 from tasktalk.services.jobs import lookup, queue
+from tasktalk.services.transaction import feed
 from tasktalk.settings import Settings
 from tasktalk.storage.tables import JobRow
 from tests.support.person import Person

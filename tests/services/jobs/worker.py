@@ -3,9 +3,9 @@
 import asyncio
 import sys
 
-from tasktalk.services import feed
 from tasktalk.services.jobs.kind import JobKind
 from tasktalk.services.jobs.runner import Runner
+from tasktalk.services.transaction import feed
 from tasktalk.settings import Settings
 from tasktalk.storage.database import Database
 

@@ -6,7 +6,7 @@ import pytest
 from sqlmodel import col, select
 
 from tasktalk.clock import using
-from tasktalk.services import feed
+from tasktalk.services.transaction import feed
 from tasktalk.storage.tables import JobRow
 from tests.support.person import NOW, ZONE
 from tests.support.waiting import until

@@ -6,11 +6,11 @@ import pytest
 
 from tasktalk.app import App
 from tasktalk.errors import Unauthenticated
-from tasktalk.services import edits, undo
-from tasktalk.services.destinations import book
-from tasktalk.services.edits import PlacedFields
+from tasktalk.services.destinations import store as destination_store
 from tasktalk.services.reminders import digest, imported
-from tasktalk.services.scope import Scope
+from tasktalk.services.tasks import edits, undo
+from tasktalk.services.tasks.edits import PlacedFields
+from tasktalk.services.transaction.scope import Scope
 from tests.support.moving import bring_in
 from tests.support.scripted import titles
 from tests.support.waiting import until
@@ -97,17 +97,19 @@ async def test_the_digest_follows_a_move(person, clock, zone, in_london):
 async def test_a_reminder_that_waited_leaves_out_what_was_ticked_meanwhile(person, clock):
     sent = []
 
-    class Courier:
+    class Sender:
         async def send(self, address, reply, trusted):
             sent.append(titles(reply))
 
     app = person.app
     pills, _ = await person.has("pills", "bins", due=NOON, repeat="FREQ=DAILY")
-    await person.write(lambda scope: book.add(scope, "pager", "Pager", app.vault.seal("1")))
+    await person.write(
+        lambda scope: destination_store.add(scope, "pager", "Pager", app.vault.seal("1"))
+    )
     app.jobs.start()
     await clock.ring(NOON, person)  # with no courier yet, its delivery is put off
     await edit(person, pills, done=True)
-    app.delivery.couriers = {"pager": Courier()}
+    app.delivery.senders = {"pager": Sender()}
     clock.set("2028-06-07T12:30")
     assert await until(lambda: sent) == [["bins"]]
     assert titles(await anext(app.router.news(person.id, "text"))) == ["bins"]

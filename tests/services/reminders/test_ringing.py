@@ -5,10 +5,11 @@ from datetime import datetime
 import pytest
 
 from tasktalk.app import App
-from tasktalk.services import lists, members, search, tasks, undo
 from tasktalk.services.accounts import deletion
-from tasktalk.services.models import TaskFields
 from tasktalk.services.reminders import digest
+from tasktalk.services.tasks import lists, members, search, undo
+from tasktalk.services.tasks import writes as task_writes
+from tasktalk.services.tasks.models import TaskFields
 from tests.support.household import housemate, share
 from tests.support.person import Person
 from tests.support.scripted import outcomes, titles
@@ -17,7 +18,9 @@ NOON = "2028-06-07T12:00"
 
 
 async def edit(person, task, **fields):
-    await person.write(lambda s: tasks.update(s, search.get(s, task.id), TaskFields(**fields)))
+    await person.write(
+        lambda s: task_writes.update(s, search.get(s, task.id), TaskFields(**fields))
+    )
 
 
 async def test_it_rings_within_two_seconds_after_the_clock_jumps_either_way(any_person, clock):
@@ -74,7 +77,7 @@ async def test_the_reminder_follows_each_change_and_its_undo(person, clock):
         (lambda: edit(person, task, due=None), []),
         (lambda: edit(person, task, done=True), []),
         (lambda: edit(person, task, title="the bank"), ["06-07 12:00"]),
-        (lambda: person.write(lambda s: tasks.delete(s, search.get(s, task.id))), []),
+        (lambda: person.write(lambda s: task_writes.delete(s, search.get(s, task.id))), []),
     ]:
         await change()
         assert await clock.alarms(person) == alarms

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from tasktalk.errors import Invalid
-from tasktalk.services import models
+from tasktalk.services.tasks import models
 from tests.support.effort import cases
 from tests.support.files import SAMPLES, calendar, only, read, titles
 from tests.support.noise import mangled

@@ -7,7 +7,7 @@ import pytest
 from piper import PiperVoice, SynthesisConfig
 from playwright.sync_api import expect, sync_playwright
 
-from tasktalk.adapters.voice.local.files import voice_files
+from tasktalk.adapters.voice.engines.local.files import voice_files
 from tasktalk.settings import Settings
 from tests.web.browser.visitor import PATIENCE_MS, Visitor
 

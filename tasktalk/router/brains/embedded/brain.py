@@ -11,13 +11,13 @@ from tasktalk import languages, metrics
 from tasktalk.protocol import Awaiting
 from tasktalk.router.brains.embedded.calls import SURE_ACTION, calls_for
 from tasktalk.router.brains.embedded.examples import Examples
+from tasktalk.router.brains.embedded.fixed_answers import fixed_answer
 from tasktalk.router.brains.embedded.hints import hinted_calls
 from tasktalk.router.brains.embedded.language import language_of
-from tasktalk.router.brains.embedded.stock import stock_clause
 from tasktalk.router.brains.embedded.tagger import Clause, Tagger
 from tasktalk.router.brains.embedded.tidying import tidy
 from tasktalk.router.understanding import Context, Understanding
-from tasktalk.sessions.state import Call
+from tasktalk.sessions.state import ExpertCall
 
 NEEDS_NO_SECOND_OPINION = 0.85
 SURE_OF_BOTH = 0.9
@@ -40,7 +40,7 @@ class EmbeddedBrain:
 
     def _understand(self, text: str, awaiting: Awaiting | None) -> Understanding:
         reading = self.tagger.read(text, awaiting)
-        stock = stock_clause(text)
+        stock = fixed_answer(text)
         parts = self._routed(text, [stock] if stock else tidy(reading.clauses))
         calls = calls_for(parts)
         is_off_topic = [call.args for call in calls] == [{"action": "off_topic"}]
@@ -53,7 +53,7 @@ class EmbeddedBrain:
             sure=all(map(_is_sure, parts)),
         )
 
-    def _routed(self, text: str, clauses: Sequence[Clause]) -> list[Clause | Call]:
+    def _routed(self, text: str, clauses: Sequence[Clause]) -> list[Clause | ExpertCall]:
         """The clauses, with a call in place of each that an expert's example fits."""
         parts = [part for clause in clauses for part in self._parts_of(clause)]
         # The tagger may cut a sentence of an unknown kind in two.
@@ -61,10 +61,10 @@ class EmbeddedBrain:
         whole = self.examples.worded_alike(text) if is_cut else None
         return [whole] if whole else parts
 
-    def _parts_of(self, clause: Clause) -> list[Clause | Call]:
+    def _parts_of(self, clause: Clause) -> list[Clause | ExpertCall]:
         return self._cut_by_example(clause.text) or [self._by_example(clause) or clause]
 
-    def _cut_by_example(self, text: str) -> list[Clause | Call]:
+    def _cut_by_example(self, text: str) -> list[Clause | ExpertCall]:
         """The tagger may as well miss the joint beside a request of a kind that it doesn't know."""
         for joint in _JOINT.finditer(text if len(text) <= MAX_SPLIT_CHARS else ""):
             left, right = text[: joint.start()], text[joint.end() :]
@@ -85,7 +85,7 @@ class EmbeddedBrain:
         is_sure = clause.confidence >= SURE_OF_BOTH and bool(clause.spans)
         return clause if is_sure and not more and not _is_fragment(clause) else None
 
-    def _by_example(self, clause: Clause) -> Call | None:
+    def _by_example(self, clause: Clause) -> ExpertCall | None:
         call = self.examples.worded_alike(clause.text)
         is_open = _is_unknown(clause) or clause.confidence < NEEDS_NO_SECOND_OPINION
         return call or (self.examples.meant_alike(clause.text) if is_open else None)
@@ -99,18 +99,18 @@ def _takes_a_verb(clause: Clause) -> bool:
     return any(f"to {title}" in clause.text for title in clause.texts("title"))
 
 
-def _is_fragment(part: Clause | Call) -> bool:
+def _is_fragment(part: Clause | ExpertCall) -> bool:
     return isinstance(part, Clause) and (_is_unknown(part) or part.action == "also")
 
 
-def _is_sure(part: Clause | Call) -> bool:
-    if isinstance(part, Call):
+def _is_sure(part: Clause | ExpertCall) -> bool:
+    if isinstance(part, ExpertCall):
         return not part.unsure
     confidences = [part.confidence, *(span.confidence for span in part.spans)]
     return min(confidences) >= NEEDS_NO_SECOND_OPINION
 
 
-def _reason(part: Clause | Call) -> str:
-    if isinstance(part, Call):
+def _reason(part: Clause | ExpertCall) -> str:
+    if isinstance(part, ExpertCall):
         return f"{part.expert} ({'like' if part.unsure else 'worded as'} an example)"
     return f"{part.action} ({part.confidence:.2f})"

@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 from tasktalk.expertise.references import read_reference
 from tasktalk.protocol import Json
 from tasktalk.router.brains.embedded import choices, delegating
-from tasktalk.router.brains.embedded.stock import is_doubtful_yes, is_half_meant
+from tasktalk.router.brains.embedded.fixed_answers import is_doubtful_yes, is_half_meant
 from tasktalk.router.brains.embedded.tagger import Clause
 from tasktalk.router.brains.embedded.tidying import frame
-from tasktalk.services.list_names import SHOPPING, TO_DO
-from tasktalk.services.words import vocabulary
-from tasktalk.sessions.state import Call
+from tasktalk.services.text.list_names import SHOPPING, TO_DO
+from tasktalk.services.text.stems import vocabulary
+from tasktalk.sessions.state import ExpertCall
 
 SURE_ACTION = 0.6
 
@@ -23,11 +23,11 @@ _JUST_ONE = vocabulary("requests.just_one")
 _LIST = vocabulary("requests.list")
 
 
-def calls_for(readings: Sequence[Clause | Call]) -> list[Call]:
+def calls_for(readings: Sequence[Clause | ExpertCall]) -> list[ExpertCall]:
     """A reading that is already a call belongs to an expert that the tagger was not trained on."""
-    calls: list[Call] = []
+    calls: list[ExpertCall] = []
     for reading in readings:
-        call = reading if isinstance(reading, Call) else _call_for(reading)
+        call = reading if isinstance(reading, ExpertCall) else _call_for(reading)
         if not (calls and _absorb(calls[-1], call)):
             calls.append(call)
     requests = [call for call in calls if not _is_small_talk(call)]
@@ -37,25 +37,25 @@ def calls_for(readings: Sequence[Clause | Call]) -> list[Call]:
     return requests or calls[-1:]
 
 
-def _is_small_talk(call: Call) -> bool:
+def _is_small_talk(call: ExpertCall) -> bool:
     return call.expert == "chat" and call.args["action"] in _SMALL_TALK
 
 
-def _is_an_aside(call: Call) -> bool:
+def _is_an_aside(call: ExpertCall) -> bool:
     """Beside a real request, a change that names nothing ("that's sorted, so…") is only talk."""
     is_a_change = call.expert == "task" and call.args["action"] in _CHANGES
     return is_a_change and call.args.keys() == {"action"}
 
 
-def _call_for(clause: Clause) -> Call:
+def _call_for(clause: Clause) -> ExpertCall:
     expert, args = _TRANSLATORS.get(clause.action, _off_topic)(clause)
     given = {name: value for name, value in args.items() if value}
     doubts = (is_doubtful_yes, is_half_meant, choices.holds_a_guess)
     unsure = clause.confidence < SURE_ACTION or any(doubt(clause) for doubt in doubts)
-    return Call(expert=expert, args=given, unsure=unsure)
+    return ExpertCall(expert=expert, args=given, unsure=unsure)
 
 
-def _absorb(earlier: Call, later: Call) -> bool:
+def _absorb(earlier: ExpertCall, later: ExpertCall) -> bool:
     """Calls that differ only in their items are one call; so is one that is said twice."""
     if (earlier.expert, earlier.unsure) != (later.expert, later.unsure):
         return False

@@ -2,7 +2,7 @@
 
 from tasktalk.router.brains.embedded.tagger import Clause
 from tasktalk.router.brains.embedded.tidying import frame
-from tasktalk.services.words import vocabulary, words_of
+from tasktalk.services.text.stems import vocabulary, words_of
 
 _PRIORITIES = {
     "low": vocabulary("choices.priorities_low"),

@@ -7,8 +7,8 @@ from typing import Any, Self, get_origin
 
 from tasktalk.expertise.turn import Expert
 from tasktalk.protocol import Json
-from tasktalk.services.words import GLUE, stem, vocabulary, words_of
-from tasktalk.sessions.state import Call
+from tasktalk.services.text.stems import GLUE, stem, vocabulary, words_of
+from tasktalk.sessions.state import ExpertCall
 
 _ACTION = re.compile(r"(\w+): ")
 _SLOT = re.compile(r"\[(\w+) ([^\]]+)\]")
@@ -70,7 +70,7 @@ class Example:
         spans = (found.span(group + 1) for group in range(len(self.slots)))
         return [words[keys.count(" ", 0, start) : keys.count(" ", 0, end)] for start, end in spans]
 
-    def call(self, values: list[list[str]], *, unsure: bool = False) -> Call | None:
+    def call(self, values: list[list[str]], *, unsure: bool = False) -> ExpertCall | None:
         fields, args = self.expert.request_model.model_fields, dict(self.fixed)
         for slot, words in zip(self.slots, values, strict=False):
             if not (text := " ".join(words).strip(" .,!?؟۔")):
@@ -81,7 +81,7 @@ class Example:
             self.expert.request_model.model_validate(args)
         except Exception:  # a plug-in's validator may raise anything
             return None
-        return Call(expert=self.expert.name, args=args, unsure=unsure)
+        return ExpertCall(expert=self.expert.name, args=args, unsure=unsure)
 
 
 def words_in(text: str, ends: tuple[int, ...] = (0, -1)) -> list[str]:

@@ -3,8 +3,8 @@
 from tasktalk.expertise.registry import Experts
 from tasktalk.router.brains.embedded.example import Example, key_of, words_in
 from tasktalk.router.brains.embedded.paraphrase import Paraphrases, is_amount
-from tasktalk.services.meaning import Encoder, Vector
-from tasktalk.sessions.state import Call
+from tasktalk.services.text.embeddings import Encoder, Vector
+from tasktalk.sessions.state import ExpertCall
 
 MAX_WORDS = 40
 MIN_SIMILARITY = 0.7
@@ -24,7 +24,7 @@ class Examples:
         self._encoder = encoder
         self._vectors: dict[str, Vector] = {}
 
-    def worded_alike(self, text: str) -> Call | None:
+    def worded_alike(self, text: str) -> ExpertCall | None:
         """The text is an example with other words in its slots, or one that ends before them."""
         words = self._words_to_match(text)
         for example in self._examples:
@@ -35,7 +35,7 @@ class Examples:
                 return call
         return None
 
-    def carried_on(self, first: Call, text: str) -> Call | None:
+    def carried_on(self, first: ExpertCall, text: str) -> ExpertCall | None:
         """After "log 5 minutes of yoga", "10 minutes of piano" leaves the opening words out."""
         for example in self._examples:
             if example.expert.name == first.expert and len(example.slots) > 1:
@@ -44,7 +44,7 @@ class Examples:
                     return example.call(values, unsure=True)
         return None
 
-    def meant_alike(self, text: str) -> Call | None:
+    def meant_alike(self, text: str) -> ExpertCall | None:
         """The text is a paraphrase. Its arguments are a guess, so the call is unsure."""
         words = self._words_to_match(text)
         if not words:

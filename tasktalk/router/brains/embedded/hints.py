@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from tasktalk.router.brains.embedded.calls import calls_for
 from tasktalk.router.brains.embedded.tagger import Tagger
 from tasktalk.router.brains.embedded.tidying import tidy
-from tasktalk.sessions.state import Call
+from tasktalk.sessions.state import ExpertCall
 
 MAX_WORDS = 10
 SURE_WITH_A_HINT = 0.8
@@ -19,7 +19,7 @@ _ACTIONS = ("add", "read", "count", "complete", "update", "delete")
 _NEED_NO_QUESTION = ("add", "read", "count")
 
 
-def hinted_calls(tagger: Tagger, text: str) -> Iterator[Call]:
+def hinted_calls(tagger: Tagger, text: str) -> Iterator[ExpertCall]:
     if len(text.split()) > MAX_WORDS or not text.isascii():
         return
     for hint, kind in _HINTS.items():

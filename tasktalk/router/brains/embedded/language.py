@@ -4,7 +4,7 @@ import re
 
 from tasktalk.protocol import Language
 from tasktalk.router.brains.embedded.tagger import Reading
-from tasktalk.services.words import vocabulary, words_of
+from tasktalk.services.text.stems import vocabulary, words_of
 
 SURE_LANGUAGE = 0.7
 

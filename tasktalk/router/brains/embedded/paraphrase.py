@@ -6,8 +6,8 @@ from typing import Self
 
 from tasktalk import languages
 from tasktalk.router.brains.embedded.example import Example, key_of
-from tasktalk.services.words import GLUE, PLACEHOLDERS, vocabulary, words_of
-from tasktalk.sessions.state import Call
+from tasktalk.services.text.stems import GLUE, PLACEHOLDERS, vocabulary, words_of
+from tasktalk.sessions.state import ExpertCall
 
 
 def _keys(entry: str) -> frozenset[str]:
@@ -93,7 +93,7 @@ class Paraphrases:
         is_bare = bool(self._amounts) and not said.amount and bool(self._runs(said))
         return has_its_verb and not is_bare and _mood(words) == _mood(self.example.wording)
 
-    def call(self, words: list[str]) -> Call | None:
+    def call(self, words: list[str]) -> ExpertCall | None:
         """An amount goes where the example has one, and unknown words into the other slots."""
         said = self._read(words)
         amounts, runs = [said.amount], self._runs(said)[-self._phrases :]

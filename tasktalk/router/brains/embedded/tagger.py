@@ -23,7 +23,7 @@ from tasktalk.router.brains.embedded.labels import (
     Language,
     answer_kinds,
 )
-from tasktalk.router.brains.embedded.words import Word, fold, split_words, trim
+from tasktalk.router.brains.embedded.tokens import Word, fold, split_words, trim
 
 Scores = NDArray[np.float32]
 

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 
 from tasktalk.expertise.references import read_reference
 from tasktalk.router.brains.embedded.tagger import Clause, Span
-from tasktalk.services.words import ARTICLES, GLUE, vocabulary, words_of
+from tasktalk.services.text.stems import ARTICLES, GLUE, vocabulary, words_of
 
 MAX_ERRAND_WORDS = 10
 

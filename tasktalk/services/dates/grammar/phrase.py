@@ -12,14 +12,7 @@ from tasktalk.services.dates.grammar.day_rules import (
     weekdays_in,
 )
 from tasktalk.services.dates.grammar.parts import Cadence, DayWords, Phrase, Role, Sense
-from tasktalk.services.dates.grammar.patterns import (
-    DAY_PART,
-    MONTH,
-    UNIT,
-    WEEKDAY,
-    Cursor,
-    list_of,
-)
+from tasktalk.services.dates.grammar.patterns import DAY_PART, MONTH, UNIT, WEEKDAY, Cursor, list_of
 from tasktalk.services.dates.grammar.time_rules import (
     MINUTES_TO_THE_HOUR,
     PLAIN_CLOCK_RULES,

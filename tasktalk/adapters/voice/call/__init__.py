@@ -1,0 +1,1 @@
+"""One call: admitting it, its connection, and its exchanges with the Router."""

@@ -1,0 +1,1 @@
+"""The speech recognisers and synthesisers, local and cloud."""

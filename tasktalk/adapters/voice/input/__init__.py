@@ -1,0 +1,1 @@
+"""From a microphone to words: detecting speech, ending turns, and judging transcripts."""

@@ -1,0 +1,154 @@
+"""Runs the turn-taking machine on one microphone, and carries out its steps."""
+
+import asyncio
+import logging
+from collections import deque
+from dataclasses import dataclass, replace
+
+from tasktalk import metrics
+from tasktalk.adapters.voice.adapter import VoiceAdapter
+from tasktalk.adapters.voice.audio import Samples
+from tasktalk.adapters.voice.call.dialogue import Dialogue, Proposal
+from tasktalk.adapters.voice.call.transport import Outbox
+from tasktalk.adapters.voice.engines.interfaces import Speech
+from tasktalk.adapters.voice.input.recording import PRE_ROLL_FRAMES, Recording
+from tasktalk.adapters.voice.input.transcripts import words_of
+from tasktalk.adapters.voice.input.turn_detector import State, Step, Timing, TurnDetector, Verdict
+from tasktalk.adapters.voice.input.vad import Frame, VoiceActivityDetector
+from tasktalk.protocol import Utterance
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class _PendingSpeech:
+    """Sound that may turn out to be a turn, and the work being done on it."""
+
+    recording: Recording
+    words: Utterance | None = None
+    proposal: Proposal | None = None
+    considering: asyncio.Task[None] | None = None
+    peeking: asyncio.Task[None] | None = None
+
+    def discard(self) -> None:
+        if self.considering:
+            self.considering.cancel()
+        if self.proposal:
+            self.proposal.discard()
+        self.considering = self.proposal = None
+
+    def close(self) -> None:
+        self.discard()
+        if self.peeking:
+            self.peeking.cancel()
+        self.recording.close()
+
+
+class Listener:
+    def __init__(
+        self, speech: Speech, adapter: VoiceAdapter, dialogue: Dialogue, outbox: Outbox
+    ) -> None:
+        self._recogniser = speech.recogniser
+        self._adapter = adapter
+        self._speaker = adapter.speaker
+        self._dialogue = dialogue
+        self._outbox = outbox
+        self._vad = VoiceActivityDetector(speech.new_detector())
+        self._turns = TurnDetector(Timing())
+        self._pre_roll: deque[Frame] = deque(maxlen=PRE_ROLL_FRAMES)
+        self._turn: _PendingSpeech | None = None
+
+    @property
+    def in_turn(self) -> bool:
+        return self._turns.state is not State.IDLE
+
+    @property
+    def at_rest(self) -> bool:
+        return self._turns.at_rest
+
+    async def hear(self, samples: Samples) -> None:
+        """Takes one frame. Holds the caller back when the audio runs ahead of recognition."""
+        played = self._speaker.playback.in_the_air()
+        frame = self._vad.hear(samples, played, self._adapter.cues.awaiting is not None)
+        self._pre_roll.append(frame)
+        if self._turn:
+            self._turn.recording.add(frame)
+        self._take(self._turns.hear(frame.voiced, over_reply=self._speaker.playing))
+        await self._verdict_if_needed()
+
+    async def finish_turn(self) -> None:
+        self._take(self._turns.finish())
+        await self._verdict_if_needed()
+
+    def close(self) -> None:
+        if self._turn:
+            self._turn.close()
+
+    async def _verdict_if_needed(self) -> None:
+        if self._turns.needs_verdict and self._turn and self._turn.considering:
+            await asyncio.wait([self._turn.considering])
+
+    def _take(self, steps: list[Step]) -> None:
+        for step in steps:
+            match step, self._turn:
+                case Step.BEGIN, _:
+                    self._begin()
+                case Step.PAUSE_REPLY, _:
+                    self._speaker.pause()
+                case Step.RESUME_REPLY, _:
+                    self._speaker.resume()
+                case Step.PEEK, _PendingSpeech() as turn:
+                    turn.peeking = asyncio.create_task(self._peek(turn))
+                case Step.CONSIDER, _PendingSpeech() as turn:
+                    turn.considering = asyncio.create_task(self._consider(turn))
+                case Step.DISCARD, _PendingSpeech() as turn:
+                    turn.discard()
+                case Step.ANSWER, _PendingSpeech(proposal=Proposal() as proposal) as turn:
+                    turn.proposal = None
+                    self._dialogue.answer_spoken(proposal)
+                    self._pre_roll.clear()
+                    self._end(turn)
+                case Step.DISMISS, _PendingSpeech() as turn:
+                    self._end(turn)
+                case Step.SETTLE, _:
+                    self._dialogue.settle()
+
+    def _begin(self) -> None:
+        self._speaker.yield_floor()
+        playback = self._speaker.playback
+        over = playback.text[: playback.heard_chars] if len(playback.in_the_air()) else ""
+        recognition = self._recogniser.begin(self._adapter.cues)
+        self._turn = _PendingSpeech(Recording(recognition, self._pre_roll, over))
+
+    def _end(self, turn: _PendingSpeech) -> None:
+        turn.close()
+        self._turn = None
+        self._speaker.take_floor()
+
+    async def _peek(self, turn: _PendingSpeech) -> None:
+        utterance = await self._recognise(turn)
+        self._take(self._turns.peeked(len(words_of(utterance.text)) if utterance else 0))
+
+    async def _consider(self, turn: _PendingSpeech) -> None:
+        if utterance := await self._recognise(turn):
+            turn.proposal = await self._dialogue.propose(utterance)
+            self._take(self._turns.judge(turn.proposal.verdict, len(words_of(utterance.text))))
+        else:
+            self._take(self._turns.judge(Verdict.NOISE, words=0))
+
+    async def _recognise(self, turn: _PendingSpeech) -> Utterance | None:
+        """The words so far. The first ones to arrive end any reply."""
+        try:
+            with metrics.STAGE_SECONDS.labels("recognise").time():
+                utterance = await self._adapter.transcribe(turn.recording)
+        except Exception:
+            log.exception("Speech could not be recognised")
+            self._outbox.post("error", message="Sorry, I couldn't listen to that just now.")
+        else:
+            if utterance.text:
+                if turn.words is None:
+                    self._dialogue.interrupt()
+                turn.words = utterance
+                return utterance
+        # What came later drowned words that were heard, and may have been "no, don't".
+        return turn.words and replace(turn.words, wav=None, doubtful=True)

@@ -1,0 +1,149 @@
+"""Checks tokens, and issues them for sign-in links and invitations."""
+
+import asyncio
+from contextlib import suppress
+
+from sqlalchemy import and_, bindparam
+from sqlmodel import Session, col, select
+
+from tasktalk import clock
+from tasktalk.errors import Forbidden, Unauthenticated, Unavailable
+from tasktalk.services.accounts import devices, household, invitations, users
+from tasktalk.services.accounts.models import Link, SignedIn
+from tasktalk.services.accounts.tokens import Claims, Tokens
+from tasktalk.settings import OWNER, Settings
+from tasktalk.storage.database import Database
+from tasktalk.storage.tables import DeviceRow, UserRow
+
+NOTE_USE_EVERY_SECS = 5 * 60
+
+# Built once, as every request runs it.
+_IS_ITS_DEVICE = and_(
+    col(DeviceRow.user_id) == UserRow.id, col(DeviceRow.id) == bindparam("device")
+)
+_USER_AND_LAST_USE = (
+    select(UserRow, DeviceRow.last_used_at)
+    .outerjoin(DeviceRow, _IS_ITS_DEVICE)
+    .where(col(UserRow.id) == bindparam("user"))
+)
+
+
+class Accounts:
+    def __init__(self, settings: Settings, database: Database) -> None:
+        self._database = database
+        self.tokens = Tokens(settings)
+        self._noting_use: dict[str, asyncio.Task[None]] = {}
+
+    async def authenticate(self, user_id: str, token: str) -> float:
+        """Gives the token's expiry. A user's first valid token creates the user."""
+        claims = await self.tokens.verify(token)
+        if claims.user_id != user_id:
+            raise Forbidden("error.token_wrong_user")
+        await self._let_in(claims)
+        return claims.expires_at
+
+    async def identify(self, token: str) -> str:
+        """As `authenticate`, where only the token says who is calling. Gives the user's id."""
+        claims = await self.tokens.verify(token)
+        await self._let_in(claims)
+        return claims.user_id
+
+    async def _let_in(self, claims: Claims) -> None:
+        user_id = claims.user_id
+        users.check_id(user_id)
+        user, last_used_at = await self._database.read(lambda session: _look_up(session, claims))
+        if claims.device_id and last_used_at is None:
+            raise Unauthenticated("error.device_signed_out")
+        user = user or await self._database.write(lambda session: _create(session, claims))
+        if claims.is_outside and user.is_local:
+            raise Forbidden("error.outside_token_for_local_user")
+        if claims.is_revoked_by(user.tokens_revoked_at):
+            raise Unauthenticated("error.token_revoked")
+        if claims.device_id and last_used_at and clock.now() - last_used_at > NOTE_USE_EVERY_SECS:
+            self._note_use_later(claims.device_id)
+
+    async def ensure_user(self, user_id: str) -> UserRow:
+        users.check_id(user_id)
+        user = await self._database.read(lambda session: session.get(UserRow, user_id))
+        return user or await self._database.write(lambda session: users.ensure(session, user_id))
+
+    async def check_not_a_name(self, user_id: str) -> None:
+        """For commands, where a member's name in place of their id would start a second account."""
+        users.check_id(user_id)
+        await self._database.read(lambda session: household.check_not_a_name(session, user_id))
+
+    async def issue_token(self, user_id: str) -> str:
+        """For whoever runs the server: it also brings the user into the household."""
+        return self.tokens.sign(await self._admit(user_id))
+
+    async def issue_code(self, user_id: str) -> str:
+        """For whoever runs the server: it also brings the user into the household."""
+        await self._admit(user_id)
+        ticket = await self._database.write(
+            lambda session: devices.offer_sign_in(session, self.tokens, user_id)
+        )
+        return self.tokens.code_for(ticket.id)
+
+    async def revoke_tokens(self, user_id: str) -> None:
+        def revoke(session: Session) -> None:
+            user = session.get_one(UserRow, user_id)
+            user.tokens_revoked_at = users.next_revocation(user)
+            devices.sign_out_all(session, user_id)
+
+        await self.ensure_user(user_id)
+        await self._database.write(revoke)
+
+    async def redeem_code(self, code: str, device_name: str = devices.UNNAMED) -> SignedIn:
+        def redeem(session: Session) -> SignedIn:
+            return self._sign_in(session, devices.use_code(session, code), device_name)
+
+        return await self._database.write(redeem)
+
+    async def invite(self) -> Link:
+        ticket = await self._database.write(
+            lambda session: invitations.create(session, self.tokens, users.ensure(session, OWNER))
+        )
+        return self.tokens.link("invite", ticket)
+
+    async def inviter(self, code: str) -> str | None:
+        return await self._database.read(lambda session: invitations.inviter(session, code))
+
+    async def join(self, code: str, name: str, device_name: str = devices.UNNAMED) -> SignedIn:
+        def accept(session: Session) -> SignedIn:
+            return self._sign_in(session, invitations.accept(session, code, name), device_name)
+
+        return await self._database.write(accept)
+
+    def _sign_in(self, session: Session, user_id: str, device_name: str) -> SignedIn:
+        device_id = devices.add(session, user_id, device_name)
+        user = session.get_one(UserRow, user_id)
+        token = self.tokens.sign(user, device_id)
+        return SignedIn(user_id, token, device_id, account=f"{user.created_at:.3f}")
+
+    async def _admit(self, user_id: str) -> UserRow:
+        if not (user := await self.ensure_user(user_id)).in_household:
+            await self._database.write(lambda session: household.admit(session, user_id))
+        return user
+
+    def _note_use_later(self, device_id: str) -> None:
+        """So that no request waits for the database's writer just to be let in."""
+
+        async def note() -> None:
+            with suppress(Unavailable):
+                await self._database.write(lambda session: devices.note_use(session, device_id))
+
+        if device_id not in self._noting_use:
+            self._noting_use[device_id] = task = asyncio.create_task(note())
+            task.add_done_callback(lambda _: self._noting_use.pop(device_id))
+
+
+def _create(session: Session, claims: Claims) -> UserRow:
+    if claims.is_revoked_by(users.deleted_at(session, claims.user_id)):
+        raise Unauthenticated("error.account_deleted")
+    return users.ensure(session, claims.user_id, is_local=claims.user_id == OWNER)
+
+
+def _look_up(session: Session, claims: Claims) -> tuple[UserRow | None, float | None]:
+    """The token's user, and its device's last use."""
+    claimed = {"user": claims.user_id, "device": claims.device_id or ""}
+    return session.exec(_USER_AND_LAST_USE, params=claimed).first() or (None, None)

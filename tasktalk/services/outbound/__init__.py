@@ -1,0 +1,1 @@
+"""Keeps connections that members ask for away from private networks."""

@@ -1,0 +1,1 @@
+"""Reads and writes tasks and lists, shares them, and undoes changes."""

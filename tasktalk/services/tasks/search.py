@@ -1,0 +1,164 @@
+"""Reads tasks."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import ColumnElement, and_, case, false, func, true
+from sqlmodel import col, select
+
+from tasktalk.errors import NotFound
+from tasktalk.services.dates import Due, Period
+from tasktalk.services.tasks.models import MAX_NOTES_CHARS, Task, parse_due
+from tasktalk.services.transaction.scope import Scope
+from tasktalk.storage.bulk import is_among
+from tasktalk.storage.tables import TaskRow
+
+# A day is stored as its start in the zone where it was set, which may not be the reader's.
+ZONE_SLACK_SECS = 2 * 24 * 3600
+BRIEF_NOTES_CHARS = 200
+READING_ORDER = (col(TaskRow.due_epoch).asc().nulls_last(), col(TaskRow.id))
+
+
+@dataclass(frozen=True)
+class Filter:
+    list_id: int | None = None
+    done: bool | None = False
+    period: Period | None = None
+    """Of the due date; or, among finished tasks, of when they were finished."""
+    priority: str | None = None
+    ids: tuple[int, ...] | None = None
+    stems: tuple[str, ...] = ()
+    """Each begins a word of the title."""
+
+
+def view(scope: Scope, row: TaskRow) -> Task:
+    fields = {name: getattr(row, name) for name in Task.model_fields if name != "list"}
+    return Task(list=scope.lists[row.list_id].name, **fields)
+
+
+def views(scope: Scope, rows: Iterable[TaskRow]) -> list[Task]:
+    return [view(scope, row) for row in rows]
+
+
+def brief_views(scope: Scope, rows: Iterable[TaskRow]) -> list[Task]:
+    """For a reply. If the notes are long in all, each is cut and ends in "…"."""
+    tasks = views(scope, rows)
+    if sum(len(task.notes or "") for task in tasks) > MAX_NOTES_CHARS:
+        for task in tasks:
+            if task.notes and len(task.notes) > BRIEF_NOTES_CHARS:
+                task.notes = f"{task.notes[:BRIEF_NOTES_CHARS]}…"
+    return tasks
+
+
+def due_of(scope: Scope, row: TaskRow) -> Due | None:
+    return parse_due(row.due, scope.zone) if row.due else None
+
+
+def get(scope: Scope, task_id: int) -> TaskRow:
+    if not (found := by_ids(scope, [task_id])):
+        raise NotFound("error.no_such_task")
+    return found[0]
+
+
+def by_ids(scope: Scope, ids: Iterable[int]) -> list[TaskRow]:
+    """In the order given, without those that are gone."""
+    wanted = tuple(ids)
+    if not wanted:
+        return []
+    found = {row.id: row for row in find_rows(scope, Filter(done=None, ids=wanted))}
+    return [found[task_id] for task_id in wanted if task_id in found]
+
+
+def has_id_in(ids: Iterable[int]) -> ColumnElement[bool]:
+    return is_among(col(TaskRow.id), ids)
+
+
+def conditions(scope: Scope, where: Filter) -> list[ColumnElement[bool]]:
+    found = [scope.sees_task()]
+    if where.list_id is not None:
+        found.append(col(TaskRow.list_id) == where.list_id)
+    if where.done is not None:
+        found.append(col(TaskRow.done) == (true() if where.done else false()))
+    if where.priority:
+        found.append(col(TaskRow.priority) == where.priority)
+    if where.ids is not None:
+        found.append(has_id_in(where.ids))
+    found += (col(TaskRow.stems).contains(f" {stem}", autoescape=True) for stem in where.stems)
+    if where.period:
+        found += _within(scope, where.period, found, when_done=bool(where.done))
+    return found
+
+
+def _within(
+    scope: Scope, period: Period, others: list[ColumnElement[bool]], *, when_done: bool
+) -> list[ColumnElement[bool]]:
+    moment, due = col(TaskRow.done_at if when_done else TaskRow.due_epoch), col(TaskRow.due)
+    start, end = (edge.timestamp() if edge else None for edge in (period.start, period.end))
+
+    def between(slack_secs: int) -> ColumnElement[bool]:
+        after = moment >= start - slack_secs if start else moment.is_not(None)
+        return and_(after, moment < end + slack_secs) if end else after
+
+    near = [between(ZONE_SLACK_SECS)]
+    near += [col(TaskRow.repeat).is_not(None)] if period.repeating else []
+    if period.clock is not None or period.weekdays or period.am_or_pm:  # which SQL can't tell
+        rows = scope.session.exec(select(TaskRow.id, moment, due).where(*others, *near))
+        times = {key: at if when_done else text for key, at, text in rows}
+        return [has_id_in(key for key, when in times.items() if period.holds(_read(scope, when)))]
+    if when_done:
+        return [*near, between(0)]
+    first, last = period.days
+    is_a_day = func.length(due) == len("2027-03-05")
+    return [*near, case((is_a_day, due.between(str(first), str(last))), else_=between(0))]
+
+
+def _read(scope: Scope, when: float | str | None) -> Due:
+    if isinstance(when, str):
+        return parse_due(when, scope.zone)
+    return datetime.fromtimestamp(when or 0, scope.zone)
+
+
+def find_rows(
+    scope: Scope, where: Filter, *also: ColumnElement[bool], limit: int | None = None
+) -> list[TaskRow]:
+    """By due date, then in the order added."""
+    query = select(TaskRow).where(*conditions(scope, where), *also).order_by(*READING_ORDER)
+    return list(scope.session.exec(query.limit(limit)))
+
+
+def ordered_ids(scope: Scope, where: Filter) -> list[int]:
+    query = select(TaskRow.id).where(*conditions(scope, where)).order_by(*READING_ORDER)
+    return list(scope.session.exec(query))
+
+
+def count(scope: Scope, where: Filter) -> int:
+    query = select(func.count()).select_from(TaskRow).where(*conditions(scope, where))
+    return scope.session.exec(query).one()
+
+
+def count_and_versions(scope: Scope, where: Filter) -> tuple[int, int]:
+    """Any change to these tasks changes one of the two, as the second sums versions and ids."""
+    total = func.coalesce(func.sum(col(TaskRow.version) + TaskRow.id), 0)
+    size, versions = scope.session.exec(
+        select(func.count(), total).where(*conditions(scope, where))
+    ).one()
+    return size, int(versions)
+
+
+def open_counts(scope: Scope) -> dict[int, int]:
+    """By list id."""
+    list_id: Any = col(TaskRow.list_id)
+    query = select(list_id, func.count()).where(*conditions(scope, Filter())).group_by(list_id)
+    return dict(scope.session.exec(query).all())
+
+
+def newest(scope: Scope, where: Filter, limit: int) -> list[TaskRow]:
+    query = select(TaskRow).where(*conditions(scope, where))
+    return list(scope.session.exec(query.order_by(col(TaskRow.id).desc()).limit(limit)))
+
+
+def page_after(scope: Scope, where: Filter, after_id: int, size: int) -> list[TaskRow]:
+    query = select(TaskRow).where(*conditions(scope, where), col(TaskRow.id) > after_id)
+    return list(scope.session.exec(query.order_by(col(TaskRow.id)).limit(size)))

@@ -1,0 +1,1 @@
+"""Compares words and names, with no database."""

@@ -1,0 +1,95 @@
+"""One user in one transaction. Every query reaches tasks and lists through here."""
+
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from sqlalchemy import ColumnElement, and_, false
+from sqlmodel import Session, col, select
+from tzlocal import get_localzone_name
+
+from tasktalk import clock
+from tasktalk.errors import Unauthenticated
+from tasktalk.services.reminders import digest_time
+from tasktalk.services.transaction import locks
+from tasktalk.services.transaction.journal import Journal
+from tasktalk.storage.tables import ListRow, MemberRow, TaskRow, UserRow
+
+
+class Scope:
+    def __init__(
+        self,
+        session: Session,
+        user_id: str,
+        *,
+        writing: bool = False,
+        timezone: str | None = None,
+        now: datetime | None = None,
+    ) -> None:
+        """Writing locks the user, so that their turns act one at a time across workers."""
+        user = locks.user(session, user_id) if writing else session.get(UserRow, user_id)
+        if user is None:
+            raise Unauthenticated("error.account_gone")
+        stored_zone = ZoneInfo(user.timezone or get_localzone_name() or "UTC")
+        self.zone = ZoneInfo(timezone) if timezone else stored_zone
+        if writing and timezone:
+            user.timezone = timezone
+            if user.digest_at and self.zone != stored_zone:
+                digest_time.follow_move(session, user, stored_zone, self.zone)
+        self.session = session
+        self.user = user
+        self.writing = writing
+        self.now = now.astimezone(self.zone) if now else clock.moment(self.zone)
+        self.journal = Journal(session, user_id)
+        self._lists: dict[int, ListRow] | None = None
+
+    @property
+    def lists(self) -> dict[int, ListRow]:
+        """The lists that the user is a member of. Writing locks them against other members."""
+        # In Python 3.11, `cached_property` would make every thread wait while one waits for a list.
+        if self._lists is None:
+            self._lists = self._read_lists()
+        return self._lists
+
+    def _read_lists(self) -> dict[int, ListRow]:
+        query = (
+            select(ListRow)
+            .join(MemberRow)
+            .where(MemberRow.user_id == self.user.id, col(ListRow.deleted) == false())
+            .order_by(col(ListRow.id))
+        )
+        if self.writing:
+            locks.lists_of(self.session, self.user.id)
+            query = query.with_for_update(of=ListRow, key_share=True)
+        return {row.id: row for row in self.session.exec(query)}
+
+    @property
+    def default_list(self) -> ListRow:
+        mine = (row for row in self.lists.values() if row.owner_id == self.user.id)
+        return next(row for row in mine if row.is_default)
+
+    def sees_task(self) -> ColumnElement[bool]:
+        return and_(col(TaskRow.list_id).in_(self.lists), col(TaskRow.deleted) == false())
+
+    def lock_user(self, user_id: str) -> UserRow | None:
+        """Holds off another user's writes. If one is under way, this write starts over after it."""
+        return locks.user(self.session, user_id)
+
+    def lock_list(self, list_id: int) -> ListRow | None:
+        """For one that the user is about to join."""
+        self.lists  # noqa: B018 - a writer takes its own lists' locks first
+        row = locks.without_waiting(self.session, ListRow, list_id)
+        return row if row and not row.deleted else None
+
+    def of_member(self, user_id: str) -> "Scope":
+        """Locks another user and gives their scope, to check their lists but never to show them."""
+        self.lock_user(user_id)
+        return Scope(self.session, user_id)
+
+    def list_written(self, row: ListRow) -> None:
+        if row.deleted:
+            self.lists.pop(row.id, None)
+        else:
+            self.lists_changed()
+
+    def lists_changed(self) -> None:
+        self._lists = None
