@@ -19,6 +19,26 @@ for name in [name for name in os.environ if name.startswith("TASKTALK_")]:
     del os.environ[name]  # so that no test touches the developer's own data
 
 
+QUICK = ("expertise", "router", "services", "sessions", "stored", "released", "mcp/test_tools")
+SLOW_PARTS = {"server", "postgres", "speech", "llm", "adk"}
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="Only the core, on SQLite, in-process")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--quick"):
+        items[:] = filter(_is_quick, items)
+    # The longest files go first, so that neither core is left working alone at the end.
+    items.sort(key=lambda item: not item.nodeid.startswith(("tests/web/browser", "tests/faults")))
+
+
+def _is_quick(item):
+    is_core = item.nodeid.removeprefix("tests/").startswith(QUICK) and "workers" not in item.nodeid
+    return is_core and SLOW_PARTS.isdisjoint(item.fixturenames) and "postgresql" not in item.name
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     report = yield

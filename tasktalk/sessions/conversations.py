@@ -99,7 +99,7 @@ class Conversation:
             self._scope.session.delete(exchange)
 
     def cut_short(self, heard_chars: int) -> None:
-        """Records how much of the last reply was heard. The rest can't be referred to or agreed to."""
+        """Records how much of the last reply was heard. Only that part can be agreed to."""
         if not (recent := self.recent(1)):
             return
         last, focus, question = recent[0], self.state.focus, self.state.question

@@ -7,8 +7,8 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from tasktalk.errors import BadValue
 from tasktalk.services import dates
-from tasktalk.services.dates.recurrence.rule import InvalidRule
 from tasktalk.services.tasks.models import MAX_LEAD_MINUTES, YEARS
 from tests.support import noise
 from tests.support.effort import cases
@@ -36,7 +36,7 @@ def check_phrase(phrase, now, current):
 
 
 def check_rule(text, now, due):
-    with suppress(InvalidRule):
+    with suppress(BadValue):
         rule = dates.check_repeat(text, due, now)
         assert dates.check_repeat(rule, due, now) == rule
         due = due or dates.first_day(rule, now)

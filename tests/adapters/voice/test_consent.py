@@ -10,7 +10,7 @@ from tasktalk.protocol import Cues
 
 
 @pytest.mark.parametrize(
-    ("text", "confidence", "first_word", "words", "trust"),
+    ("text", "confidence", "first_word", "words", "certainty"),
     [
         ("Go.", 0.9, None, "Go.", Certainty.DOUBTFUL),
         ("Oh, do.", 0.9, None, "Oh, do.", Certainty.DOUBTFUL),

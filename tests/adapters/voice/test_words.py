@@ -34,7 +34,7 @@ def test_repetition() -> None:
 
 
 @pytest.mark.parametrize(
-    ("text", "confidence", "clarity", "question_open", "trust"),
+    ("text", "confidence", "clarity", "question_open", "certainty"),
     [
         ("Achoo!", 0.9, 0.9, False, Certainty.NOISE),
         ("Thank you.", 0.5, 0.6, False, Certainty.NOISE),

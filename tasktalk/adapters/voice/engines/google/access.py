@@ -1,4 +1,4 @@
-"""Connects to one of Google's services. It never searches the machine or network for credentials."""
+"""Connects to one of Google's services. It never goes looking for credentials."""
 
 from pathlib import Path
 from urllib.parse import urlsplit
