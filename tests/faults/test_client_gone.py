@@ -8,7 +8,7 @@ async def test_a_turn_cut_off_mid_stream_happens_once_when_it_is_sent_again(tmp_
         async with client.streaming("rice", request_id="rice") as turn:
             await turn.next("status")
             await until(lambda: script.requests)
-        await until(lambda: not app.router._turns)
+        await until(lambda: not app.router._runs)
         gate.set()
         assert await client.titles() == []
 

@@ -10,13 +10,14 @@ from tasktalk.adapters.voice.call import credential
 from tasktalk.errors import Unavailable
 from tasktalk.services.agents import queries
 from tasktalk.services.jobs import runner
-from tasktalk.storage import database
-from tasktalk.storage.failures import AWAY, UNCONFIRMED
+from tasktalk.storage import database, failures
 from tasktalk.web import events
 from tests.support.api import client_for
 from tests.support.faults import ASK, WHOLE, client_of, news, serving, slow_agent
 from tests.support.postgres import Postgres
 from tests.support.waiting import until
+
+AWAY, UNCONFIRMED = (str(Unavailable(key)) for key in (failures.AWAY, failures.UNCONFIRMED))
 
 
 def refusals_of(monkeypatch, owner, name):

@@ -16,7 +16,7 @@ from tests.support.waiting import PATIENCE_SECS, until
 MODEL = bytes(range(256)) * 64
 FETCH = """
 import sys
-from tasktalk.adapters.voice.local.files import voice_files
+from tasktalk.adapters.voice.engines.local.files import voice_files
 sys.stdout.buffer.write(voice_files("en_US-test-low")[0].read_bytes())
 """
 

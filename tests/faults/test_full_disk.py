@@ -6,12 +6,14 @@ import pytest
 from sqlalchemy import text
 
 from tasktalk.errors import Unavailable
-from tasktalk.storage.failures import FULL
+from tasktalk.storage import failures
 from tasktalk.storage.tables import UserRow
 from tests.support.faults import ASK, QUIET, WHOLE, owners_token, slow_agent
 from tests.support.server import Server
 from tests.support.waiting import until
 from tests.support.wire import Client
+
+FULL = str(Unavailable(failures.FULL))
 
 
 @contextmanager

@@ -10,7 +10,9 @@ import pytest
 from tests.released.surface import facts
 
 
-@pytest.mark.parametrize("release", Path(__file__).parent.glob("*.json"), ids=lambda one: one.stem)
+@pytest.mark.parametrize(
+    "release", sorted(Path(__file__).parent.glob("*.json")), ids=lambda one: one.stem
+)
 def test_every_released_name_route_flag_and_setting_is_still_there(release):
     released = set(json.loads(release.read_text()))
     assert len(released) > 500
