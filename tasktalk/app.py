@@ -32,6 +32,7 @@ from tasktalk.services.jobs.runner import Runner
 from tasktalk.services.links import Links
 from tasktalk.services.reminders.digest import Digest
 from tasktalk.services.reminders.ringing import ImportedReminders, Reminder
+from tasktalk.services.shopping.guessing import AisleGuess
 from tasktalk.services.text.embeddings import Encoder
 from tasktalk.services.transaction.feed_watcher import FeedWatcher
 from tasktalk.services.transaction.rates import Rate
@@ -96,6 +97,7 @@ class App:
         return [
             Reminder(),
             ImportedReminders(),
+            AisleGuess(self.encoder),
             Digest(),
             Planning(self.database, self.vault, brain_endpoint(self.settings)),
             queries.Query(self.database, self.vault),

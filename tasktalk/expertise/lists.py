@@ -3,16 +3,19 @@
 from tasktalk.expertise import which_list
 from tasktalk.expertise.references import points_at_a_list
 from tasktalk.expertise.requests import ListRequest, SharingRequest, TaskRequest
-from tasktalk.expertise.task.models import about
+from tasktalk.expertise.task.adding import check_room
+from tasktalk.expertise.task.models import about, plain
+from tasktalk.expertise.task.selection import without
 from tasktalk.expertise.turn import MAX_ITEMS, ActingTurn, Expert
 from tasktalk.expertise.which_list import ListResult
-from tasktalk.services.tasks import lists, members, search
-from tasktalk.storage.tables import ListRow
+from tasktalk.services.shopping import amounts
+from tasktalk.services.tasks import copying, lists, members, search
+from tasktalk.storage.tables import ListRow, TaskRow
 
 
 class ListExpert(Expert[ListRequest]):
     name = "list"
-    description = "Creates, names, renames, clears and deletes whole lists."
+    description = "Creates, names, renames, copies, resets, clears and deletes whole lists."
     request_model = ListRequest
 
     def act(self, request: ListRequest, turn: ActingTurn) -> None:
@@ -25,6 +28,9 @@ class ListExpert(Expert[ListRequest]):
             "rename": _rename,
             "clear": _clear,
             "delete": _delete,
+            "copy": _copy,
+            "reset": _reset,
+            "add_to": _add_to,
         }
         actions[request.action](request, turn)
 
@@ -32,7 +38,12 @@ class ListExpert(Expert[ListRequest]):
         return request.action == "read"
 
     def is_whole(self, request: ListRequest) -> bool:
-        needed = {"read": True, "rename": request.new_name}
+        needed = {
+            "read": True,
+            "rename": request.new_name,
+            "copy": request.new_name,
+            "add_to": request.to_list,
+        }
         return bool(needed.get(request.action, request.list_name))
 
 
@@ -78,6 +89,55 @@ def _rename(request: ListRequest, turn: ActingTurn) -> None:
         turn.confirm(ListResult(outcome="list.confirm_rename", list_name=name, words=[old_name]))
     lists.rename(turn.scope, row, name)
     _tell(turn, "renamed", row, old_name)
+
+
+def _copy(request: ListRequest, turn: ActingTurn) -> None:
+    row = _named_or_talked_about(request, turn)
+    if not request.new_name:
+        turn.need("new_name", ListResult(outcome="list.ask_name"))
+    if twin := which_list.namesake(turn, request.new_name):
+        turn.stop(ListResult(outcome="list.exists", list_name=twin.name))
+    name = which_list.new_name(turn, request.new_name)
+    if turn.call.unsure:
+        turn.confirm(ListResult(outcome="list.confirm_create", list_name=name))
+    check_room(turn, lists.size(turn.scope, row))
+    _tell(turn, "copied", copying.copy_list(turn.scope, row, name), row.name)
+
+
+def _reset(request: ListRequest, turn: ActingTurn) -> None:
+    row = _named_or_talked_about(request, turn)
+    reopening = TaskRequest(
+        action="reopen", targets=["all"], list_name=row.name, keep=request.keep, is_reset=True
+    )
+    turn.run(reopening.call())
+
+
+def _add_to(request: ListRequest, turn: ActingTurn) -> None:
+    """Ticked or not, without those that are open there already."""
+    scope, source = turn.scope, _named_or_talked_about(request, turn)
+    if not request.to_list:
+        turn.need("to_list", ListResult(outcome="list.ask_to_list", list_name=source.name))
+    if lists.size(scope, source) > turn.items_left:
+        turn.stop(plain("too_many_items", count=MAX_ITEMS))
+    home, rows = which_list.destination(turn, request.to_list), copying.originals(scope, source)
+    rows, _ = without(scope, rows, request.keep)
+    there = copying.open_things(scope, home) if isinstance(home, ListRow) else set()
+    firsts: dict[str, TaskRow] = {}
+    for row in rows:
+        firsts.setdefault(amounts.key_of(row.title), row)
+    new = [row for key, row in firsts.items() if key not in there]
+    if not new:
+        turn.stop(ListResult(outcome="list.nothing_new", list_name=source.name))
+    titles = [row.title for row in new]
+    if question := which_list.shared_guess(turn, request.to_list):
+        turn.confirm(question.model_copy(update={"titles": titles}))
+    if turn.call.unsure:
+        turn.confirm(plain("offer", *titles))
+    check_room(turn, len(new))
+    added = copying.copy_tasks(scope, new, which_list.made(turn, home))
+    turn.talk_about(added, shown=True)
+    turn.focus.list_id = added[0].list_id
+    turn.tell(about(scope, "copied", added))
 
 
 def _clear(request: ListRequest, turn: ActingTurn) -> None:

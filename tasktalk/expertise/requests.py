@@ -7,8 +7,25 @@ from pydantic.json_schema import SkipJsonSchema
 
 from tasktalk.expertise.base import Request, Words
 from tasktalk.protocol import Json
-from tasktalk.services.tasks.models import Priority
+from tasktalk.services.tasks.models import Aisle, Priority
 from tasktalk.sessions.state import ExpertCall
+
+CHANGES = {
+    "when": "rescheduled",
+    "until": "rescheduled",
+    "lead": "lead_set",
+    "priority": "prioritised",
+    "notes": "noted",
+    "new_title": "renamed",
+    "amount": "renamed",
+    "to_list": "moved",
+    "person": "assigned",
+    "rota": "rota_set",
+    "parent": "made_steps",
+    "labels": "labelled",
+    "aisle": "aisle_set",
+}
+"""The fields of a task request that an update applies, and the outcome of each."""
 
 
 class BuiltInRequest(Request):
@@ -42,9 +59,16 @@ class TaskRequest(BuiltInRequest):
         "move",
         "delete",
         "snooze",
+        "skip",
+        "pause",
+        "history",
+        "timer",
+        "time_left",
     ] = Field(
         description="offer: a bare phrase that may or may not be a task; snooze: ring again later; "
-        "reopen: also restores a deleted task or list"
+        "reopen: also restores a deleted task or list; skip: one occurrence of a repeat; "
+        "pause: a repeat, until `when`; history: who did what, and when; "
+        "timer: set one for `when`; time_left: on timers"
     )
     titles: list[Words] = Field([], description="New tasks, one each, without the date")
     targets: list[Words] = Field(
@@ -60,26 +84,59 @@ class TaskRequest(BuiltInRequest):
     new_title: Words = ""
     keep: list[Words] = Field([], description="Tasks to leave out")
     state: Literal["done"] | None = Field(None, description="Only finished tasks")
-    unset: Literal["due", "time", "repeat", "priority", "notes", "lead"] | None = None
-    another: bool = Field(False, description="Add it even if it is there already")
+    person: Words = Field("", description="Whom to give it to, or whose to read: 'Sam', 'me'")
+    rota: list[Words] = Field([], description="Those who take turns, in order")
+    parent: Words = Field("", description="The task that these are steps of")
+    labels: list[Words] = Field([], description="To put on, to read by, or with unset to take off")
+    amount: Words = Field("", description="An item's new amount: 'three', '2 more'")
+    aisle: Aisle | None = Field(None, description="Only if they say where an item is found")
+    until: Words = Field("", description="The last day of an existing repeat")
+    verb: Words = Field("", description="What they say that they did: 'took', 'paid'")
+    unset: (
+        Literal["due", "time", "repeat", "priority", "notes", "lead", "person", "labels", "parent"]
+        | None
+    ) = None
+    another: bool = Field(
+        False, description="Add it even if it is there already, or tick a repeat once more"
+    )
     lacking: SkipJsonSchema[Literal["when", "new_title", "notes", "to_list"]] = "when"
     """What to ask for, if an update names no new value."""
     seen: SkipJsonSchema[list[int]] = []
     """The tasks on earlier pages of a read."""
+    after: SkipJsonSchema[str] = ""
+    """Where the last page of an agenda ended."""
+    is_reset: SkipJsonSchema[bool] = False
+    """What it reopens was really done, and stays in the history."""
+    asked_about: SkipJsonSchema[list[int | str]] = []
+    """The ids of the lists and people that a question about sharing named."""
 
     @property
     def changes_something(self) -> bool:
-        changes = (self.when, self.lead, self.priority, self.notes, self.new_title, self.to_list)
-        return any(changes) or self.unset is not None
+        return bool(self.changes) or self.unset is not None
+
+    @property
+    def changes(self) -> dict[str, str]:
+        """The words for each new value of an update."""
+        given = self.model_dump(include=set(CHANGES), exclude_defaults=True)
+        said = {name: given[name] for name in CHANGES if name in given}
+        if self.unset == "labels":
+            said.pop("labels", None)
+        return {
+            name: ", ".join(one) if isinstance(one, list) else one for name, one in said.items()
+        }
 
 
 class ListRequest(BuiltInRequest):
     expert = "list"
-    action: Literal["create", "read", "rename", "clear", "delete"] = Field(
-        description="read: which lists there are. To read one list, use task."
+    action: Literal["create", "read", "rename", "clear", "delete", "copy", "reset", "add_to"] = (
+        Field(
+            description="read: which lists there are (to read one, use task); reset: untick all; "
+            "add_to: put all of this list's items on `to_list` too"
+        )
     )
     list_name: Words = ""
-    new_name: Words = ""
+    new_name: Words = Field("", description="For rename and copy")
+    to_list: Words = ""
     keep: list[Words] = Field([], description="Tasks to leave when clearing")
     asked_about: SkipJsonSchema[list[int]] = []
     """Of a list too long for a question to name: its size, and the sum of its tasks' versions."""

@@ -5,13 +5,14 @@ from pydantic import BaseModel, Field
 from tasktalk.errors import NotFound
 from tasktalk.mcp.tool import Arguments, Tool, Write, Written
 from tasktalk.services.tasks import edits, lists, search
-from tasktalk.services.tasks.models import ListDetails, ListName, TaskList
+from tasktalk.services.tasks.models import ListDetails, ListKind, ListName, TaskList
 from tasktalk.services.transaction.scope import Scope
 from tasktalk.storage.tables import ListRow
 
 
 class NewList(Write):
     name: ListName
+    kind: ListKind | None = Field(None, description="A shopping list has aisles")
 
 
 class ChosenList(Write):
@@ -47,13 +48,21 @@ def list_lists(scope: Scope, asked: Arguments) -> Lists:
 
 def add_list(scope: Scope, asked: NewList) -> WrittenList:
     """Make an empty list. If there is one of that name already, that is the answer."""
-    return WrittenList(list=edits.add_list(scope, asked.name), request_id=asked.request_id)
+    return WrittenList(
+        list=edits.add_list(scope, asked.name, asked.kind), request_id=asked.request_id
+    )
 
 
 def rename_list(scope: Scope, asked: Renaming) -> WrittenList:
     """Rename a list, for everyone who shares it."""
-    renamed = edits.rename_list(scope, list_named(scope, asked.list).id, asked.new_name)
+    renamed = edits.edit_list(scope, list_named(scope, asked.list).id, asked.new_name)
     return WrittenList(list=renamed, request_id=asked.request_id)
+
+
+def copy_list(scope: Scope, asked: Renaming) -> WrittenList:
+    """Make a new list with the same tasks, all open and undated."""
+    copy = edits.copy_list(scope, list_named(scope, asked.list).id, asked.new_name)
+    return WrittenList(list=copy, request_id=asked.request_id)
 
 
 def delete_list(scope: Scope, asked: ChosenList) -> WrittenList:
@@ -75,5 +84,6 @@ TOOLS = (
     Tool(list_lists),
     Tool(add_list, idempotent=True),
     Tool(rename_list, destructive=True, idempotent=True),
+    Tool(copy_list),
     Tool(delete_list, destructive=True, idempotent=True),
 )

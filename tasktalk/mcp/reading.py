@@ -3,7 +3,7 @@
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
-from sqlalchemy import ColumnElement, and_, or_
+from sqlalchemy import ColumnElement, and_, or_, tuple_
 from sqlmodel import col
 
 from tasktalk.errors import Invalid
@@ -11,7 +11,7 @@ from tasktalk.mcp import timing
 from tasktalk.mcp.lists import list_named
 from tasktalk.mcp.tool import Arguments, TaskId, Tool
 from tasktalk.services.tasks import search
-from tasktalk.services.tasks.models import ListName, Phrase, Priority, Task
+from tasktalk.services.tasks.models import Identifier, Label, ListName, Phrase, Priority, Task
 from tasktalk.services.text.stems import stems_of
 from tasktalk.services.transaction.scope import Scope
 from tasktalk.storage.tables import TaskRow
@@ -33,6 +33,8 @@ class Search(Arguments):
         'or "next week". With status "done", when they were finished.',
     )
     priority: Priority | None = None
+    assignee: Identifier | None = Field(None, description="A member's id, from list_lists")
+    label: Label | None = None
     query: Phrase | None = Field(None, description="Words that must all be in the title")
     limit: int = Field(50, ge=1, le=MAX_PAGE_SIZE)
     cursor: Cursor | None = Field(None, description="The last page's `next`, with the same filters")
@@ -55,15 +57,20 @@ class Page(BaseModel):
 
 
 def list_tasks(scope: Scope, asked: Search) -> Page:
-    """Find the user's tasks and their ids. The soonest due come first, the undated last."""
+    """Find the user's tasks and their ids. The soonest due come first, the undated last.
+
+    A repeat is listed once, at its next due date. For all that falls on a day, use get_agenda.
+    """
     where = search.Filter(
         list_id=list_named(scope, asked.list).id if asked.list else None,
         done=None if asked.status == "all" else asked.status == "done",
         period=timing.period(asked.when, scope.now) if asked.when else None,
         priority=asked.priority,
         stems=_stems(asked.query) if asked.query else (),
+        assignee=asked.assignee,
+        labels=(asked.label,) if asked.label else (),
     )
-    after = [_after(asked.cursor)] if asked.cursor else []
+    after = [_after(scope, asked.cursor)] if asked.cursor else []
     rows = search.find_rows(scope, where, *after, limit=asked.limit + 1)
     shown = rows[: asked.limit]
     return Page(
@@ -96,9 +103,12 @@ def _cursor(row: TaskRow) -> str:
     return f"{'' if row.due_epoch is None else int(row.due_epoch)}_{row.id}"
 
 
-def _after(cursor: str) -> ColumnElement[bool]:
+def _after(scope: Scope, cursor: str) -> ColumnElement[bool]:
     last_due, last_id = cursor.split("_")
-    due, is_newer = col(TaskRow.due_epoch), col(TaskRow.id) > int(last_id)
+    last = scope.session.get(TaskRow, int(last_id))
+    position = search.position_of(last) if last and last.list_id in scope.lists else int(last_id)
+    due = col(TaskRow.due_epoch)
+    is_newer = tuple_(search.POSITION, col(TaskRow.id)) > (position, int(last_id))
     if not last_due:
         return and_(due.is_(None), is_newer)
     return or_(due.is_(None), due > float(last_due), and_(due == float(last_due), is_newer))

@@ -12,10 +12,14 @@ from pydantic import ValidationError
 from starlette.types import Receive, Scope, Send
 
 from tasktalk.errors import Refusal, invalid_fields
-from tasktalk.mcp import lists, reading, restoring, writing
+from tasktalk.mcp import agenda, lists, reading, restoring, writing
 from tasktalk.services.transaction.direct import Direct
 
-TOOLS = {tool.name: tool for group in (reading, writing, lists, restoring) for tool in group.TOOLS}
+TOOLS = {
+    tool.name: tool
+    for group in (reading, agenda, writing, lists, restoring)
+    for tool in group.TOOLS
+}
 VERSION = version("tasktalk")
 INSTRUCTIONS = (
     "One person's tasks, reminders and lists. Find a task's id with list_tasks. Pass dates on in "

@@ -21,7 +21,8 @@ def due_fields(text: str, now: datetime, current: Due | None = None) -> Json:
         examples = '2027-03-05, 2027-03-05T17:00 or "Friday at 5pm"'
         raise Invalid("error.unreadable_due", cause=error, examples=examples) from None
     due = {"due": schedule.due.isoformat() if schedule.due else None}
-    return due | {"repeat": schedule.repeat} if schedule.repeat else due
+    due |= {"repeat": schedule.repeat} if schedule.repeat else {}
+    return due | {"repeat_from": "done"} if schedule.from_done else due
 
 
 def period(text: str, now: datetime) -> Period:

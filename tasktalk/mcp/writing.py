@@ -15,6 +15,7 @@ from tasktalk.services.tasks.models import (
     DETAILS,
     Details,
     Identifier,
+    Links,
     ListName,
     Phrase,
     Rule,
@@ -24,10 +25,10 @@ from tasktalk.services.tasks.models import (
 from tasktalk.services.tasks.undo import Undone
 from tasktalk.services.transaction.scope import Scope
 
-Clearable = list[Literal["due", "repeat", *DETAILS]]  # type: ignore[valid-type]
+Clearable = list[Literal["due", "repeat", *DETAILS, *Links.model_fields]]  # type: ignore[valid-type]
 
 
-class Placing(Write, Details):
+class Placing(Write, Details, Links):
     list: ListName | None = Field(None, description="A list's name. A new name makes the list.")
     due: Phrase | None = Field(
         None,
@@ -50,7 +51,8 @@ class ChosenTask(Write):
 class TaskChange(Placing, ChosenTask):
     title: Title | None = None
     done: bool | None = Field(None, description="false reopens a finished task")
-    clear: Clearable | None = Field(None, max_length=5, description="Fields to empty")
+    after_id: TaskId | None = Field(None, description="Put it after this task. 0: first.")
+    clear: Clearable | None = Field(None, max_length=20, description="Fields to empty")
     version: int | None = Field(None, description="Refuse if the task is no longer at this version")
 
 
@@ -71,9 +73,18 @@ def add_task(scope: Scope, asked: NewTask) -> WrittenTask:
 
 
 def complete_task(scope: Scope, asked: ChosenTask) -> WrittenTask:
-    """Mark a task done. One that repeats stays open, and moves on to its next occurrence."""
+    """Mark a task done. One that repeats stays open, and moves on to its next occurrence.
+
+    Its open steps are completed too. For a repeat, first check that its `due` is the occurrence
+    that was done.
+    """
     task = edits.edit_task(scope, asked.task_id, PlacedFields(done=True))
     return WrittenTask(task=task, request_id=asked.request_id)
+
+
+def skip_task(scope: Scope, asked: ChosenTask) -> WrittenTask:
+    """Pass over the next occurrence of a repeating task, and keep the series."""
+    return WrittenTask(task=edits.skip_task(scope, asked.task_id), request_id=asked.request_id)
 
 
 def update_task(scope: Scope, asked: TaskChange) -> WrittenTask:
@@ -83,6 +94,8 @@ def update_task(scope: Scope, asked: TaskChange) -> WrittenTask:
     "an hour later" works.
     """
     fields = _fields(scope, asked, search.due_of(scope, search.get(scope, asked.task_id)))
+    if asked.after_id == 0:
+        fields["after_id"] = None
     cleared: Json = dict.fromkeys(asked.clear or ())
     if both := fields.keys() & cleared.keys():
         raise Invalid("error.both_set_and_cleared", both=min(both))
@@ -93,7 +106,7 @@ def update_task(scope: Scope, asked: TaskChange) -> WrittenTask:
 
 
 def delete_task(scope: Scope, asked: ChosenTask) -> WrittenTask:
-    """Delete a task that is no longer wanted. For one that was done, use complete_task."""
+    """Delete an unwanted task and its steps. For one that was done, use complete_task."""
     return WrittenTask(task=edits.delete_task(scope, asked.task_id), request_id=asked.request_id)
 
 
@@ -114,6 +127,7 @@ def _fields(scope: Scope, asked: Placing, current: Due | None = None) -> Json:
 TOOLS = (
     Tool(add_task),
     Tool(complete_task),
+    Tool(skip_task),
     Tool(update_task, destructive=True),
     Tool(delete_task, destructive=True, idempotent=True),
     Tool(undo, destructive=True),

@@ -151,9 +151,7 @@ class RouterModel(BaseLlm):
         run = current_run.get()
         if run.acting.done():
             failure = run.acting.exception()
-            yield LlmResponse(
-                content=_said("model", str(failure or run.acting.result().reply.reply))
-            )
+            yield _response(_said("model", str(failure or run.acting.result().reply.reply)))
             return
         said = run.context.said
         llm_request.contents = [
@@ -164,7 +162,15 @@ class RouterModel(BaseLlm):
         llm_request.contents.append(_said("user", said.text, said.wav))
         calls = await run.understand(llm_request)
         parts = [_function_call(place, call) for place, call in enumerate(calls)]
-        yield LlmResponse(content=types.Content(role="model", parts=parts))
+        yield _response(types.Content(role="model", parts=parts))
+
+
+def _response(content: types.Content) -> LlmResponse:
+    """Without a count of tokens, ADK logs a warning on every turn."""
+    no_tokens = types.GenerateContentResponseUsageMetadata(
+        prompt_token_count=0, candidates_token_count=0
+    )
+    return LlmResponse(content=content, usage_metadata=no_tokens)
 
 
 class ExpertTool(BaseTool):

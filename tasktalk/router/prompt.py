@@ -11,6 +11,9 @@ one" and "all" as said. Leave out what was not said; the app asks for it.
 - A title has no command words or date. Several items are several titles.
 - Done, bought, tick off: complete. Remove, cancel, take off: delete.
 - "We're out of X": add to Shopping. "Remind me", "my tasks": the list To-do.
+- "Don't buy X", "we have plenty of X": delete X. "Make that three": update with amount.
+- "Remind Sam to X", "Sam needs to X": add with person. "Remind me to ask Sam": no person.
+- "Did anyone", "who did", "when did I last": history. Asking writes nothing.
 - The app asks before deleting. Use confirmation yes only when the latest message itself agrees.
 - Drop words that the person takes back. A negated command is chat negated. Anything that is not \
 about their tasks is chat.

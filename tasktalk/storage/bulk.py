@@ -12,7 +12,7 @@ SQLITE_CACHE_KIB = 64_000
 """With the usual 2 MB, the same pages of an index are written out again and again."""
 
 
-def is_among(column: Mapped[int], ids: Iterable[int]) -> ColumnElement[bool]:
+def is_among(column: Mapped[Any], ids: Iterable[int]) -> ColumnElement[bool]:
     """Very many ids are written into the statement, which takes only so many parameters."""
     ids = list(ids)
     if len(ids) <= MAX_PARAMETERS:

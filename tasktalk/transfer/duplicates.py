@@ -15,7 +15,18 @@ from tasktalk.transfer.origins import Origin
 
 Columns = Mapping[Any, Any]
 
-_READ = ("origin", "list_id", "title", "due", "due_epoch", "repeat", "priority", "done", "notes")
+_READ = (
+    "origin",
+    "list_id",
+    "title",
+    "due",
+    "due_epoch",
+    "repeat",
+    "priority",
+    "done",
+    "notes",
+    "uid",
+)
 
 
 @dataclass
@@ -27,6 +38,8 @@ class Matches:
     """Held, but changed in the other app since."""
     namesakes: list[int] = field(default_factory=list)
     """Not held, though a task with that id and title was imported."""
+    uids: set[str] = field(default_factory=set)
+    """Of all the user's tasks."""
 
 
 def match(
@@ -34,7 +47,7 @@ def match(
 ) -> Matches:
     query = select(*(col(getattr(TaskRow, name)) for name in _READ)).where(scope.sees_task())
     unclaimed: list[Columns] = list(scope.session.connection().execute(query).mappings())
-    found = Matches()
+    found = Matches(uids={row["uid"] for row in unclaimed})
     if not unclaimed:
         return found
     new = [one.columns | {"list_id": list_ids[one.list_name]} for one in arrivals]

@@ -7,24 +7,36 @@ from typing import cast
 from sqlalchemy import inspect, select
 from sqlmodel import col
 
-from tasktalk.services.tasks.models import details_of, parse_due
+from tasktalk.services.shopping import aisles
+from tasktalk.services.tasks import members
+from tasktalk.services.tasks.models import Aisle, details_of, parse_due
+from tasktalk.services.tasks.search import POSITION
 from tasktalk.services.transaction.scope import Scope
 from tasktalk.storage.tables import TaskRow
-from tasktalk.transfer.records import Item
+from tasktalk.transfer.records import ME, Item
 from tasktalk.transfer.writers import WRITERS, Format
 
 
 def export(scope: Scope, to: Format) -> bytes:
     # Plain rows, a few at a time, since the ORM's objects would take most of the time and memory.
-    query = select(*inspect(TaskRow).columns).where(scope.sees_task()).order_by(col(TaskRow.id))
+    query = (
+        select(*inspect(TaskRow).columns)
+        .where(scope.sees_task())
+        .order_by(POSITION, col(TaskRow.id))
+    )
     found = scope.session.connection().execute(query.execution_options(yield_per=1_000))
     rows = cast(Iterable[TaskRow], found)
-    names = {list_id: row.name for list_id, row in scope.lists.items()}
-    items = [_item(row, names[row.list_id]) for row in rows]
-    return WRITERS[to].write(items, list(names.values()), scope.now).encode()
+    people = {user.id: user.called for user in members.housemates(scope)} | {scope.user.id: ME}
+    chosen = aisles.choices(scope)
+    items = [_item(row, scope.lists[row.list_id].name, people, chosen) for row in rows]
+    kinds = {row.name: row.kind for row in scope.lists.values()}
+    return WRITERS[to].write(items, kinds, scope.now).encode()
 
 
-def _item(row: TaskRow, list_name: str) -> Item:
+def _item(
+    row: TaskRow, list_name: str, people: dict[str, str], chosen: dict[int, dict[str, Aisle]]
+) -> Item:
+    on_its_list = chosen.get(row.list_id)
     return Item(
         title=row.title,
         list_name=list_name,
@@ -35,5 +47,10 @@ def _item(row: TaskRow, list_name: str) -> Item:
         repeat_anchor=parse_due(row.repeat_anchor) if row.repeat_anchor else None,
         timezone=row.timezone,
         **details_of(row),
+        parent=str(row.parent_id) if row.parent_id else None,
+        assignee=people.get(row.assignee or ""),
+        rota=[people[key] for key in row.rota if key in people] if row.rota else None,
+        aisle=on_its_list.get(aisles.item_of(row.title)) if on_its_list else None,
+        uid=row.uid,
         source_id=str(row.id),
     )

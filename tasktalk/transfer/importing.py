@@ -8,6 +8,7 @@ from tasktalk.services.tasks import writes as task_writes
 from tasktalk.services.tasks.models import MAX_LISTS
 from tasktalk.services.text import list_names
 from tasktalk.services.transaction.scope import Scope
+from tasktalk.transfer import settling
 from tasktalk.transfer.duplicates import Matches, match
 from tasktalk.transfer.preparing import Prepared
 from tasktalk.transfer.report import MAX_REMARK_CHARS, ExistingList, Report, Some, brief
@@ -23,7 +24,7 @@ def apply(scope: Scope, prepared: Prepared) -> Report:
     list_ids = {name: _list_id(scope, name) for name in [None, *prepared.lists]}
     matches = match(scope, arrivals, list_ids)
     held = matches.held
-    new = [arrival for place, arrival in enumerate(arrivals) if place not in held]
+    new, remarks = settling.new_tasks(scope, prepared, matches, list_ids)
     homes = Counter(list_ids[arrival.list_name] for arrival in new)
 
     # If all of a list's tasks are here already, it has been renamed or they have been moved.
@@ -38,8 +39,12 @@ def apply(scope: Scope, prepared: Prepared) -> Report:
 
     if scope.writing:
         ids = {name: key for name, key in list_ids.items() if key}
-        ids |= {name: _list_id(scope, name) or lists.create(scope, name).id for name in missing}
-        scope.journal.insert_batch([ids[one.list_name] for one in new], new)
+        for name in missing:
+            kind = prepared.kinds.get(name)
+            ids[name] = _list_id(scope, name) or lists.create(scope, name, kind).id
+        new_homes = [ids[one.list_name] for one in new]
+        scope.journal.insert_batch(new_homes, new)
+        settling.settle_aisles(scope, prepared, new, new_homes)
     titles = [arrival.columns["title"] for arrival in arrivals]
     return Report(
         format=prepared.format,
@@ -48,7 +53,9 @@ def apply(scope: Scope, prepared: Prepared) -> Report:
         skipped=Some.of([titles[place] for place in sorted(held)]),
         new_lists=Some.of(new_lists),
         existing_lists=existing_lists,
-        left_out=Some.of([*_remarks(matches, titles), *prepared.left_out], MAX_REMARK_CHARS),
+        left_out=Some.of(
+            [*_remarks(matches, titles), *remarks, *prepared.left_out], MAX_REMARK_CHARS
+        ),
     )
 
 

@@ -15,12 +15,13 @@ from tasktalk.errors import TooLarge
 from tasktalk.protocol import Json
 from tasktalk.services import dates
 from tasktalk.services.reminders.times import ring_when_added
-from tasktalk.services.tasks import lists
+from tasktalk.services.tasks import lists, schedules
 from tasktalk.services.tasks import writes as task_writes
 from tasktalk.services.tasks.models import (
     MAX_LISTS,
     MAX_NOTES_CHARS,
     MAX_TASKS,
+    ListKind,
     ListName,
     Storable,
     details_of,
@@ -28,6 +29,7 @@ from tasktalk.services.tasks.models import (
 from tasktalk.services.transaction import batches
 from tasktalk.services.transaction.batches import NewTask
 from tasktalk.storage.tables import TaskRow
+from tasktalk.storage.tables.tasks import new_uid
 from tasktalk.transfer import formats
 from tasktalk.transfer.origins import Origin
 from tasktalk.transfer.records import DateOrder, Item
@@ -56,7 +58,10 @@ class Prepared:
     left_out: list[str]
     lists: list[str]
     """In the file's order, with those that are empty."""
+    kinds: dict[str, ListKind]
     arrivals: list[NewTask] = field(default_factory=list)
+    with_names: dict[int, Item] = field(default_factory=dict)
+    """By place, the tasks that name people or an aisle, which only the database can settle."""
 
 
 def check_size(size_bytes: int) -> None:
@@ -74,8 +79,11 @@ def prepare(data: bytes, options: Options, now: datetime, track: Tracker = iter)
     names = [options.list] if options.list else list(dict.fromkeys(named))
     if len(names) > MAX_LISTS:
         raise lists.TooManyLists
-    prepared = Prepared(reading.format, hashlib.sha256(data).hexdigest(), reading.left_out, names)
+    prepared = Prepared(
+        reading.format, hashlib.sha256(data).hexdigest(), reading.left_out, names, reading.kinds
+    )
     is_ours = reading.format == archive.NAME  # a series' last task comes back as it was
+    places = {id(item): place for place, item in enumerate(reading.items)}
     for place, item in enumerate(track(reading.items)):
         local_now = now.astimezone(ZoneInfo(item.timezone)) if item.timezone else now
         checked = item if is_ours else _with_usable_repeat(item, local_now, prepared.left_out)
@@ -84,7 +92,12 @@ def prepare(data: bytes, options: Options, now: datetime, track: Tracker = iter)
         unsaved = cast(TaskRow, SimpleNamespace(**columns, snoozed_until=None, deleted=False))
         ring = ring_when_added(unsaved, clock.now())
         home = options.list or item.list_name
-        prepared.arrivals.append(NewTask(home, columns, batches.digest_of(columns), ring))
+        parent = places.get(id(item.parent))
+        prepared.arrivals.append(
+            NewTask(home, columns, batches.digest_of(columns), ring, place, parent)
+        )
+        if item.assignee or item.rota or item.aisle:
+            prepared.with_names[place] = item
     return prepared
 
 
@@ -107,10 +120,13 @@ def _columns(item: Item, zone: ZoneInfo) -> Json:
     anchor = (item.repeat_anchor or due) if item.repeat else None
     return {
         **task_writes.title_columns(item.title),
-        **task_writes.due_columns(due, zone),
+        **schedules.due_columns(due, zone),
         **details_of(item),
+        "uid": item.uid or new_uid(),
+        "assignee": None,
+        "rota": None,
         "repeat": item.repeat,
-        "repeat_anchor": task_writes.due_columns(anchor, zone)["due"],
+        "repeat_anchor": schedules.due_columns(anchor, zone)["due"],
         "timezone": zone.key,
         "done": item.done,
         "done_at": item.done_at.timestamp() if item.done and item.done_at else None,

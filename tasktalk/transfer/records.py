@@ -6,7 +6,10 @@ from typing import Literal
 
 from tasktalk.errors import Invalid
 from tasktalk.services.dates import Due
-from tasktalk.services.tasks.models import Priority
+from tasktalk.services.tasks.models import Aisle, ListKind, Priority, RepeatFrom
+
+ME = "me"
+"""In a file, whoever exports or imports it."""
 
 DateOrder = Literal["dmy", "mdy"]
 
@@ -17,7 +20,7 @@ class AmbiguousDates(Invalid):
 
 @dataclass(slots=True)
 class Item:
-    """One task. A reader gives only values that fit the limits in `services.models`."""
+    """One task. A reader gives only values that fit the limits in `services.tasks.models`."""
 
     title: str
     list_name: str | None = None
@@ -33,6 +36,16 @@ class Item:
     timezone: str | None = None
     """An IANA name, if the file gives one."""
     lead_minutes: int | None = None
+    labels: list[str] | None = None
+    repeat_from: RepeatFrom | None = None
+    parent: "Item | str | None" = None
+    """The task that it is a step of, or that task's `source_id`."""
+    assignee: str | None = None
+    rota: list[str] | None = None
+    """These two hold members' names, or `ME`."""
+    aisle: Aisle | None = None
+    """Only if a member chose it."""
+    uid: str | None = None
     source_id: str | None = None
     """The task's id where it came from. Two files may use one id for different tasks."""
     source_created: str | None = None
@@ -47,3 +60,5 @@ class Reading:
     """Every list that the file names, empty ones too."""
     left_out: list[str] = field(default_factory=list)
     """Remarks for the person on what was not brought in as it stood."""
+    kinds: dict[str, ListKind] = field(default_factory=dict)
+    """Of those lists whose kind the file gives."""

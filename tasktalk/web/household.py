@@ -12,6 +12,7 @@ from tasktalk.services.reminders import digest
 from tasktalk.services.tasks.models import Member
 from tasktalk.services.transaction import feed
 from tasktalk.services.transaction.scope import Scope
+from tasktalk.storage.tables import UserRow
 from tasktalk.web.caller import Caller, Deletion, Write
 
 routes = APIRouter(tags=["household"])
@@ -25,8 +26,16 @@ class ProfileChange(Write):
     digest_at: TimeOfDay | None = None
 
 
+class NewMember(Write):
+    name: Name
+
+
+class Housemate(Member):
+    signs_in: bool
+
+
 class Household(BaseModel):
-    members: list[Member]
+    members: list[Housemate]
 
 
 class Invitations(BaseModel):
@@ -74,7 +83,17 @@ async def delete_account(caller: Caller) -> Json:
 async def read_household(caller: Caller) -> Household:
     """With the user. It is empty for a user who is not in it."""
     members = await caller.read(household.members)
-    return Household(members=[Member(id=one.id, name=one.called) for one in members])
+    return Household(members=[_housemate(one) for one in members])
+
+
+@routes.post("/household", status_code=201, response_model=Housemate)
+async def add_member(body: NewMember, caller: Caller) -> Json:
+    """For the owner only. The member has no sign-in, and can have tasks assigned to them."""
+    return await caller.write(
+        body,
+        lambda scope: _housemate(household.add_without_sign_in(scope, body.name)),
+        undoable=False,
+    )
 
 
 @routes.delete("/household/{member_id}", response_model=Deleted)
@@ -115,3 +134,7 @@ async def withdraw_invitation(invitation_id: str, body: Deletion, caller: Caller
         return invitations.withdraw(scope.session, scope.user, invitation_id)
 
     return await caller.write(body, withdraw, undoable=False)
+
+
+def _housemate(user: UserRow) -> Housemate:
+    return Housemate(id=user.id, name=user.called, signs_in=user.signs_in)

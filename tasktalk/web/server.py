@@ -15,6 +15,7 @@ from tasktalk.app import App
 from tasktalk.logs import configure_logging
 from tasktalk.settings import load_settings
 from tasktalk.web import (
+    agenda,
     agents,
     chat,
     conversations,
@@ -42,6 +43,7 @@ from tasktalk.web.stopping import before_stopping
 from tasktalk.web.voice import voice_routes
 
 USERS_ROUTES = (
+    agenda.routes,
     agents.routes,
     chat.routes,
     conversations.routes,

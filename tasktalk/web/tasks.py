@@ -35,6 +35,10 @@ class TaskEdit(PlacedFields, Write):
     version: int | None = None
 
 
+class Skip(Write):
+    version: int | None = None
+
+
 class Snooze(Write):
     minutes: int = Field(10, ge=1, le=MAX_SNOOZE_MINUTES)
 
@@ -46,14 +50,15 @@ async def read_tasks(
     cursor: Annotated[str, Query(pattern=f"^[0-9]{{0,{MAX_ID_DIGITS}}}$")] = "",
     list_id: int | None = None,
 ) -> TaskPage:
-    """In the order added. Pass `next` as the `cursor` until it is null."""
+    """Pages follow the order added, and each is in manual order. Pass `next` as the `cursor`."""
 
     def page(scope: Scope) -> TaskPage:
         home = None if list_id is None else lists.get(scope, list_id).id
         where = search.Filter(home, done=None if status == "all" else status == "done")
         rows = search.page_after(scope, where, int(cursor or 0), PAGE_SIZE + 1)
         following = str(rows[PAGE_SIZE - 1].id) if rows[PAGE_SIZE:] else None
-        return TaskPage(tasks=search.views(scope, rows[:PAGE_SIZE]), next=following)
+        arranged = sorted(rows[:PAGE_SIZE], key=search.position_of)
+        return TaskPage(tasks=search.views(scope, arranged), next=following)
 
     return await caller.read(page)
 
@@ -77,6 +82,13 @@ async def edit_task(task_id: str, body: TaskEdit, caller: Caller) -> Json:
     """Changes only the fields sent. A stale `version` is 409."""
     key = parse_id(task_id, "task")
     return await caller.write(body, lambda scope: edits.edit_task(scope, key, body, body.version))
+
+
+@routes.post("/tasks/{task_id}/skip", response_model=Task)
+async def skip_task(task_id: str, caller: Caller, body: Skip | None = None) -> Json:
+    """A repeat goes to its next occurrence, undone."""
+    key, asked = parse_id(task_id, "task"), body or Skip()
+    return await caller.write(asked, lambda scope: edits.skip_task(scope, key, asked.version))
 
 
 @routes.post("/tasks/{task_id}/snooze", response_model=Task)

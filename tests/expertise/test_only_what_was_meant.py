@@ -142,10 +142,10 @@ async def test_an_unreadable_day_does_not_widen_all(ann):
 
 
 async def test_more_goes_on_after_a_task_is_ticked_off(ann):
-    await ann.has(*(f"seed packet {number}" for number in range(14)))
+    await ann.has(*(f"seed packet {number}" for number in range(62)))
     await ann.means(task("read"))
     await ann.means(complete("the first one"))
-    assert titles(await ann.means(chat("more"))) == ["seed packet 12", "seed packet 13"]
+    assert titles(await ann.means(chat("more"))) == ["seed packet 60", "seed packet 61"]
 
 
 async def test_a_change_to_too_many_takes_the_first_500_and_says_so(ann):

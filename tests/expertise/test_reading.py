@@ -41,7 +41,7 @@ async def test_places_count_in_what_was_last_seen(ann):
 
 
 async def test_more_goes_through_a_long_list_once(ann):
-    await ann.has(*(chores := [f"chore {number}" for number in range(45)]))
+    await ann.has(*(chores := [f"chore {number}" for number in range(145)]))
     pages = [await ann.means(task("read"))]
     while "task.more" in outcomes(pages[-1]):
         pages.append(await ann.means(chat("more")))

@@ -13,7 +13,14 @@ async def test_tools_carry_their_hints_and_take_no_user(app):
     async with tools_for(app) as call:
         tools = (await call.client.list_tools()).tools
     reading = {tool.name for tool in tools if tool.annotations.read_only_hint}
-    assert reading == {"list_tasks", "get_task", "list_lists", "list_deleted"}
+    assert reading == {
+        "list_tasks",
+        "get_task",
+        "list_lists",
+        "list_deleted",
+        "get_agenda",
+        "get_history",
+    }
     destructive = {tool.name for tool in tools if tool.annotations.destructive_hint}
     assert destructive == {"update_task", "delete_task", "rename_list", "delete_list", "undo"}
     idempotent = {tool.name for tool in tools if tool.annotations.idempotent_hint}

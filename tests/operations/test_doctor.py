@@ -2,7 +2,7 @@ import asyncio
 import shutil
 import sqlite3
 from contextlib import closing
-from importlib.metadata import EntryPoint
+from importlib.metadata import EntryPoint, EntryPoints
 
 import pytest
 
@@ -32,7 +32,7 @@ def test_a_sound_installation_is_left_as_it_is(run, tmp_path, database_url):
     run("token", "ann", database_url=database_url or "")
     before = {file: file.read_bytes() for file in (tmp_path / "data").iterdir()}
     code, output = run("doctor")
-    assert (code, "in format 0001, this release's" in output) == (0, True)
+    assert (code, "in format 0002, this release's" in output) == (0, True)
     assert {file: file.read_bytes() for file in (tmp_path / "data").iterdir()} == before
 
 
@@ -54,7 +54,7 @@ def test_a_full_disk_a_cut_secret_a_newer_database_and_a_broken_plug_in(run, tmp
     full = shutil.disk_usage(tmp_path)._replace(free=0)
     monkeypatch.setattr(shutil, "disk_usage", lambda _: full)
     broken = EntryPoint("pigeon", "no_such_module:Pigeon", "tasktalk.channels")
-    monkeypatch.setattr(discovery, "BUILT_IN", (*discovery.BUILT_IN, broken))
+    monkeypatch.setattr(discovery, "entry_points", lambda: EntryPoints([broken]))
     code, output = run("doctor")
     cures = ("Free some space", "Restore it", "Upgrade TaskTalk", "uninstall its package")
     assert [cure in one for cure, one in zip(cures, problems(output), strict=True)] == [True] * 4

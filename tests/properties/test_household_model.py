@@ -163,7 +163,7 @@ class Household(RuleBasedStateMachine):
         home = self.a_list(user, number, to_do=False)
         self.attempt(
             user,
-            lambda s: edits.rename_list(s, home, name),
+            lambda s: edits.edit_list(s, home, name),
             lambda world, _: world.rename_list(user, home, name),
         )
 

@@ -52,6 +52,8 @@ def sample(outcome: str, size: int) -> Json:
     """A result with every field that a template may need."""
     names = [f"thing {letter}" for letter in string.ascii_lowercase[:size]]
     details = {"due": "2027-03-04T17:30", "repeat": "FREQ=DAILY", "priority": "high"}
+    details |= {"assignee": "sam", "rota": ["sam", "ann"], "labels": ["home"], "aisle": "dairy"}
+    done = {"by": "sam", "at": "2027-03-02T08:00:00+05:00", "what": "done"}
     return about(
         outcome,
         *(task(name, notes="Ring first. Then knock!", **details) for name in names),
@@ -60,6 +62,11 @@ def sample(outcome: str, size: int) -> Json:
         lists=[{"id": int(ID), "name": name} for name in names],
         open_counts=[2] * size,
         titles=names,
+        people=[{"id": "sam", "name": "Sam"}],
+        giver={"id": "sam", "name": "Sam"},
+        period={"first": "2027-03-04", "last": "2027-03-07"},
+        occurrence="2027-03-03T17:30",
+        entries=[{"task_id": int(ID), "title": name, **done} for name in names],
     )
 
 

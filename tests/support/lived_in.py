@@ -60,6 +60,7 @@ async def _keep_lists(ann, sam):
     await ann.has("bins", notes="The green one 🗑", priority="high", **timing)
     await ann.has("rent", due=due.date().isoformat())
     await ann.has("milk", "دودھ پتی", on="Shopping")
+    await ann.has("tofu", on="Shopping", aisle="frozen", labels=["vegan"], assignee=ann.id)
     await ann.has("tent", on="Camping")
     await sam.has("stove", on="Camping")
     await share(ann, "Shopping", sam)

@@ -127,7 +127,7 @@ async def test_a_repeat_that_has_ended_goes_into_the_notes_and_the_report(person
 @pytest.mark.parametrize("dry_run", [True, False])
 @pytest.mark.parametrize(
     ("limit", "cause"),
-    [("services.tasks.MAX_TASKS", "tasks"), ("transfer.importing.MAX_LISTS", "lists")],
+    [("services.tasks.writes.MAX_TASKS", "tasks"), ("transfer.importing.MAX_LISTS", "lists")],
 )
 async def test_past_a_users_limit_nothing_is_stored(person, monkeypatch, limit, cause, dry_run):
     await person.has("old", on="Work")

@@ -1,25 +1,45 @@
 """The task expert."""
 
 from tasktalk.expertise.requests import TaskRequest
-from tasktalk.expertise.task import adding, changing, reading, reminding
+from tasktalk.expertise.task import (
+    adding,
+    changing,
+    history,
+    reading,
+    reminding,
+    repeats,
+    timers,
+    updating,
+)
 from tasktalk.expertise.turn import ActingTurn, Expert
 
-_READS = {"read": reading.read, "count": reading.count, "progress": reading.progress}
+_READS = {
+    "read": reading.read,
+    "count": reading.count,
+    "progress": reading.progress,
+    "history": history.read,
+    "time_left": timers.time_left,
+}
 _WRITES = {
     "add": adding.add,
     "offer": adding.add,
     "complete": changing.complete,
     "reopen": changing.reopen,
-    "update": changing.update,
-    "move": changing.update,
+    "update": updating.update,
+    "move": updating.update,
     "delete": changing.delete,
     "snooze": reminding.snooze,
+    "skip": repeats.skip,
+    "pause": repeats.pause,
+    "timer": timers.start,
 }
 
 
 class TaskExpert(Expert[TaskRequest]):
     name = "task"
-    description = "Adds, reads, completes, changes and deletes tasks, reminders and list items."
+    description = (
+        "Adds, reads, completes, changes and deletes tasks, reminders, timers and list items."
+    )
     request_model = TaskRequest
 
     def act(self, request: TaskRequest, turn: ActingTurn) -> None:
@@ -40,6 +60,8 @@ class TaskExpert(Expert[TaskRequest]):
         match request.action:
             case "add":
                 return bool(request.titles)
+            case "timer" | "pause":
+                return bool(request.when or request.until)
             case "offer":
                 return False
             case "update" | "move":

@@ -48,6 +48,7 @@ def warn_if_unreachable(turn: ActingTurn) -> None:
     if user.told_unreachable or not turn.scope.journal.wrote:
         return
     rows = search.by_ids(turn.scope, turn.focus.task_ids)
+    rows = [row for row in rows if row.assignee in (None, user.id)]
     if any(times.first_ring(row, now) for row in rows) and not is_reachable(turn.scope):
         user.told_unreachable = True
         turn.tell(plain("unreachable"))

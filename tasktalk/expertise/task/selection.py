@@ -3,18 +3,21 @@
 from dataclasses import dataclass, field, replace
 from typing import NoReturn
 
+from tasktalk.errors import Invalid
 from tasktalk.expertise import which_list
 from tasktalk.expertise.references import Reference, read_reference
 from tasktalk.expertise.requests import TaskRequest
-from tasktalk.expertise.task import timing
+from tasktalk.expertise.task import people, timing, titles
 from tasktalk.expertise.task.models import about, plain
 from tasktalk.expertise.turn import MAX_ITEMS, ActingTurn
-from tasktalk.services.tasks import matching, search
+from tasktalk.services.tasks import matching, search, steps
 from tasktalk.services.tasks.search import Filter
+from tasktalk.services.text.stems import stems_of
 from tasktalk.services.transaction.scope import Scope
 from tasktalk.storage.tables import TaskRow
 
 MAX_OPTIONS = 8
+_OF_REPEATS = ("skip", "pause")
 
 
 @dataclass
@@ -58,6 +61,16 @@ def select(request: TaskRequest, turn: ActingTurn) -> Selection:
     return selection
 
 
+def one_task(turn: ActingTurn, argument: str, words: str) -> TaskRow:
+    """The task that another argument names, such as a step's parent."""
+    if read_reference(words).kind != "words" and not (turn.focus.task_ids or turn.focus.shown_ids):
+        turn.need(argument, plain("ask_target"))
+    selection = _Selector(TaskRequest(action="update", targets=[words]), turn).select()
+    if len(selection.rows) != 1:
+        turn.stop(plain("no_match", words))
+    return selection.rows[0]
+
+
 def among(scope: Scope, rows: list[TaskRow], phrase: str) -> list[TaskRow]:
     """Those of `rows` that the phrase surely means."""
     reference = read_reference(phrase)
@@ -87,13 +100,16 @@ class _Selector:
         home = which_list.existing(turn, request.list_name) if request.list_name else None
         if home:
             turn.focus.list_id = home.id
+        is_an_update = request.action in ("update", "move")
         self._where = Filter(
             list_id=home.id if home else None,
             done=request.action == "reopen" or request.state == "done",
             period=timing.period(request, turn),
-            priority=None if request.action in ("update", "move") else request.priority,
+            priority=None if is_an_update else request.priority,
+            labels=() if is_an_update else tuple(titles.checked_labels(turn, request.labels)),
         )
-        self._is_filtered = bool(self._where.period or self._where.priority or request.state)
+        where = self._where
+        self._is_filtered = bool(where.period or where.priority or where.labels or request.state)
 
     def select(self) -> Selection:
         found: dict[int, TaskRow] = {}
@@ -132,6 +148,11 @@ class _Selector:
             where = replace(where, list_id=where.list_id or which_list.my_list(self._turn).id)
             if self._request.action == "delete":
                 where = replace(where, done=None)
+        elif self._request.state and not where.period:  # "clear the ticked ones"
+            home = which_list.talked_about(self._turn)
+            where = replace(where, list_id=where.list_id or (home.id if home else None))
+        if self._request.action not in ("update", "move"):
+            where = replace(where, assignee=people.one(self._request, self._turn))
         rows = search.find_rows(self._scope, where, limit=2 * MAX_ITEMS)
         if where.period and where.period.upcoming and not self._request.targets:
             rows = rows[:1]
@@ -179,9 +200,19 @@ class _Selector:
         self._selection.ask_first |= found.weak
         if not found.rows:
             self.unmatched.append(phrase)
-        if len(found.rows) > 1 and not reference.every:
-            self._choose(phrase, found.rows)
-        return found.rows
+        rows = found.rows if reference.every else self._likeliest(found.rows)
+        return self._choose(phrase, rows) if len(rows) > 1 and not reference.every else rows
+
+    def _likeliest(self, rows: list[TaskRow]) -> list[TaskRow]:
+        """Those on the list being talked about, then those that fit the verb or the action."""
+        verb, needs_a_repeat = stems_of(self._request.verb)[:1], self._request.action in _OF_REPEATS
+        for fits in (
+            lambda row: row.list_id == self._turn.focus.list_id,
+            lambda row: verb and not row.done and row.stems.split()[:1] == verb,
+            lambda row: needs_a_repeat and row.repeat,
+        ):
+            rows = [*filter(fits, rows)] or rows
+        return rows
 
     def _best_match(self, reference: Reference) -> matching.Match:
         """A sure match outside the period, or in the other state, beats a weak one inside."""
@@ -216,3 +247,15 @@ class _Selector:
 
 def _at(rows: list[TaskRow], places: tuple[int, ...]) -> list[TaskRow]:
     return [rows[place] for place in places if -len(rows) <= place < len(rows)]
+
+
+def check_parent(turn: ActingTurn, parent: TaskRow, rows: list[TaskRow], new: int = 0) -> None:
+    """Ends the call unless these tasks, or that many new ones, may be its steps."""
+    try:
+        for row in rows:
+            steps.check_parent(turn.scope, parent.id, parent.list_id, row)
+        if new or len(rows) > 1:
+            count = new + len(rows) + len(steps.below(turn.scope, rows))
+            steps.check_parent(turn.scope, parent.id, parent.list_id, count=count)
+    except Invalid as refusal:
+        turn.stop(plain(refusal.key.removeprefix("error."), count=refusal.values.get("limit", 0)))

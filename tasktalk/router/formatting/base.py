@@ -10,7 +10,8 @@ from typing import ClassVar, TypeVar, get_args
 from tasktalk.expertise.registry import Experts
 from tasktalk.protocol import Json, Language
 from tasktalk.router.formatting.catalogue import Catalogue
-from tasktalk.router.formatting.when import say_due, say_lead, say_repeat
+from tasktalk.router.formatting.when import say_due, say_lead, say_length, say_repeat, say_span
+from tasktalk.services.dates import Due
 from tasktalk.services.tasks.models import parse_due
 
 T = TypeVar("T")
@@ -93,13 +94,24 @@ class Blanks(Mapping[str, object]):
             "schedule": lambda: self.schedule(self.tasks[0]) or self.words.say("words.no_date"),
             "priority": lambda: self.words.say(f"priority.{self.tasks[0]['priority']}"),
             "notes": lambda: self.formatter.plain(shorten(self.tasks[0]["notes"], MAX_QUOTE_CHARS)),
+            "and_more": self._and_more,
+            "owned": lambda: self._series(self.tasks, self._with_owner),
+            "assignee": lambda: self.person(self.tasks[0]["assignee"]),
+            "rota": lambda: self._series(self.tasks[0]["rota"], self.person),
+            "labels": lambda: self._series(self.tasks[0]["labels"], self.formatter.plain),
+            "aisle": lambda: self.words.say(f"aisle.{self.tasks[0]['aisle']}"),
+            "giver": lambda: self.formatter.plain(self.result["giver"]["name"]),
+            "left": self._time_left,
+            "span": self._span,
+            "for_occurrence": self._occurrence,
+            "deeds": lambda: self._series(self.result["entries"], self.deed),
             "quoted": lambda: self.formatter.quote(self.result["answer"]),
             "list": lambda: name(self.result["list_name"]),
             "lists": lambda: self._series(self.result["lists"], lambda entry: name(entry["name"])),
             "words": lambda: self._series(self.result["words"], name),
             **self.formatter.blocks(self),
         }
-        if key not in self.result or key in ("tasks", "lists", "words"):
+        if key not in self.result or key in ("tasks", "lists", "words", "giver"):
             return phrases[key]()
         value = self.result[key]
         if isinstance(value, list):
@@ -113,12 +125,13 @@ class Blanks(Mapping[str, object]):
         return len(self.result)
 
     def schedule(self, task: Json, *, brief: bool = False) -> str:
-        parts = []
-        if task["due"]:
-            due = parse_due(task["due"], self.now.tzinfo)
-            parts.append(say_due(self.words, due, self.now.date(), brief=brief))
+        due = self._due(task["due"])
+        parts = [say_due(self.words, due, self.now.date(), brief=brief)] if due else []
         if task["repeat"]:
-            parts.append(say_repeat(self.words, task["repeat"], self.now.tzinfo))
+            minute = due.minute if isinstance(due, datetime) else 0
+            every = say_repeat(self.words, task["repeat"], self.now.tzinfo, minute)
+            is_counted = task.get("repeat_from") == "done"
+            parts.append(self.words.say("repeat.from_done", every=every) if is_counted else every)
         if task["due"] and (minutes := task.get("lead_minutes")):
             parts.append(say_lead(self.words, minutes))
         return self.words.commas(parts)
@@ -129,7 +142,66 @@ class Blanks(Mapping[str, object]):
             found.append(schedule if brief else self.words.say("words.due", schedule=schedule))
         if task["priority"]:
             found.append(self.words.say(f"priority.{task['priority']}"))
+        found += self.owner(task)
+        if task.get("rota") and not brief:
+            found.append(
+                self.words.say("words.in_turns", rota=self._series(task["rota"], self.person))
+            )
+        if task.get("labels"):
+            labels = self._series(task["labels"], self.formatter.plain)
+            found.append(self.words.say("words.labelled", labels=labels))
         return found
+
+    def owner(self, task: Json) -> list[str]:
+        """Says "for Sam" if the task is someone else's."""
+        name = self._names.get(task.get("assignee") or "")
+        return [self.words.say("words.for_person", person=name)] if name else []
+
+    def person(self, user_id: str | None) -> str:
+        return self._names.get(user_id or "") or self.words.say(
+            "words.you" if user_id else "words.someone"
+        )
+
+    def deed(self, entry: Json) -> str:
+        at = datetime.fromisoformat(entry["at"]).astimezone(self.now.tzinfo)
+        return self.words.say(
+            f"deed.{entry['what']}",
+            title=self.formatter.name(entry["title"]),
+            person=self.person(entry["by"]),
+            when=say_due(self.words, at, self.now.date(), brief=True),
+        )
+
+    @property
+    def _names(self) -> dict[str, str]:
+        people = self.result.get("people", [])
+        return {one["id"]: self.formatter.plain(one["name"]) for one in people}
+
+    def _due(self, text: str | None) -> Due | None:
+        return parse_due(text, self.now.tzinfo) if text else None
+
+    def _span(self) -> str:
+        span = self.result.get("period", {})
+        first, last = self._due(span.get("first")), self._due(span.get("last"))
+        return say_span(self.words, first, last, self.now.date())
+
+    def _occurrence(self) -> str:
+        if (due := self._due(self.result.get("occurrence"))) is None:
+            return ""
+        when = say_due(self.words, due, self.now.date(), brief=True)
+        return self.words.say("words.for_occurrence", when=when)
+
+    def _and_more(self) -> str:
+        """For a result that holds only the first page of what it is about."""
+        left = self.result.get("unlisted", 0)
+        return self.words.say("words.and_more", count=left) if left else ""
+
+    def _time_left(self) -> str:
+        due = self._due(self.tasks[0]["due"])
+        left = due.timestamp() - self.now.timestamp() if isinstance(due, datetime) else 0
+        return say_length(self.words, left)
+
+    def _with_owner(self, task: Json) -> str:
+        return " ".join([self.formatter.name(task["title"]), *self.owner(task)])
 
     def _with_details(self, task: Json, *, placed: bool = False) -> str:
         details = self.details(task, brief=True)

@@ -1,7 +1,9 @@
 """Replies for the eye: Markdown, with check boxes and tables."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import groupby
+from operator import itemgetter
 
 from tasktalk.printable import printable
 from tasktalk.protocol import Json
@@ -14,7 +16,7 @@ _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
 
 class TextFormatter(Formatter):
     style = "text"
-    page_size = 12
+    page_size = 60
 
     def join(self, statements: list[str], questions: list[str], words: Catalogue) -> str:
         return "\n\n".join([*statements, *questions])
@@ -32,7 +34,10 @@ class TextFormatter(Formatter):
 
     def blocks(self, blanks: Blanks) -> Mapping[str, Callable[[], str]]:
         return {
-            "checklist": lambda: "\n".join(self._item(blanks, task) for task in blanks.tasks),
+            "checklist": lambda: self._checklist(blanks),
+            "deed_list": lambda: "\n".join(
+                f"- {blanks.deed(one)}" for one in blanks.result["entries"]
+            ),
             "agents": lambda: self._agents(blanks.result),
             "numbered": lambda: self._numbered(blanks),
             "table": lambda: self._table(blanks),
@@ -47,8 +52,26 @@ class TextFormatter(Formatter):
     def _title(self, task: Json) -> str:
         return self.plain(shorten(task["title"], MAX_NAME_CHARS))
 
-    def _item(self, blanks: Blanks, task: Json) -> str:
-        return f"- [{'x' if task['done'] else ' '}] {self._line(blanks, task)}"
+    def _checklist(self, blanks: Blanks) -> str:
+        if not blanks.result.get("by_aisle"):
+            return self._items(blanks, blanks.tasks)
+        return "\n\n".join(
+            f"**{blanks.words.say(f'aisle.{aisle}')}**\n\n{self._items(blanks, tasks)}"
+            for aisle, tasks in groupby(blanks.tasks, itemgetter("aisle"))
+        )
+
+    def _items(self, blanks: Blanks, tasks: Iterable[Json]) -> str:
+        """A step is indented if it comes under its parent."""
+        above: list[int | None] = []
+        lines = []
+        for task in tasks:
+            parent_id = task.get("parent_id")
+            depth = above.index(parent_id) + 1 if parent_id and parent_id in above else 0
+            above[depth:] = [task.get("id")]
+            lines.append(
+                f"{'  ' * depth}- [{'x' if task['done'] else ' '}] {self._line(blanks, task)}"
+            )
+        return "\n".join(lines)
 
     def _numbered(self, blanks: Blanks) -> str:
         numbered = enumerate(blanks.tasks, start=1)
@@ -60,7 +83,11 @@ class TextFormatter(Formatter):
 
     def _table(self, blanks: Blanks) -> str:
         rows = [
-            (self._title(task), blanks.schedule(task, brief=True), self.plain(task["list"]))
+            (
+                " · ".join([self._title(task), *blanks.owner(task)]),
+                blanks.schedule(task, brief=True),
+                self.plain(task["list"]),
+            )
             for task in blanks.tasks
         ]
         return _table(blanks.words.template("words.task_columns"), rows)

@@ -6,15 +6,17 @@ from tasktalk.expertise import which_person
 from tasktalk.expertise.confirmation.answers import keeping
 from tasktalk.expertise.references import read_reference
 from tasktalk.expertise.requests import ConfirmationRequest, ListRequest, Repair, TaskRequest
+from tasktalk.expertise.task.open_items import are_counted
 from tasktalk.expertise.task.selection import among
 from tasktalk.protocol import Json
 from tasktalk.router.interpreting.situation import Situation
 from tasktalk.services import dates
+from tasktalk.services.shopping import amounts
 from tasktalk.services.tasks import lists, matching, members, search
 from tasktalk.sessions.state import ExpertCall, Question
 from tasktalk.storage.tables import TaskRow
 
-_READS = ("read", "count", "progress")
+_READS = ("read", "count", "progress", "history", "time_left")
 _ADDS = ("add", "offer")
 
 
@@ -180,7 +182,9 @@ class _Fragment:
             given["list_name"] = said.words[0]
         else:
             call = call.amended(targets=said.words)
-        return call.amended(seen=[], **{name: value for name, value in given.items() if value})
+        return call.amended(
+            seen=[], after="", **{name: value for name, value in given.items() if value}
+        )
 
     def _mended_fields(self, last: ExpertCall) -> ExpertCall | None:
         """The tasks are right, but their title, date, list or priority is not."""
@@ -190,7 +194,9 @@ class _Fragment:
         mending = TaskRequest(
             action="update", when=said.when, to_list=said.list_name, priority=said.priority
         )
-        if said.words and read_reference(said.words[0]).kind == "words":
+        if said.words and amounts.alone(said.words[0]) and are_counted(self.now.scope, rows):
+            mending.amount = said.words[0]
+        elif said.words and read_reference(said.words[0]).kind == "words":
             mending.new_title = self._retitled(rows[-1].title)
         if said.when and last.args["action"] in _ADDS and self._is_another_weekday(rows[0]):
             mending.when = f"every {said.when}"

@@ -7,7 +7,7 @@ from sqlalchemy import and_, bindparam
 from sqlmodel import Session, col, select
 
 from tasktalk import clock
-from tasktalk.errors import Forbidden, Unauthenticated, Unavailable
+from tasktalk.errors import Forbidden, Invalid, Unauthenticated, Unavailable
 from tasktalk.services.accounts import devices, household, invitations, users
 from tasktalk.services.accounts.models import Link, SignedIn
 from tasktalk.services.accounts.tokens import Claims, Tokens
@@ -55,6 +55,8 @@ class Accounts:
         if claims.device_id and last_used_at is None:
             raise Unauthenticated("error.device_signed_out")
         user = user or await self._database.write(lambda session: _create(session, claims))
+        if not user.signs_in:
+            raise Unauthenticated("error.member_has_no_sign_in")
         if claims.is_outside and user.is_local:
             raise Forbidden("error.outside_token_for_local_user")
         if claims.is_revoked_by(user.tokens_revoked_at):
@@ -123,6 +125,8 @@ class Accounts:
     async def _admit(self, user_id: str) -> UserRow:
         if not (user := await self.ensure_user(user_id)).in_household:
             await self._database.write(lambda session: household.admit(session, user_id))
+        if not user.signs_in:
+            raise Invalid("error.member_has_no_sign_in")
         return user
 
     def _note_use_later(self, device_id: str) -> None:

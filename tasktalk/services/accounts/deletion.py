@@ -5,7 +5,7 @@ from sqlmodel import col, select
 
 from tasktalk.services.accounts import household, traces, users
 from tasktalk.services.reminders import alarms
-from tasktalk.services.tasks import members
+from tasktalk.services.tasks import assigning, members
 from tasktalk.services.transaction import feed
 from tasktalk.services.transaction.scope import Scope
 from tasktalk.storage.database import notify_on_commit
@@ -35,11 +35,18 @@ def remove_member(scope: Scope, member_id: str) -> None:
 
 
 def _pass_on_shared_lists(scope: Scope) -> None:
-    """Each goes, with the user's reminders on it, to its longest-standing member."""
-    shared = {list_id for _, list_id in members.others_with(scope, scope.lists)}
-    for row in (scope.lists[list_id] for list_id in shared):
-        if row.owner_id == scope.user.id:
-            row.owner_id = members.others_on(scope, row)[0].id
+    """Each goes, with the user's reminders on it, to its longest-standing member who signs in."""
+    shared = set()
+    for list_id in {list_id for _, list_id in members.others_with(scope, scope.lists)}:
+        row = scope.lists[list_id]
+        if heirs := [user for user in members.others_on(scope, row) if user.signs_in]:
+            shared.add(row.id)
+            row.owner_id = heirs[0].id if row.owner_id == scope.user.id else row.owner_id
+    assigned = select(TaskRow).where(col(TaskRow.list_id).in_(shared), assigning.IS_ASSIGNED)
+    staying = {key: assigning.member_ids(scope, key) - {scope.user.id} for key in shared}
+    for task in scope.session.exec(assigned).all():
+        # Not through the journal, or it would stand in the way of the others' undo.
+        task.sqlmodel_update(assigning.kept_to(staying[task.list_id], task.assignee, task.rota))
     theirs = select(TaskRow).where(col(TaskRow.list_id).in_(shared), alarms.MAY_RING)
     rows = {row.id: row for row in scope.session.exec(theirs)}
     alarms.readdress(scope.session, rows, but=scope.user.id)

@@ -1,5 +1,6 @@
 """The people who can see each other and share lists. No two have the same name."""
 
+import secrets
 import unicodedata
 from itertools import count
 
@@ -11,6 +12,8 @@ from tasktalk.services.transaction import feed, locks
 from tasktalk.services.transaction.scope import Scope
 from tasktalk.settings import OWNER
 from tasktalk.storage.tables import UserRow
+
+MAX_WITHOUT_SIGN_IN = 50
 
 
 def members(scope: Scope) -> list[UserRow]:
@@ -52,6 +55,17 @@ def admit(session: Session, user_id: str, name: str | None = None) -> None:
     user.in_household = True
     if not user.is_local:  # they may have a page open already
         feed.append(session, [user_id], "account")
+
+
+def add_without_sign_in(scope: Scope, name: str) -> UserRow:
+    """Someone, such as a child, whom tasks can be assigned to."""
+    require_owner(scope.user, "adds")
+    if sum(not one.signs_in for one in _everyone(scope.session)) >= MAX_WITHOUT_SIGN_IN:
+        raise Invalid("error.too_many_without_sign_in", limit=MAX_WITHOUT_SIGN_IN)
+    user = users.ensure(scope.session, f"member-{secrets.token_hex(6)}")
+    user.signs_in = False
+    admit(scope.session, user.id, name)
+    return user
 
 
 def rename(scope: Scope, name: str) -> None:

@@ -7,18 +7,20 @@ from typing import Any
 from sqlalchemy import JSON, Column, Text, case, cast, delete, or_, select, update
 from sqlmodel import Session, col
 
-from tasktalk.storage.tables import ListRow, MemoryRow, TaskRow
+from tasktalk.storage.tables import HistoryRow, ListRow, MemoryRow, TaskRow
 
 NOBODY = ""
 
-_ON_A_TASK = {"added_by": NOBODY, "changed_by": None, "rings_for": None}
-_BLANKS = _ON_A_TASK | dict.fromkeys(("id", "user_id", "owner", "asked_about"), NOBODY)
+_ON_A_TASK = {"added_by": NOBODY, "changed_by": None, "rings_for": None, "assignee": None}
+_BLANKS = _ON_A_TASK | dict.fromkeys(("id", "user_id", "owner", "asked_about", "by"), NOBODY)
 """The keys that hold a user's id, and what takes its place. Under any other it is just a word."""
 
 
 def erase(session: Session, user_id: str, housemate_ids: Collection[str]) -> None:
     """Tasks and the journal's copies of them change alike, so the others' undo still works."""
     _erase_from_tasks(session, user_id, housemate_ids)
+    theirs = update(HistoryRow).where(col(HistoryRow.done_by) == user_id)
+    session.exec(theirs.values(done_by=NOBODY))
     for name, table in TaskRow.metadata.tables.items():
         if "user_id" in table.c and name != MemoryRow.__tablename__:  # its keys are a plug-in's
             for column in table.c:
@@ -53,6 +55,8 @@ def _erase_from_json(
 
 
 def _without(user_id: str, value: Any, key: str = "") -> Any:
+    if key == "rota" and value:
+        return [one for one in value if one != user_id] or None
     if isinstance(value, list):
         return [_without(user_id, item, key) for item in value]
     if isinstance(value, dict):

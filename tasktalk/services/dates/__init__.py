@@ -5,9 +5,15 @@ the calendar and the clock for `schedule`, `repeats` and `periods`. `recurrence`
 A phrase is read whole or not at all: anything left over raises `UnreadableDate`.
 """
 
-from tasktalk.services.dates.periods import period
-from tasktalk.services.dates.recurrence.tasks import check_repeat, first_day, next_occurrence
-from tasktalk.services.dates.schedule import lead_time, resolve
+from tasktalk.services.dates.periods import period, resumption
+from tasktalk.services.dates.recurrence.tasks import (
+    check_repeat,
+    first_day,
+    later_occurrences,
+    next_occurrence,
+)
+from tasktalk.services.dates.repeats import names_an_end, with_end
+from tasktalk.services.dates.schedule import lead_time, number, resolve
 from tasktalk.services.dates.values import Due, Period, Schedule, UnreadableDate
 
 __all__ = [
@@ -17,8 +23,13 @@ __all__ = [
     "UnreadableDate",
     "check_repeat",
     "first_day",
+    "later_occurrences",
     "lead_time",
+    "names_an_end",
     "next_occurrence",
+    "number",
     "period",
     "resolve",
+    "resumption",
+    "with_end",
 ]

@@ -38,6 +38,23 @@ def period(phrase: str, now: datetime) -> Period:
     return replace(found, zone=now.tzinfo)
 
 
+def resumption(phrase: str, now: datetime) -> datetime:
+    """When a pause is over: as May begins in "until May", and after it in "through May"."""
+    with within_calendar():
+        said = read(phrase, now)
+        words = said.day(*Role)
+        if said.cadence or not words.said:
+            raise UnreadableDate("no day is named")
+        if words.said == {"offset"} and words.offset:
+            first = shifted(now.date(), words.offset)
+        else:
+            days, roles = Calendar(now.date()).locate(words), {role for role, _ in said.days}
+            is_inside = roles & {Role.THROUGH, Role.AFTER} or days.first <= now.date()
+            first = days.last + ONE_DAY if is_inside else days.first
+    require_in_range(first)
+    return times.at(first, _NO_TIME, now.tzinfo)
+
+
 def _repeating(said: Phrase) -> Period:
     """Only the weekdays and the time narrow it, as the rest of a repeat is not in a due date."""
     weekdays = frozenset(day for _, words in said.days for day in words.weekdays or ())

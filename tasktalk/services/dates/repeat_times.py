@@ -1,5 +1,6 @@
 """The times of day at which a spoken repeat falls."""
 
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from tasktalk.services.dates import times
@@ -18,9 +19,29 @@ def times_of_day(said: Phrase, rule: Rule, current: Due | None) -> list[timedelt
             raise UnreadableDate("which day is that night's?")
         # Midnight ends the named day, and a rule can only name that day.
         found = [min(each, times.LAST_MINUTE) for each in found]
-    if len({each % times.HOUR for each in found}) > 1:
-        raise UnreadableDate("one repeat cannot hold those times")
     return sorted({each % times.DAY for each in found})
+
+
+def at_times(rule: Rule, clocks: list[timedelta]) -> Rule:
+    """The rule with several times of day."""
+    wanted = [divmod(clock // timedelta(minutes=1), 60) for clock in clocks]
+    hours, minutes = (tuple(sorted(set(part))) for part in zip(*wanted, strict=True))
+    if rule.frequency == "HOURLY":  # "Every 5 hours from 9 to 7" starts afresh each day.
+        rule = replace(rule, frequency="DAILY", interval=1)
+    rule = replace(rule, hours=hours, minutes=minutes if len(minutes) > 1 else ())
+    if len(wanted) == len(hours) * len(minutes):
+        return rule
+    # 8:00 and 20:30 are the first and last of the four times that two hours and two minutes make.
+    if rule.positions:
+        raise UnreadableDate("one repeat cannot hold those times")
+    if (rule.frequency, rule.interval) == ("WEEKLY", 1) and rule.weekdays:
+        rule = replace(rule, frequency="DAILY")
+    days = 1 if rule.frequency == "DAILY" else len(rule.month_days or rule.weekdays) or 1
+    crossed = rule.times_of_day
+    places = [crossed.index(each) + 1 for each in wanted]
+    return replace(
+        rule, positions=tuple(n * len(crossed) + at for n in range(days) for at in places)
+    )
 
 
 def _named(said: Phrase, rule: Rule, current: Due | None) -> list[timedelta]:

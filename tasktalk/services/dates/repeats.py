@@ -8,11 +8,12 @@ from tasktalk.services.dates import times
 from tasktalk.services.dates.days import ONE_DAY, Calendar, shifted
 from tasktalk.services.dates.grammar.day_rules import WEEKEND_DAYS, WORKING_DAYS
 from tasktalk.services.dates.grammar.parts import Cadence, DayWords, Frame, Phrase, Role, Sense
+from tasktalk.services.dates.grammar.phrase import read
 from tasktalk.services.dates.recurrence.rule import Rule
 from tasktalk.services.dates.recurrence.series import occurrences
 from tasktalk.services.dates.recurrence.tasks import check_repeat
-from tasktalk.services.dates.repeat_times import times_of_day
-from tasktalk.services.dates.values import Due, Schedule, UnreadableDate, day_of
+from tasktalk.services.dates.repeat_times import at_times, times_of_day
+from tasktalk.services.dates.values import Due, Schedule, UnreadableDate, day_of, within_calendar
 
 _FREQUENCIES = {
     "hour": ("HOURLY", 1),
@@ -37,6 +38,24 @@ def repeating_schedule(said: Phrase, now: datetime, current: Due | None) -> Sche
         raise UnreadableDate(str(error)) from error
 
 
+def with_end(repeat: str, phrase: str, now: datetime, due: Due) -> str:
+    """The repeat, ended as in "until June 1" or "for two more weeks"."""
+    with within_calendar():
+        said = read(phrase, now)
+        said.days = [(Role.UNTIL if role is Role.AT else role, day) for role, day in said.days]
+        return str(_Repeat(said, now, due).ending(Rule.parse(repeat), due))
+
+
+def names_an_end(phrase: str, now: datetime) -> bool:
+    """Whether all that it says is "until" some day."""
+    try:
+        said = read(phrase, now)
+    except UnreadableDate:
+        return False
+    roles = {role for role, _ in said.days}
+    return bool(roles) and roles <= {Role.UNTIL, Role.THROUGH} and said == Phrase(days=said.days)
+
+
 class _Repeat:
     def __init__(self, said: Phrase, now: datetime, current: Due | None) -> None:
         self._said, self._now, self._current = said, now, current
@@ -51,12 +70,12 @@ class _Repeat:
     def schedule(self) -> Schedule:
         rule, window = self._rule()
         clocks = times_of_day(self._said, rule, self._current)
-        if len(clocks) > 1:
-            rule = replace(rule, hours=tuple(clock // times.HOUR for clock in clocks))
-            if rule.frequency == "HOURLY":  # "Every 5 hours from 9 to 7" starts afresh each day.
-                rule = replace(rule, frequency="DAILY", interval=1)
         first_day, last_day = self._bounds(window)
+        if len(clocks) > 1 and rule.frequency == "HOURLY":
+            rule = at_times(rule, clocks)
         due = self._first_due(rule, first_day, clocks)
+        if len(clocks) > 1:
+            rule = at_times(rule, clocks)
         if self._end.said:
             last_day = self._last_day(first_day if self._start.said else None, day_of(due))
         if last_day is not None:
@@ -64,7 +83,17 @@ class _Repeat:
                 raise UnreadableDate("that repeat ends before it begins, or in two ways")
             rule = replace(rule, until=self._until(last_day, due))
         rule = replace(rule, count=self._said.count)
-        return Schedule(due, check_repeat(str(rule), due, self._now))
+        from_done = "from-done" in self._said.flags
+        return Schedule(due, check_repeat(str(rule), due, self._now), from_done)
+
+    def ending(self, rule: Rule, due: Due) -> Rule:
+        """The rule of a task that is `due` next, with the end that was said in place of its own."""
+        if not self._end.said or self._on.said or self._start.said or self._said.cadence:
+            raise UnreadableDate("no end is named")
+        last_day = self._last_day(None, self._now.date())
+        if last_day < day_of(due):
+            raise UnreadableDate("that repeat ends before it begins")
+        return replace(rule, until=self._until(last_day, due), count=None)
 
     def _sort_days(self) -> None:
         for role, words in self._said.days:

@@ -1,12 +1,16 @@
 """When a new or changed task falls due."""
 
+import re
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 
 from tasktalk.services.dates import times
 from tasktalk.services.dates.days import ONE_DAY, Calendar
+from tasktalk.services.dates.grammar import idioms
 from tasktalk.services.dates.grammar.parts import Clock, DayWords, Offset, Phrase, Role, Sense
 from tasktalk.services.dates.grammar.phrase import read
+from tasktalk.services.dates.grammar.words import meanings
 from tasktalk.services.dates.repeats import repeating_schedule
 from tasktalk.services.dates.values import (
     Due,
@@ -26,7 +30,7 @@ def resolve(phrase: str, now: datetime, current: Due | None = None) -> Schedule:
         current = current.astimezone(now.tzinfo)
     with within_calendar():
         said = read(phrase, now)
-        if said.flags - {"same-time"}:
+        if said.flags - {"same-time", "from-done" if said.cadence else ""}:
             raise UnreadableDate("no one date is named")
         schedule = _schedule(said, now, current)
     if schedule.due is not None:
@@ -48,6 +52,15 @@ def lead_time(phrase: str) -> timedelta:
     if looks_ahead or offset.working_days or lead > _LONGEST_LEAD:
         raise UnreadableDate("that is not a time ahead of the task")
     return lead
+
+
+def number(phrase: str) -> float | None:
+    """A number in digits or words. The grammar knows numbers only as amounts of time."""
+    with suppress(UnreadableDate), within_calendar():
+        plain = idioms.even_out(meanings(f"{phrase} hours", None))
+        if found := re.fullmatch(r"(\d+(?:\.\d+)?) hour", plain):
+            return float(found[1])
+    return None
 
 
 def _schedule(said: Phrase, now: datetime, current: Due | None) -> Schedule:

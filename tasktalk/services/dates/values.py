@@ -43,6 +43,8 @@ class Schedule:
     due: Due | None
     repeat: str | None = None
     """An RRULE value without DTSTART."""
+    from_done: bool = False
+    """The repeat counts from each completion."""
 
 
 @dataclass(frozen=True)

@@ -8,14 +8,14 @@ from tasktalk import clock
 from tasktalk.services.jobs import queue
 from tasktalk.services.reminders.times import Ring, can_ring, first_ring, ring_when_added
 from tasktalk.storage.database import before_commit
-from tasktalk.storage.tables import ListRow, MemberRow, TaskRow
+from tasktalk.storage.tables import ListRow, MemberRow, TaskRow, UserRow
 
 KIND = "reminder"
 LIFE_SECS = 366 * 24 * 3600
 
 _WHEN = {"due", "repeat", "repeat_anchor", "timezone", "lead_minutes", "snoozed_until"}
 _WHETHER = {"done", "deleted"}
-_WHOM = {"rings_for", "list_id"}
+_WHOM = {"rings_for", "list_id", "assignee"}
 MAY_RING = or_(col(TaskRow.due).is_not(None), col(TaskRow.snoozed_until).is_not(None))
 
 
@@ -40,18 +40,19 @@ def member_changed(session: Session, list_id: int, user_id: str) -> None:
 
 
 def arm(session: Session, rings: Iterable[tuple[TaskRow, Ring | None]], *, but: str = "") -> None:
-    """Each rings whoever set its time, or its list's owner if they are not on the list."""
+    """Each rings the first who is on its list and signs in: assignee, setter or list's owner."""
     if not (wanted := [(row, ring) for row, ring in rings if ring]):
         return
     people = select(MemberRow.user_id, ListRow.id, ListRow.owner_id).join(ListRow)
+    people = people.join(UserRow, col(UserRow.id) == MemberRow.user_id).where(UserRow.signs_in)
     homes = {row.list_id for row, _ in wanted}
     found = session.exec(people.where(col(ListRow.id).in_(homes))).all()
     members = {(user_id, list_id) for user_id, list_id, _ in found if user_id != but}
     owners = {list_id: owner_id for _, list_id, owner_id in found}
 
     def whom(row: TaskRow) -> str:
-        setter = row.rings_for or ""
-        return setter if (setter, row.list_id) in members else owners[row.list_id]
+        named = (one for one in (row.assignee, row.rings_for) if (one, row.list_id) in members)
+        return next(named, None) or owners[row.list_id]
 
     add_jobs(session, ((row.id, whom(row), ring) for row, ring in wanted))
 

@@ -26,6 +26,7 @@ def result(scope: Scope, outcome: str, rows: Sequence[TaskRow], count: int = 0) 
         "count": count,
         "unlisted": count - len(tasks),
         "list_name": homes.pop() if len(homes) == 1 else "",
+        "people": [one.model_dump() for one in search.others_assigned(scope, rows[:MAX_NAMED])],
     }
 
 

@@ -8,6 +8,7 @@ from tasktalk.services.news import News
 from tasktalk.services.reminders import announced
 from tasktalk.services.tasks import search
 from tasktalk.services.tasks import writes as task_writes
+from tasktalk.services.tasks.schedules import Series, passed
 from tasktalk.services.transaction.scope import Scope
 
 Answer = Literal["done", "snooze"]
@@ -20,9 +21,10 @@ def answer(scope: Scope, task_id: int, version: int, choice: Answer) -> News:
     if row.done or row.version != version:
         raise Conflict("error.old_reminder")
     if choice == "done":
+        was = Series.of(row)
         task_writes.complete(scope, row)
-        outcome = "task.completed" if row.done else "task.advanced"
-        return News(results=[announced.result(scope, outcome, [row])])
+        result = announced.result(scope, "task.completed" if row.done else "task.advanced", [row])
+        return News(results=[result if row.done else result | {"occurrence": passed(was, row)}])
     until = (scope.now.astimezone(UTC) + SNOOZE).astimezone(scope.zone)
     task_writes.snooze(scope, row, until)
     result = announced.result(scope, "task.snoozed", [row])

@@ -7,7 +7,7 @@ from tasktalk.services import news
 from tasktalk.services.dates import Period
 from tasktalk.services.jobs.kind import JobKind
 from tasktalk.services.reminders import announced, digest_time
-from tasktalk.services.tasks import search
+from tasktalk.services.tasks import agenda, search
 from tasktalk.services.tasks.search import Filter
 from tasktalk.services.transaction.scope import Scope
 from tasktalk.storage.tables import JobRow
@@ -36,15 +36,18 @@ def set_time(scope: Scope, at: str | None) -> None:
 
 def _send(scope: Scope, now: datetime) -> None:
     midnight = now.replace(hour=0, minute=0, second=0, microsecond=0)
-    parts = {
-        "reminder.today": Filter(period=Period(midnight, midnight + timedelta(days=1))),
-        "reminder.overdue": Filter(period=Period(end=midnight)),
-    }
-    results, told = [], []
-    for outcome, where in parts.items():
-        if rows := search.find_rows(scope, where, limit=announced.MAX_TASKS):
-            results.append(announced.result(scope, outcome, rows, search.count(scope, where)))
-            told += rows
+    day = Period(midnight, midnight + timedelta(days=1), zone=scope.zone)
+    late = agenda.overdue(scope, Filter(), day)
+    today = agenda.occurrences(scope, Filter(), day, announced.MAX_TASKS)
+    overdue = search.find_rows(scope, late, limit=announced.MAX_TASKS)
+    results, told = [], [*(one.row for one in today), *overdue]
+    if today:
+        results.append(announced.result(scope, "reminder.today", [one.row for one in today]))
+        for task, one in zip(results[0]["tasks"], today, strict=False):
+            task |= {"due": one.at.isoformat(), "assignee": one.assignee}
+    if overdue:
+        count = search.count(scope, late)
+        results.append(announced.result(scope, "reminder.overdue", overdue, count))
     if results:
         announced.remember(scope, told)
         news.tell(scope, news.News(results=results))

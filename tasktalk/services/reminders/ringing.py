@@ -34,6 +34,8 @@ class Reminder(JobKind):
         alarms.arm(scope.session, ((row, next_ring(row, now)) for row in rows))
         by_outcome: defaultdict[str, list[TaskRow]] = defaultdict(list)
         for row in rows:
+            if row.is_timer and not row.repeat:
+                scope.journal.update(row, undoable=False, done=True, done_at=now)
             by_outcome[_outcome(row, rings[row.id], now)].append(row)
         results = [announced.result(scope, *group) for group in by_outcome.items()]
         for task in (task for result in results for task in result["tasks"]):
@@ -84,6 +86,8 @@ def _also_due(scope: Scope, now: float) -> list[Json]:
 
 
 def _outcome(row: TaskRow, ring: Json, now: float) -> str:
+    if row.is_timer and row.done:
+        return "reminder.timer"
     if now - ring["at"] > LATE_SECS:
         return "reminder.late"
     return "reminder.ahead" if row.lead_minutes and ring["due"] else "reminder.due"

@@ -8,7 +8,7 @@ from sqlmodel import col, select
 
 from tasktalk import clock
 from tasktalk.errors import Forbidden, NotFound
-from tasktalk.services.tasks import lists, members, sharing
+from tasktalk.services.tasks import assigning, lists, members, sharing, steps
 from tasktalk.services.tasks import writes as task_writes
 from tasktalk.services.text.stems import stems_of
 from tasktalk.services.transaction.scope import Scope
@@ -17,6 +17,7 @@ from tasktalk.storage.tables import ListRow, MemberRow, TaskRow
 KEPT_SECS = 30 * 24 * 3600
 PAGE_SIZE = 200
 CURSOR = r"^([0-9]{1,12}(\.[0-9]{1,20})?_[0-9]{1,18})?$"
+_SAME_WRITE_SECS = 2
 RESTORED = "restored"
 """Added to the name of a list that comes back while another has its name."""
 
@@ -81,16 +82,30 @@ def task_named(scope: Scope, words: str) -> TaskRow | None:
 
 
 def restore_task(scope: Scope, task_id: int) -> TaskRow:
-    """If its list has gone too, it comes back on To-do."""
+    """With the steps that went with it. If its list has gone too, it comes back on To-do."""
     scope.lists  # noqa: B018 - takes the lists' locks before the task is read
     if not (found := _tasks(scope, col(TaskRow.id) == task_id, limit=1)):
         raise NotFound("error.no_such_deleted")
     [(row, _)] = found
     home = scope.lists.get(row.list_id, scope.default_list)
-    task_writes.check_room(scope, 1)
-    task_writes.check_others_room(scope, [home.id])
-    scope.journal.update(row, deleted=False, list_id=home.id)
+    rows = [row, *_steps_deleted_with(scope, row)]
+    task_writes.check_room(scope, len(rows))
+    task_writes.check_others_room(scope, [home.id] * len(rows))
+    for one in rows:
+        scope.journal.update(one, deleted=False, list_id=home.id)
+    assigning.mend(scope, rows, undoable=True)
+    steps.mend(scope, [row], undoable=True)
     return row
+
+
+def _steps_deleted_with(scope: Scope, row: TaskRow) -> list[TaskRow]:
+    together = col(TaskRow.updated_at) >= (row.updated_at or 0) - _SAME_WRITE_SECS
+    found, level = [], [row]
+    for _ in range(steps.MAX_LEVELS):
+        is_below = col(TaskRow.parent_id).in_([one.id for one in level])
+        level = [one for one, _ in _tasks(scope, is_below, together, limit=steps.MAX_STEPS)]
+        found += level
+    return found
 
 
 def restore_list(scope: Scope, list_id: int) -> ListRow:

@@ -2,16 +2,19 @@
 
 from collections import defaultdict
 from itertools import count
+from typing import cast
 
 from sqlalchemy import false, func
 from sqlmodel import col, select
 
 from tasktalk.errors import Conflict, Forbidden, Invalid, NotFound
-from tasktalk.services.tasks import members
+from tasktalk.services.shopping import aisles
+from tasktalk.services.tasks import members, search
 from tasktalk.services.tasks.models import (
     MAX_LIST_NAME_CHARS,
     MAX_LISTS,
     ListDetails,
+    ListKind,
     Member,
     TaskList,
 )
@@ -28,7 +31,7 @@ class TooManyLists(Invalid):
 
 
 def view(row: ListRow) -> TaskList:
-    return TaskList(id=row.id, name=row.name)
+    return TaskList(id=row.id, name=row.name, kind=cast(ListKind, row.kind))
 
 
 def details(scope: Scope) -> list[ListDetails]:
@@ -38,8 +41,7 @@ def details(scope: Scope) -> list[ListDetails]:
         people[list_id].append(Member(id=user.id, name=user.called))
     return [
         ListDetails(
-            id=row.id,
-            name=row.name,
+            **view(row).model_dump(),
             is_default=row.is_default,
             owner=row.owner_id,
             members=people[row.id],
@@ -76,7 +78,7 @@ def member_using(scope: Scope, row: ListRow, name: str) -> UserRow | None:
     """Another member of the list who has a different one of this name."""
     for user in members.others_on(scope, row):
         twin = named_exactly(scope.of_member(user.id), name)
-        if twin and twin is not row:
+        if twin and twin is not row and user.signs_in:
             return user
     return None
 
@@ -129,11 +131,12 @@ def named_loosely(scope: Scope, name: str) -> ListRow | None:
     return named(scope, family) if family else None
 
 
-def create(scope: Scope, name: str) -> ListRow:
+def create(scope: Scope, name: str, kind: str | None = None) -> ListRow:
     _check_unused(scope, name)
     if len(scope.lists) >= MAX_LISTS:
         raise TooManyLists
-    row = ListRow(owner_id=scope.user.id, name=name)
+    usual_kind = "shopping" if list_names.family(name) == list_names.SHOPPING else "tasks"
+    row = ListRow(owner_id=scope.user.id, name=name, kind=kind or usual_kind)
     scope.journal.insert(row)
     scope.session.add(MemberRow(user_id=scope.user.id, list_id=row.id))
     scope.lists[row.id] = row
@@ -147,6 +150,12 @@ def rename(scope: Scope, row: ListRow, name: str) -> None:
     if user := member_using(scope, row, name):
         raise Conflict("error.list_name_taken_by_member", person=user.called, name=name)
     scope.journal.update(row, name=name)
+
+
+def set_kind(scope: Scope, row: ListRow, kind: ListKind) -> None:
+    if scope.journal.update(row, kind=kind):
+        newest = search.newest(scope, search.Filter(list_id=row.id), aisles.MAX_GUESSES)
+        aisles.guess_later(scope, row.id, (task.title for task in newest))
 
 
 def delete(scope: Scope, row: ListRow) -> None:

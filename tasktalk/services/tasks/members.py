@@ -6,6 +6,7 @@ from typing import Literal
 from sqlmodel import col, select
 
 from tasktalk.services.accounts import household
+from tasktalk.services.tasks import assigning
 from tasktalk.services.transaction import feed
 from tasktalk.services.transaction.scope import Scope
 from tasktalk.storage.tables import ListRow, MemberRow, OfferRow, UserRow
@@ -68,3 +69,5 @@ def set_standing(
         feed.append(session, [user_id, row.owner_id], "account")
     scope.journal.standing_changed(row, user_id, old, new, undoable=undoable)
     scope.lists_changed()
+    if old == "member":
+        assigning.release(scope, row.id, undoable=undoable)

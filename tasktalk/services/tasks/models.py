@@ -16,6 +16,9 @@ MAX_LIST_NAME_CHARS = 200
 MAX_ID_CHARS = 128
 MAX_TASKS = 100_000
 MAX_LISTS = 1_000
+MAX_LABELS = 20
+MAX_LABEL_CHARS = 60
+MAX_ROTA = 50
 MAX_LEAD_MINUTES = 366 * 24 * 60
 YEARS = range(2000, 2101)
 
@@ -49,6 +52,14 @@ def _within_years(moment: datetime) -> datetime:
     return moment
 
 
+def without_doubles(labels: list[str]) -> list[str]:
+    """Labels match without case, and the first spelling stays."""
+    spellings: dict[str, str] = {}
+    for label in labels:
+        spellings.setdefault(label.casefold(), label)
+    return list(spellings.values())
+
+
 def parse_due(text: str, zone: tzinfo | None = None) -> Due:
     """An instant is given in `zone`, and is taken to be there if it has no offset."""
     if len(text) <= len("2027-03-05"):
@@ -74,6 +85,18 @@ Phrase = Annotated[str, Trimmed, Field(max_length=300), Storable]
 Identifier = Annotated[str, Field(min_length=1, max_length=MAX_ID_CHARS), Storable]
 LeadMinutes = Annotated[int, Field(strict=True, ge=0, le=MAX_LEAD_MINUTES)]
 Priority = Literal["high", "medium", "low"]
+Label = Annotated[str, Trimmed, Field(max_length=MAX_LABEL_CHARS), Storable]
+Labels = Annotated[list[Label], Field(max_length=MAX_LABELS), AfterValidator(without_doubles)]
+Rota = Annotated[list[Identifier], Field(max_length=MAX_ROTA)]
+Names = list[str]
+RowId = Annotated[int, Field(ge=0, lt=10**18)]
+RepeatFrom = Literal["due", "done"]
+ListKind = Literal["tasks", "shopping"]
+Aisle = Literal[
+    "produce", "bakery", "dairy", "meat", "frozen", "pantry", "snacks", "drinks", "household",
+    "personal", "baby", "pet", "other",
+]  # fmt: skip
+"""In the order that a shopping list is read."""
 
 
 class Details(BaseModel):
@@ -85,6 +108,10 @@ class Details(BaseModel):
     notes: Notes | None = None
     priority: Priority | None = None
     lead_minutes: LeadMinutes | None = Field(None, description="Ring this long before it is due")
+    labels: Labels | None = None
+    repeat_from: RepeatFrom | None = Field(
+        None, description="done: the next occurrence counts from the day it was completed"
+    )
 
 
 DETAILS = tuple(Details.model_fields)
@@ -95,7 +122,16 @@ def details_of(task: object) -> dict[str, Any]:
     return {name: getattr(task, name) or None for name in DETAILS}
 
 
-class TaskFields(Details):
+class Links(BaseModel):
+    """A task's fields that are checked against its list."""
+
+    assignee: Identifier | None = Field(None, description="The id of a member of its list")
+    rota: Rota | None = Field(None, description="Ids of the members who take turns at a repeat")
+    parent_id: RowId | None = Field(None, description="The task that this is a step of")
+    aisle: Aisle | None = Field(None, description="On a shopping list. It is remembered.")
+
+
+class TaskFields(Details, Links):
     """What may be set on a task. Only the fields that were given count."""
 
     title: Title = ""
@@ -108,19 +144,29 @@ class Task(Details):
     model_config = ConfigDict(json_schema_serialization_defaults_required=True)
 
     id: int
+    uid: str = ""
     version: int
     title: str
     list: str
     list_id: int
     done: bool
     repeat: str | None
+    repeat_from: RepeatFrom = "due"
     due: str | None
     added_by: str
+    labels: Names = []
+    assignee: str | None = None
+    rota: Names = []
+    parent_id: int | None = None
+    position: float = Field(0, description="Sort by this for the manual order")
+    amount: int | float | None = None
+    aisle: Aisle | None = None
 
 
 class TaskList(BaseModel):
     id: int
     name: str
+    kind: ListKind = "tasks"
 
 
 class Member(BaseModel):

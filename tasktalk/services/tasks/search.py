@@ -10,15 +10,19 @@ from sqlmodel import col, select
 
 from tasktalk.errors import NotFound
 from tasktalk.services.dates import Due, Period
-from tasktalk.services.tasks.models import MAX_NOTES_CHARS, Task, parse_due
+from tasktalk.services.shopping import aisles, amounts
+from tasktalk.services.tasks.models import MAX_NOTES_CHARS, Member, Task, parse_due
 from tasktalk.services.transaction.scope import Scope
 from tasktalk.storage.bulk import is_among
-from tasktalk.storage.tables import TaskRow
+from tasktalk.storage.tables import TaskRow, UserRow
 
 # A day is stored as its start in the zone where it was set, which may not be the reader's.
 ZONE_SLACK_SECS = 2 * 24 * 3600
 BRIEF_NOTES_CHARS = 200
-READING_ORDER = (col(TaskRow.due_epoch).asc().nulls_last(), col(TaskRow.id))
+POSITION = func.coalesce(col(TaskRow.position), col(TaskRow.id))
+READING_ORDER = (col(TaskRow.due_epoch).asc().nulls_last(), POSITION, col(TaskRow.id))
+_STORED = [name for name in Task.model_fields if name in TaskRow.model_fields]
+_NEVER_NULL = ("labels", "rota", "repeat_from", "position")
 
 
 @dataclass(frozen=True)
@@ -31,15 +35,34 @@ class Filter:
     ids: tuple[int, ...] | None = None
     stems: tuple[str, ...] = ()
     """Each begins a word of the title."""
+    assignee: str | None = None
+    labels: tuple[str, ...] = ()
+
+
+def position_of(row: TaskRow) -> float:
+    return row.id if row.position is None else row.position
 
 
 def view(scope: Scope, row: TaskRow) -> Task:
-    fields = {name: getattr(row, name) for name in Task.model_fields if name != "list"}
-    return Task(list=scope.lists[row.list_id].name, **fields)
+    return views(scope, [row])[0]
 
 
 def views(scope: Scope, rows: Iterable[TaskRow]) -> list[Task]:
-    return [view(scope, row) for row in rows]
+    rows = list(rows)
+    aisle_of = aisles.of(scope, rows)
+    return [
+        Task(
+            **{name: getattr(row, name) for name in _STORED if name not in _NEVER_NULL},
+            list=scope.lists[row.list_id].name,
+            labels=row.labels or [],
+            rota=row.rota or [],
+            repeat_from="done" if row.repeat_from == "done" else "due",
+            position=position_of(row),
+            amount=amounts.number_in(row.title),
+            aisle=aisle_of.get(row.id),
+        )
+        for row in rows
+    ]
 
 
 def brief_views(scope: Scope, rows: Iterable[TaskRow]) -> list[Task]:
@@ -50,6 +73,17 @@ def brief_views(scope: Scope, rows: Iterable[TaskRow]) -> list[Task]:
             if task.notes and len(task.notes) > BRIEF_NOTES_CHARS:
                 task.notes = f"{task.notes[:BRIEF_NOTES_CHARS]}…"
     return tasks
+
+
+def others_assigned(scope: Scope, rows: Iterable[TaskRow]) -> list[Member]:
+    return others_among(scope, (one for row in rows for one in (row.assignee, *(row.rota or ()))))
+
+
+def others_among(scope: Scope, user_ids: Iterable[str | None]) -> list[Member]:
+    """For a reply, which calls whoever is not among these "you"."""
+    others = sorted({key for key in user_ids if key and key != scope.user.id})
+    users = (scope.session.get(UserRow, key) for key in others)
+    return [Member(id=user.id, name=user.called) for user in users if user]
 
 
 def due_of(scope: Scope, row: TaskRow) -> Due | None:
@@ -86,9 +120,23 @@ def conditions(scope: Scope, where: Filter) -> list[ColumnElement[bool]]:
     if where.ids is not None:
         found.append(has_id_in(where.ids))
     found += (col(TaskRow.stems).contains(f" {stem}", autoescape=True) for stem in where.stems)
+    if where.assignee:
+        found.append(col(TaskRow.assignee) == where.assignee)
+    if where.labels:
+        found.append(_labelled(scope, where.labels, found))
     if where.period:
         found += _within(scope, where.period, found, when_done=bool(where.done))
     return found
+
+
+def _labelled(
+    scope: Scope, labels: tuple[str, ...], others: list[ColumnElement[bool]]
+) -> ColumnElement[bool]:
+    """In Python, as SQLite knows the case of English letters only."""
+    wanted = {label.casefold() for label in labels}
+    query = select(TaskRow.id, TaskRow.labels).where(*others, col(TaskRow.labels).is_not(None))
+    rows = scope.session.exec(query)
+    return has_id_in(key for key, has in rows if wanted <= {one.casefold() for one in has or ()})
 
 
 def _within(
@@ -123,7 +171,7 @@ def _read(scope: Scope, when: float | str | None) -> Due:
 def find_rows(
     scope: Scope, where: Filter, *also: ColumnElement[bool], limit: int | None = None
 ) -> list[TaskRow]:
-    """By due date, then in the order added."""
+    """By due date, then in the order added or arranged."""
     query = select(TaskRow).where(*conditions(scope, where), *also).order_by(*READING_ORDER)
     return list(scope.session.exec(query.limit(limit)))
 

@@ -117,7 +117,7 @@ def reverse(
 
 def _admission(theirs: Scope, row: ListRow, changing_lists: Collection[int] = ()) -> Standing:
     namesake = lists.named_exactly(theirs, row.name)
-    if namesake and namesake.id not in changing_lists:
+    if namesake and namesake.id not in changing_lists and theirs.user.signs_in:
         return "offered"
     check_room(theirs, row)
     return "member"

@@ -10,10 +10,32 @@ from sqlmodel import col, select
 from tasktalk import clock
 from tasktalk.protocol import Json
 from tasktalk.services import memories
-from tasktalk.services.tasks import deleted, lists, members, search, sharing
+from tasktalk.services.shopping import aisles
+from tasktalk.services.tasks import (
+    assigning,
+    deleted,
+    history,
+    lists,
+    members,
+    ordering,
+    search,
+    sharing,
+    steps,
+)
 from tasktalk.services.tasks.models import MAX_LISTS
 from tasktalk.services.tasks.search import Filter
-from tasktalk.services.transaction.journal import BATCH, MEMBERS, MEMORIES, Entry, Row, snapshot
+from tasktalk.services.transaction.journal import (
+    AISLES,
+    BATCH,
+    HISTORY,
+    MEMBERS,
+    MEMORIES,
+    ORDER,
+    Entry,
+    Row,
+    mirrored,
+    snapshot,
+)
 from tasktalk.services.transaction.scope import Scope
 from tasktalk.storage.tables import ChangeRow, ListRow, MemberRow, TaskRow
 
@@ -21,6 +43,7 @@ UNDO_WINDOW_SECS = deleted.KEPT_SECS
 ROWS_A_QUERY = 5_000
 MAX_NAMED = 100
 OUTCOMES = ("removed", "restored", "reverted", "left_alone")
+_REVERSALS = {MEMORIES: memories.reverse, ORDER: ordering.reverse, AISLES: aisles.reverse}
 
 
 class Undone(BaseModel):
@@ -78,25 +101,15 @@ def redo(scope: Scope, change_id: int) -> None:
     """Takes an undo back."""
     change = scope.session.get_one(ChangeRow, change_id)
     change.undone = False
-    mirrored = [
-        Entry(
-            table=entry["table"],
-            id=entry["id"],
-            before={field: entry["after"][field] for field in entry["before"]},
-            after=entry["after"] | entry["before"],
-            is_restoring=True,
-        )
-        for entry in change.entries
-    ]
-    _reverse(scope, mirrored, undoable=False)
+    entries = cast(list[Entry], change.entries)
+    _reverse(scope, [mirrored(entry) for entry in reversed(entries)], undoable=False)
 
 
 def take_back(scope: Scope, change_id: int, task_ids: Collection[int] | None = None) -> Undone:
     """Reverses a change, or its part in some tasks, as a new change that can itself be undone."""
     entries = _entries(scope, change_id)
     if task_ids is not None:
-        wanted = {("tasks", task_id) for task_id in task_ids}
-        entries = [entry for entry in entries if (entry["table"], entry["id"]) in wanted]
+        entries = [entry for entry in entries if _task_of(entry) in task_ids]
     return _reverse(scope, entries, undoable=True)
 
 
@@ -111,6 +124,10 @@ def task_ids_in(scope: Scope, change_id: int) -> set[int]:
     return {entry["id"] for entry in _entries(scope, change_id) if entry["table"] == "tasks"}
 
 
+def _task_of(entry: Entry) -> int | None:
+    return entry["id"] if entry["table"] in ("tasks", ORDER) else entry["after"].get("task_id")
+
+
 def _entries(scope: Scope, change_id: int) -> list[Entry]:
     change = scope.session.get(ChangeRow, change_id)
     return cast(list[Entry], change.entries) if change and not change.undone else []
@@ -121,9 +138,14 @@ def _reverse(scope: Scope, entries: list[Entry], *, undoable: bool) -> Undone:
     rows = _rows_of(scope, entries)
     lists_before = {entry["id"]: entry["before"] for entry in entries if entry["table"] == "lists"}
     leaving = {entry["id"] for entry in entries if _is_leaving(scope, entry)}
+    kept_ids: set[int | None] = set()
     for entry in sorted(entries, key=_stage):
-        if entry["table"] == MEMORIES:
-            is_back = memories.reverse(scope, entry, undoable=undoable)
+        if entry["table"] == HISTORY:
+            if _task_of(entry) not in kept_ids:
+                history.reverse(scope, entry, undoable=undoable)
+            continue
+        if reverse := _REVERSALS.get(entry["table"]):
+            is_back = reverse(scope, entry, undoable=undoable)
             (undone.reverted if is_back else undone.left_alone).append(_name(entry["after"]))
             continue
         if entry["table"] == MEMBERS:
@@ -142,6 +164,7 @@ def _reverse(scope: Scope, entries: list[Entry], *, undoable: bool) -> Undone:
         row = rows.get((entry["table"], entry["id"]))
         fields = _reversal(scope, row, entry, lists_before, leaving) if row else None
         if row is None or fields is None:
+            kept_ids.add(_task_of(entry))
             undone.left_alone.append(_name(entry["after"]))
             continue
         scope.journal.update(row, undoable=undoable, **fields)
@@ -155,6 +178,9 @@ def _reverse(scope: Scope, entries: list[Entry], *, undoable: bool) -> Undone:
         undone.add(outcome, [row.name])
         if outcome == "restored":
             _name_its_tasks(scope, row, undone)
+    tasks = [row for row in rows.values() if isinstance(row, TaskRow) and row.id not in kept_ids]
+    assigning.mend(scope, tasks, undoable=undoable)
+    steps.mend(scope, tasks, undoable=undoable)
     return _shortened(undone)
 
 
@@ -190,6 +216,8 @@ def _stage(entry: Entry) -> int:
     """A list and its members come back before its tasks do, and go after they have gone."""
     if entry["table"] in ("tasks", BATCH):
         return 2
+    if entry["table"] in (HISTORY, ORDER, AISLES):
+        return 3 if entry["table"] == HISTORY else 1
     if entry["table"] == MEMBERS:
         return 1 if entry["before"]["standing"] == "member" else 3
     return 4 if entry["before"].get("deleted") else 0

@@ -2,16 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from datetime import date, datetime, time
-from zoneinfo import ZoneInfo
+from datetime import datetime
 
-from tasktalk.errors import Invalid
+from tasktalk.errors import Conflict, Invalid
 from tasktalk.protocol import Json
-from tasktalk.services import dates
-from tasktalk.services.dates import Due
-from tasktalk.services.reminders import times
-from tasktalk.services.tasks import members, search
-from tasktalk.services.tasks.models import MAX_TASKS, TaskFields, details_of, parse_due
+from tasktalk.services.shopping import aisles
+from tasktalk.services.tasks import assigning, history, members, schedules, search, steps
+from tasktalk.services.tasks.models import MAX_TASKS, Aisle, TaskFields, details_of
 from tasktalk.services.text.stems import stems_of, title_hash
 from tasktalk.services.transaction.scope import Scope
 from tasktalk.storage.tables import ListRow, TaskRow
@@ -40,33 +37,58 @@ def check_others_room(scope: Scope, list_ids: Iterable[int]) -> None:
 def add(scope: Scope, new: Sequence[tuple[ListRow, TaskFields]]) -> list[TaskRow]:
     """The caller has called `check_room`, before making any list for these."""
     check_others_room(scope, (home.id for home, _ in new))
+    parents = Counter((fields.parent_id, home.id) for home, fields in new)
+    for (parent_id, list_id), count in parents.items():
+        if parent_id is not None:
+            steps.check_parent(scope, parent_id, list_id, count=count)
     rows = [
         TaskRow(
             list_id=home.id,
+            parent_id=fields.parent_id,
             added_by=scope.user.id,
             **details_of(fields),
             rings_for=scope.user.id,
             **title_columns(fields.title),
             **_done_columns(scope, fields.done),
-            **_new_schedule(scope, fields.due, fields.repeat),
+            **schedules.new_columns(scope, fields.due, fields.repeat),
+            **assigning.columns(scope, fields, home.id),
         )
         for home, fields in new
     ]
     scope.journal.insert(*rows)
+    for row, (_, fields) in zip(rows, new, strict=True):
+        assigning.tell(scope, row)
+        if fields.aisle:
+            _choose_aisle(scope, row, fields.aisle)
+    for list_id in {row.list_id for row in rows}:
+        aisles.guess_later(scope, list_id, (row.title for row in rows if row.list_id == list_id))
     return rows
 
 
 def update(scope: Scope, row: TaskRow, fields: TaskFields, home: ListRow | None = None) -> bool:
     """Changes only the fields that were given; gives whether anything differed."""
-    given = fields.model_fields_set
+    given, list_id = fields.model_fields_set, home.id if home else row.list_id
+    is_moving, was = list_id != row.list_id, {"title": row.title, "assignee": row.assignee}
     columns: Json = {name: value for name, value in details_of(fields).items() if name in given}
-    if home:
-        columns["list_id"] = home.id
+    columns |= {"list_id": list_id} | assigning.columns(scope, fields, list_id, row)
     if "title" in given:
         columns |= title_columns(fields.title)
     if given & {"due", "repeat"}:
-        columns |= _changed_schedule(scope, row, fields)
-    changed = scope.journal.update(row, **columns | _reminder_columns(scope, row, columns, home))
+        columns |= schedules.changed_columns(scope, row, fields)
+    if fields.parent_id is not None and (is_moving or fields.parent_id != row.parent_id):
+        steps.check_parent(scope, fields.parent_id, list_id, row)
+    if "parent_id" in given or is_moving:
+        columns["parent_id"] = fields.parent_id
+    for step in steps.below(scope, [row]) if is_moving else ():
+        moved: Json = {"list_id": list_id} | assigning.columns(scope, TaskFields(), list_id, step)
+        scope.journal.update(step, **moved | _reminder_columns(scope, step, moved))
+    changed = scope.journal.update(row, **columns | _reminder_columns(scope, row, columns))
+    if row.assignee != was["assignee"]:
+        assigning.tell(scope, row)
+    if is_moving or row.title != was["title"]:
+        aisles.guess_later(scope, list_id, [row.title])
+    if "aisle" in given:
+        changed |= _choose_aisle(scope, row, fields.aisle)
     if "done" in given and fields.done != row.done:
         (complete if fields.done else reopen)(scope, row)
         return True
@@ -74,12 +96,32 @@ def update(scope: Scope, row: TaskRow, fields: TaskFields, home: ListRow | None 
 
 
 def complete(scope: Scope, row: TaskRow) -> None:
-    """A repeating task stays open and moves to its next occurrence, if it has one."""
-    if following := _next_to_do(row, scope.now):
-        columns = due_columns(following, ZoneInfo(row.timezone))
-    else:
-        columns = _done_columns(scope, True)
-    scope.journal.update(row, snoozed_until=None, **columns)
+    """With its open steps. A repeat stays open and moves on, if it can, and its steps reopen."""
+    _move_on(scope, row, "done")
+
+
+def skip(scope: Scope, row: TaskRow) -> None:
+    """Passes over one occurrence of a repeat. The turn on a rota stays where it is."""
+    if row.done or not row.repeat:
+        raise Conflict("error.task_already_done" if row.done else "error.only_a_repeat_skips")
+    _move_on(scope, row, "skipped")
+
+
+def _move_on(scope: Scope, row: TaskRow, what: history.What) -> None:
+    _pass_occurrence(scope, row, what)
+    for step in steps.below(scope, [row]):
+        if row.done and not step.done:
+            _pass_occurrence(scope, step, what)
+        elif not row.done:
+            reset(scope, step)
+
+
+def _pass_occurrence(scope: Scope, row: TaskRow, what: history.What) -> None:
+    columns = schedules.following_columns(row, scope.now, was_done=what == "done")
+    if columns and what == "done":
+        columns |= assigning.next_turn(row)
+    scope.journal.update(row, snoozed_until=None, **columns or _done_columns(scope, True))
+    history.add(scope, row, what)
 
 
 def snooze(scope: Scope, row: TaskRow, until: datetime) -> None:
@@ -91,39 +133,44 @@ def snooze(scope: Scope, row: TaskRow, until: datetime) -> None:
 
 
 def reopen(scope: Scope, row: TaskRow) -> None:
+    """It was not done after all, so its entry leaves the history."""
+    history.take_back(scope, row)
+    reset(scope, row)
+
+
+def reset(scope: Scope, row: TaskRow) -> None:
+    """It is to be done again, so its entry stays in the history."""
     scope.journal.update(row, **_done_columns(scope, False))
 
 
-def delete(scope: Scope, row: TaskRow) -> None:
-    scope.journal.update(row, deleted=True)
+def delete(scope: Scope, *rows: TaskRow) -> None:
+    """With their steps."""
+    for row in [*rows, *steps.below(scope, rows)]:
+        scope.journal.update(row, deleted=True)
 
 
-def _next_to_do(row: TaskRow, now: datetime) -> Due | None:
-    if not (row.repeat and row.due):
-        return None
-    zone = ZoneInfo(row.timezone)
-    anchor, due = parse_due(row.repeat_anchor or row.due, zone), parse_due(row.due, zone)
-    now = now.astimezone(zone)
-    following = dates.next_occurrence(row.repeat, anchor, due, now)
-    # If this one was missed and the next has rung ahead since, that is the one that was done.
-    is_over = isinstance(due, datetime) or due < now.date()
-    if following and row.lead_minutes and row.due_epoch and is_over:
-        has_rung = row.due_epoch < times.ring_time(row, following) <= now.timestamp()
-        return dates.next_occurrence(row.repeat, anchor, following, now) if has_rung else following
-    return following
+def _choose_aisle(scope: Scope, row: TaskRow, aisle: Aisle | None) -> bool:
+    if aisle and not aisles.is_shopping(scope, row.list_id):
+        raise Invalid("error.aisle_needs_shopping_list")
+    return aisles.choose(scope, row.list_id, row.title, aisle)
 
 
-def _reminder_columns(scope: Scope, row: TaskRow, columns: Json, home: ListRow | None) -> Json:
-    """It rings whoever last set its time, or took it to a list that the setter is not on."""
-    timing = columns.keys() & {"due", "repeat", "lead_minutes"}
-    if any(columns[name] != getattr(row, name) for name in timing):
-        lead = {"lead_minutes": None} if row.due and not columns.get("due", row.due) else {}
-        return {"rings_for": scope.user.id, "snoozed_until": None, **lead}
-    if home is None or home.id == row.list_id:
-        return {}
-    if row.rings_for and members.standing(scope, home, row.rings_for) != "member":
-        return {"rings_for": scope.user.id}
-    return {}
+def _reminder_columns(scope: Scope, row: TaskRow, columns: Json) -> Json:
+    """Says whom it rings if it can't ring an assignee: whoever assigned it or set its time."""
+    changed = {name for name, value in columns.items() if value != getattr(row, name)}
+    found: Json = {}
+    if is_retimed := changed & {"due", "repeat", "lead_minutes"}:
+        found["snoozed_until"] = None
+        if row.due and not columns.get("due", row.due):
+            found["lead_minutes"] = None
+    is_left_behind = (
+        "list_id" in changed
+        and row.rings_for
+        and row.rings_for not in assigning.member_ids(scope, columns["list_id"])
+    )
+    if is_left_behind or ("assignee" in changed if columns["assignee"] else is_retimed):
+        found["rings_for"] = scope.user.id
+    return found
 
 
 def title_columns(title: str) -> Json:
@@ -133,48 +180,3 @@ def title_columns(title: str) -> Json:
 
 def _done_columns(scope: Scope, done: bool) -> Json:
     return {"done": done, "done_at": scope.now.timestamp() if done else None}
-
-
-def due_columns(due: Due | None, zone: ZoneInfo) -> Json:
-    if due is None:
-        return {"due": None, "due_epoch": None}
-    if isinstance(due, datetime):
-        return {"due": due.isoformat(timespec="seconds"), "due_epoch": float(int(due.timestamp()))}
-    return {"due": due.isoformat(), "due_epoch": datetime.combine(due, time(), zone).timestamp()}
-
-
-def _new_schedule(scope: Scope, due_text: str | None, repeat: str | None) -> Json:
-    due = parse_due(due_text, scope.zone) if due_text else None
-    if repeat:
-        try:
-            repeat = dates.check_repeat(repeat, due, scope.now)
-        except ValueError as error:
-            raise Invalid("error.in_field", field="repeat", cause=error) from None
-        due = due or _first_occurrence(repeat, scope.now)
-    columns = due_columns(due, scope.zone)
-    anchor = columns["due"] if repeat else None
-    return columns | {"repeat": repeat or None, "repeat_anchor": anchor, "timezone": scope.zone.key}
-
-
-def _first_occurrence(repeat: str, now: datetime) -> Due | None:
-    if "HOURLY" in repeat:
-        return now.replace(second=0, microsecond=0)
-    return dates.first_day(repeat, now)
-
-
-def _changed_schedule(scope: Scope, row: TaskRow, fields: TaskFields) -> Json:
-    due_text = fields.due if "due" in fields.model_fields_set else row.due
-    if "repeat" in fields.model_fields_set:
-        return _new_schedule(scope, due_text, fields.repeat)
-    if not (due_text and row.due and row.repeat):
-        return _new_schedule(scope, due_text, None)
-    zone = ZoneInfo(row.timezone)
-    due, was = parse_due(due_text, scope.zone), parse_due(row.due, scope.zone)
-    columns = due_columns(due, zone)
-    if due.toordinal() == was.toordinal():
-        # A new time, or none, is for the whole series; a new day is for this occurrence alone.
-        anchor = date.fromisoformat((row.repeat_anchor or row.due)[:10])
-        if isinstance(due, datetime):
-            anchor = datetime.combine(anchor, due.astimezone(zone).time(), zone)
-        columns["repeat_anchor"] = due_columns(anchor, zone)["due"]
-    return columns

@@ -5,16 +5,18 @@ before the lock is taken, and one journal entry holds a short digest of each tas
 """
 
 import hashlib
+import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import repeat
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from sqlalchemy import func, select, update
+from sqlalchemy import bindparam, func, select, update
 from sqlmodel import Session, col
 
 from tasktalk.protocol import Json
-from tasktalk.services.reminders import imported
+from tasktalk.services.reminders import alarms, imported
 from tasktalk.services.reminders.times import Ring
 from tasktalk.services.transaction import feed
 from tasktalk.storage.bulk import insert_all, is_among
@@ -24,7 +26,9 @@ MAX_NAMED = 100
 
 _ID, _HOME, _VERSION = col(TaskRow.id), col(TaskRow.list_id), col(TaskRow.version)
 _PLACED = ("id", "list_id", "version", "deleted", "updated_at", "added_by", "changed_by")
-_CONTENT = [name for name in TaskRow.model_fields if name not in (*_PLACED, "rings_for")]
+_SETTLED_LATE = ("rings_for", "uid", "parent_id", "position", "assignee", "rota")
+_CONTENT = [name for name in TaskRow.model_fields if name not in (*_PLACED, *_SETTLED_LATE)]
+_AS_JSON = ("labels", "rota")
 
 
 class NewTask(NamedTuple):
@@ -32,6 +36,9 @@ class NewTask(NamedTuple):
     columns: Json
     digest: str
     ring: Ring | None
+    place: int
+    """In its file."""
+    parent_place: int | None
 
 
 class Reversed(NamedTuple):
@@ -50,19 +57,43 @@ def add(session: Session, user_id: str, homes: list[int], new: Sequence[NewTask]
     """Gives what the journal must keep of them. `homes` has the id of each one's list."""
     session.flush()
     last_id = session.scalar(select(func.max(_ID))) or 0
-    names = list(new[0].columns)
     alike = {"version": 1, "deleted": False, "added_by": user_id}
     alike |= {"changed_by": user_id, "rings_for": user_id}
-    own, shared = itemgetter(*names), tuple(alike.values())
-    rows = [(home, *own(task.columns), *shared) for home, task in zip(homes, new, strict=True)]
-    insert_all(session, TaskRow, ["list_id", *names, *alike], rows)
+    values = {"list_id": homes} | _by_column(new)
+    rows = list(zip(*values.values(), *map(repeat, alike.values()), strict=False))
+    insert_all(session, TaskRow, [*values, *alike], rows)
     stored = select(_ID).where(last_id < _ID, _HOME.in_(set(homes)))
     ids = sorted(session.connection().scalars(stored).all())
+    _link_steps(session, ids, new)
     rings = [(key, task.ring) for key, task in zip(ids, new, strict=True) if task.ring]
-    imported.arm(session, user_id, rings)
+    assigned = {key for key, one in zip(ids, values.get("assignee", ()), strict=False) if one}
+    imported.arm(session, user_id, [ring for ring in rings if ring[0] not in assigned])
+    for row in session.scalars(select(TaskRow).where(is_among(_ID, assigned))) if assigned else ():
+        alarms.task_added(session, row)
     _publish(session, zip(ids, homes, strict=True))
     digests = [task.digest for task in new]
     return {"deleted": False, "ids": ids, "lists": homes, "fields": _CONTENT, "digests": digests}
+
+
+def _by_column(new: Sequence[NewTask]) -> dict[str, list[Any]]:
+    """Without the columns that are empty throughout, which makes the insert much quicker."""
+    every = [task.columns for task in new]
+    values = {name: list(map(itemgetter(name), every)) for name in every[0]}
+    for name in _AS_JSON:
+        values[name] = [json.dumps(one) if one else None for one in values[name]]
+    return {name: column for name, column in values.items() if column.count(None) < len(column)}
+
+
+def _link_steps(session: Session, ids: list[int], new: Sequence[NewTask]) -> None:
+    id_at = {task.place: key for key, task in zip(ids, new, strict=True)}
+    links = [
+        {"step": id_at[task.place], "parent": id_at[task.parent_place]}
+        for task in new
+        if task.parent_place is not None
+    ]
+    if links:
+        link = update(TaskRow).where(bindparam("step") == _ID).values(parent_id=bindparam("parent"))
+        session.connection().execute(link, links)
 
 
 def reverse(session: Session, kept: Json, list_ids: Collection[int]) -> Reversed:

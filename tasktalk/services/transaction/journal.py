@@ -19,6 +19,8 @@ BATCH = "batch"
 """The table of an entry about many new tasks at once. `batches` says what it holds."""
 MEMORIES = "memories"
 """The table of an entry about what a plug-in expert keeps."""
+HISTORY, ORDER, AISLES = "history", "order", "aisles"
+"""Tables of entries that their own modules write and reverse, through `record`."""
 
 
 class Entry(TypedDict):
@@ -30,6 +32,17 @@ class Entry(TypedDict):
     """Every field, to tell whether the row has changed since."""
     is_restoring: NotRequired[bool]
     """It brought a deleted row back, and did not make one."""
+
+
+def mirrored(entry: Entry) -> Entry:
+    """The entry that its reversal would make."""
+    return Entry(
+        table=entry["table"],
+        id=entry["id"],
+        before={field: entry["after"][field] for field in entry["before"]},
+        after=entry["after"] | entry["before"],
+        is_restoring=True,
+    )
 
 
 def snapshot(row: Row) -> Json:
@@ -44,7 +57,8 @@ class Journal:
         self._inserted: set[tuple[str, int]] = set()
         self._standings: dict[tuple[int, str], Entry] = {}
         self._memories: dict[str, Entry] = {}
-        self._batches: list[Entry] = []
+        self._recorded: list[Entry] = []
+        """The latest first, which is the order to reverse them in."""
         self.wrote = False
         self.undone_ids: list[int] = []
         self.title_index: TitleIndex | None = None
@@ -66,8 +80,16 @@ class Journal:
     def insert_batch(self, homes: list[int], tasks: Sequence[batches.NewTask]) -> None:
         if tasks:
             kept = batches.add(self._session, self._user_id, homes, tasks)
-            self._batches.append(Entry(table=BATCH, id=0, before={"deleted": True}, after=kept))
-            self.wrote = True
+            self.record(Entry(table=BATCH, id=0, before={"deleted": True}, after=kept))
+
+    def record(self, entry: Entry) -> None:
+        self._recorded.insert(0, entry)
+        self.wrote = True
+
+    def record_reversal(self, entry: Entry, *, undoable: bool) -> None:
+        if undoable:
+            self.record(mirrored(entry))
+        self.wrote = True
 
     def reverse_batch(self, entry: Entry, list_ids: Collection[int]) -> batches.Reversed:
         """This can't itself be undone."""
@@ -120,8 +142,8 @@ class Journal:
         touched, self._touched = self._touched, {}
         standings, self._standings = self._standings, {}
         memories, self._memories = self._memories, {}
-        batched, self._batches = self._batches, []
-        return [*standings.values(), *memories.values(), *batched] + [
+        recorded, self._recorded = self._recorded, []
+        return [*standings.values(), *memories.values(), *recorded] + [
             self._entry(table, row, before) for (table, _), (row, before) in touched.items()
         ]
 
@@ -156,7 +178,7 @@ class Journal:
         self.title_index = None
         if isinstance(row, ListRow):
             feed.list_changed(self._session, row.id)
-            if "deleted" in before:
+            if before.keys() & {"deleted", "kind"}:
                 feed.all_tasks_changed(self._session, row.id)
             if before:  # an offer of it, or one that it is the namesake of, now reads differently
                 feed.append(self._session, self._awaiting_offers(row), "account")

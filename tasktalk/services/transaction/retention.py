@@ -10,6 +10,7 @@ from sqlalchemy.orm import class_mapper
 from sqlmodel import Session, SQLModel, col
 
 from tasktalk import clock
+from tasktalk.services.tasks import history
 from tasktalk.services.tasks.undo import UNDO_WINDOW_SECS
 from tasktalk.storage import tables
 from tasktalk.storage.database import Database
@@ -46,8 +47,8 @@ class _Stale:
 async def sweep(database: Database, history_days: int) -> None:
     """With `history_days` 0, what was said is kept for ever."""
     now = clock.now()
-    history = _history(now - history_days * DAY_SECS) if history_days else ()
-    for stale in (*_expired(now), *_past_undo(now - KEEP_SECS), *history):
+    said = _said(now - history_days * DAY_SECS) if history_days else ()
+    for stale in (*_expired(now), *_past_undo(now - KEEP_SECS), *said):
         while await database.write(stale.clear_batch) == BATCH_ROWS:  # noqa: ASYNC110
             await asyncio.sleep(PAUSE_SECS)
 
@@ -55,6 +56,7 @@ async def sweep(database: Database, history_days: int) -> None:
 def _expired(now: float) -> Iterator[_Stale]:
     for code in (tables.SignInCodeRow, tables.LinkCodeRow, tables.InvitationRow):
         yield _Stale(code, col(code.expires_at) < now)
+    yield _Stale(tables.HistoryRow, col(tables.HistoryRow.at) < now - history.KEPT_SECS)
     yield _Stale(tables.SeatRow, col(tables.SeatRow.expires_at) < now - DAY_SECS)
     for count in (tables.UsageRow, tables.WrongCodeRow):
         yield _Stale(count, col(count.at) < now - DAY_SECS)
@@ -73,7 +75,7 @@ def _past_undo(before: float) -> Iterator[_Stale]:
     yield _Stale(home, is_gone)
 
 
-def _history(before: float) -> Iterator[_Stale]:
+def _said(before: float) -> Iterator[_Stale]:
     yield _Stale(tables.ExchangeRow, col(tables.ExchangeRow.created_at) < before)
     talk = tables.ConversationRow
     when, is_standing = col(talk.updated_at), col(talk.is_standing)

@@ -16,10 +16,19 @@ from tasktalk.storage.tables.jobs import JobRow
 from tasktalk.storage.tables.memories import MemoryRow
 from tasktalk.storage.tables.plans import PlanRow
 from tasktalk.storage.tables.requests import ReceiptRow, SeatRow, UsageRow
-from tasktalk.storage.tables.tasks import ChangeRow, ListRow, MemberRow, OfferRow, TaskRow
+from tasktalk.storage.tables.tasks import (
+    AisleRow,
+    ChangeRow,
+    HistoryRow,
+    ListRow,
+    MemberRow,
+    OfferRow,
+    TaskRow,
+)
 
 __all__ = [
     "AgentRow",
+    "AisleRow",
     "ChangeRow",
     "ConversationRow",
     "DestinationRow",
@@ -28,6 +37,7 @@ __all__ = [
     "EventRow",
     "ExchangeRow",
     "FeedRow",
+    "HistoryRow",
     "InvitationRow",
     "JobRow",
     "LinkCodeRow",

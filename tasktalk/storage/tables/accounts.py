@@ -16,6 +16,8 @@ class UserRow(SQLModel, table=True):
     """Only those in the household can see each other and share lists."""
     is_local: bool = True
     """Made on this server, not by their first token. An outside issuer can't speak for them."""
+    signs_in: bool = True
+    """False for someone, such as a child, who only has tasks assigned to them."""
     timezone: str | None = None
     language: str = "en"
     """Of their last turn, and so of their news."""

@@ -30,5 +30,10 @@ def index_of_deleted(table: str) -> Index:
     )
 
 
+def index_where_set(table: str, name: str) -> Index:
+    is_set = column(name).is_not(None)
+    return Index(f"ix_{table}_{name}", name, sqlite_where=is_set, postgresql_where=is_set)
+
+
 def belongs_to(target: str, **options: Any) -> Any:
     return Field(foreign_key=target, ondelete="CASCADE", **options)

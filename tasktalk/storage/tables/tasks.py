@@ -1,5 +1,6 @@
 """Lists, their members and tasks, and the journal of changes to them."""
 
+import secrets
 from typing import Any
 
 from sqlalchemy import JSON, Index
@@ -11,11 +12,17 @@ from tasktalk.storage.tables.columns import (
     Id,
     belongs_to,
     index_of_deleted,
+    index_where_set,
     last_update,
     serial,
 )
 
-_FILTERED = ("due", "priority", "done_at")
+_FILTERED = ("due", "priority", "done_at", "position")
+_NAMES: Any = JSON(none_as_null=True)
+
+
+def new_uid() -> str:
+    return secrets.token_hex(16)
 
 
 class ListRow(SQLModel, table=True):
@@ -27,6 +34,7 @@ class ListRow(SQLModel, table=True):
     id: int = serial()
     owner_id: str = belongs_to("users.id", index=True)
     name: str
+    kind: str = "tasks"
     is_default: bool = False
     deleted: bool = False
     merged_into: int | None = Field(default=None, sa_type=Id)
@@ -58,29 +66,39 @@ class TaskRow(SQLModel, table=True):
         # It ends with what reads filter by, so that counting never has to visit the rows.
         Index("ix_tasks_by_due", "list_id", "deleted", "done", "due_epoch", "id", *_FILTERED),
         Index("ix_tasks_by_title", "list_id", "title_hash"),
+        index_where_set("tasks", "parent_id"),
         index_of_deleted("tasks"),
         NEVER_REUSE_IDS,
     )
 
     id: int = serial()
     list_id: int = belongs_to("lists.id", sa_type=Id)
+    uid: str = Field(default_factory=new_uid)
     version: int = 1
+    parent_id: int | None = Field(default=None, sa_type=Id)
+    position: float | None = Field(default=None, exclude=True)
+    """Its place in manual order. Null stands for its id. Undo of other changes ignores it."""
     title: str
     title_hash: str
     """Of the title without case, punctuation or articles. A whole title is too long to index."""
     stems: str
     notes: str | None = None
     priority: str | None = None
+    labels: list[str] | None = Field(default=None, sa_type=_NAMES)
+    assignee: str | None = None
+    rota: list[str] | None = Field(default=None, sa_type=_NAMES)
     due: str | None = None
     """ISO 8601: a day, or an instant with its offset."""
     due_epoch: float | None = None
     repeat: str | None = None
     repeat_anchor: str | None = None
     """The series' first due, which moving one occurrence leaves alone."""
+    repeat_from: str | None = None
+    is_timer: bool | None = None
     lead_minutes: int | None = None
     snoozed_until: float | None = None
     rings_for: str | None = None
-    """Who set its time."""
+    """Who set its time, or assigned it."""
     timezone: str
     done: bool = False
     done_at: float | None = None
@@ -91,6 +109,33 @@ class TaskRow(SQLModel, table=True):
     """So that undo can tell another member's change even if it ended where it began."""
     origin: str | None = None
     """Of an imported task, a hash of where it came from, so that it is not imported again."""
+
+
+class HistoryRow(SQLModel, table=True):
+    """That a task was completed or skipped. It is seen, moved and erased with its task."""
+
+    __tablename__ = "history"
+    __table_args__ = (Index("ix_history_by_task", "task_id", "at"), NEVER_REUSE_IDS)
+
+    id: int = serial()
+    task_id: int = belongs_to("tasks.id", sa_type=Id)
+    done_by: str
+    what: str
+    at: float = Field(index=True)
+    deleted: bool = False
+    """Taken back by an undo, or by reopening the task."""
+
+
+class AisleRow(SQLModel, table=True):
+    """Where an item of a shopping list is found, if a member has said or a model has guessed."""
+
+    __tablename__ = "aisles"
+
+    list_id: int = belongs_to("lists.id", primary_key=True, sa_type=Id)
+    item: str = Field(primary_key=True)
+    """A hash of the title without its amount."""
+    chosen: str | None = None
+    guessed: str | None = None
 
 
 class ChangeRow(SQLModel, table=True):

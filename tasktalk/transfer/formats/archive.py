@@ -3,8 +3,8 @@
 from typing import Any, cast, get_args
 
 from tasktalk.errors import Invalid
-from tasktalk.services.tasks.models import Priority
-from tasktalk.transfer.formats.collector import Collector, Extra
+from tasktalk.services.tasks.models import MAX_ROTA, Aisle, ListKind, Priority
+from tasktalk.transfer.formats.collector import Collector, Extra, brief
 from tasktalk.transfer.formats.json_records import Record
 from tasktalk.transfer.formats.written_dates import instant
 from tasktalk.transfer.records import Item
@@ -23,6 +23,9 @@ def read(values: list[Any], found: Collector) -> None:
             raise Invalid("error.file_from_other_release")
         for name in archive.words("lists"):
             found.add_list(name)
+        for name, kind in archive.mapping("kinds").items():
+            if kind in get_args(ListKind) and (known := found.add_list(name)):
+                found.kinds[known] = kind
         for number, task in enumerate(archive.array("tasks"), 1):
             _read_task(Record(task, f"task {number}", found), found)
 
@@ -41,6 +44,12 @@ def _read_task(task: Record, found: Collector) -> None:
         repeat_anchor=task.date("repeat_anchor", zone),
         timezone=named_zone.key if named_zone else None,
         lead_minutes=task.number("lead_minutes") or None,
+        labels=task.words("labels"),
+        repeat_from="done" if task.text("repeat_from") == "done" else None,
+        parent=task.text("parent_id") or None,
+        assignee=brief(task.text("assignee")) or None,
+        rota=[brief(name) or "" for name in task.words("rota")[:MAX_ROTA]] or None,
+        uid=task.text("uid") or None,
         source_id=task.text("id") or None,
     )
     extras: list[Extra] = []
@@ -48,4 +57,8 @@ def _read_task(task: Record, found: Collector) -> None:
         item.priority = cast(Priority, priority)
     elif priority:
         extras.append(found.unread("Priority", priority))
+    if (aisle := task.text("aisle")) in get_args(Aisle):
+        item.aisle = cast(Aisle, aisle)
+    elif aisle:
+        extras.append(found.unread("Aisle", aisle))
     found.add(item, extras + task.rest())

@@ -13,6 +13,7 @@ from tasktalk.errors import Invalid
 from tasktalk.services.dates.recurrence.rule import Rule
 from tasktalk.services.tasks import models
 from tasktalk.services.text import list_names
+from tasktalk.transfer.formats import outline
 from tasktalk.transfer.records import DateOrder, Item, Reading
 
 Extra = tuple[str, str | None]
@@ -22,6 +23,7 @@ _PLACES_NAMED = 5
 _MAX_CHARS = 200_000_000
 # What the models trim. `str.strip` alone would also take four control characters.
 _SPACES = "".join(filter(str.isspace, map(chr, [*range(0x1C), *range(0x20, 0x3001)])))
+_UID = re.compile(r"[!-~]{1,255}")
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
@@ -58,6 +60,7 @@ class Collector:
         """Where the reader is, such as "line 3"."""
         self.is_own = False
         """TaskTalk wrote the file, so its text needs no tidying."""
+        self.kinds: dict[str, models.ListKind] = {}
         self._items: list[Item] = []
         self._chars = 0
         self._lists: dict[str, str] = {}
@@ -95,7 +98,7 @@ class Collector:
         return name or None
 
     def add(self, item: Item, extras: Iterable[Extra] = ()) -> None:
-        extras = [*extras, *self._fit_schedule(item)]
+        extras = [*extras, *self._fit_schedule(item), *self._fit_labels(item)]
         item.title = item.title.strip(_SPACES)
         if len(item.title) > models.MAX_TITLE_CHARS:
             extras.append(("Rest of the title", item.title[models.MAX_TITLE_CHARS :]))
@@ -108,6 +111,7 @@ class Collector:
         item.notes = self._fitted(notes, models.MAX_NOTES_CHARS, "Notes") or None
         item.list_name = self.add_list(item.list_name)
         item.source_id = _UNSTORABLE.sub("", (item.source_id or "")[:500]) or None
+        item.uid = item.uid if item.uid and _UID.fullmatch(item.uid) else None
         item.done_at = item.done_at if item.done else None
         self._items.append(item)
         self._chars += len(item.notes or "")
@@ -117,6 +121,13 @@ class Collector:
             raise Invalid("error.file_too_many_tasks", limit=models.MAX_TASKS)
 
     def reading(self, format_name: str) -> Reading:
+        for item, parent in outline.link(self._items):
+            self.place = quoted(item.title)
+            self.remark(
+                "A step that TaskTalk can't put under its task names that task in its notes"
+            )
+            notes = "\n".join(filter(None, (item.notes, f"Parent task: {brief(parent)}")))
+            item.notes = self._fitted(notes, models.MAX_NOTES_CHARS, "Notes")
         remarks = [self._worded(what, places) for what, places in self._places.items()]
         if not self._items and not self._lists:
             raise Invalid(
@@ -124,7 +135,7 @@ class Collector:
                 format=format_name,
                 remarks="".join(f" {one}" for one in remarks),
             )
-        return Reading(format_name, self._items, list(self._lists.values()), remarks)
+        return Reading(format_name, self._items, list(self._lists.values()), remarks, self.kinds)
 
     def _worded(self, what: str, places: list[str]) -> str:
         if not places:
@@ -143,6 +154,17 @@ class Collector:
             self.remark("Characters that are not text were replaced")
         return text
 
+    def _fit_labels(self, item: Item) -> list[Extra]:
+        if not item.labels:
+            return []
+        given = (_UNSTORABLE.sub("\ufffd", label).strip(_SPACES) for label in item.labels)
+        labels = models.without_doubles([label for label in given if label])
+        item.labels = [one for one in labels if len(one) <= models.MAX_LABEL_CHARS]
+        del item.labels[models.MAX_LABELS :]
+        if rest := [label for label in labels if label not in item.labels]:
+            self.remark("Labels that are too long or too many are kept in the notes")
+        return [("Labels", ", ".join(rest))]
+
     def _fit_schedule(self, item: Item) -> list[Extra]:
         extras: list[Extra] = []
         if item.repeat:
@@ -152,6 +174,7 @@ class Collector:
                 extras.append(("Repeat", item.repeat))
             item.repeat = rule
         item.repeat_anchor = (item.repeat_anchor or item.due) if item.repeat else None
+        item.repeat_from = item.repeat_from if item.repeat else None
         if item.lead_minutes and not 0 < item.lead_minutes <= models.MAX_LEAD_MINUTES:
             extras.append(("Reminder", f"{item.lead_minutes} minutes before"))
             self.remark("A reminder that TaskTalk can't ring is kept in the notes")

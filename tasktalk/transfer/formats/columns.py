@@ -31,6 +31,7 @@ FIELDS = {
     ),
     "time": _names("duetime time وقت"),
     "repeat": _names("repeat repeats recurrence recurring rrule frequency"),
+    "labels": _names("labels label tags tag"),
     "timezone": _names("timezone"),
 }
 """Each field's names, the likeliest first."""

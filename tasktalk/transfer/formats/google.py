@@ -4,7 +4,7 @@ from datetime import UTC, datetime, time, tzinfo
 from typing import Any
 
 from tasktalk.services.dates import Due
-from tasktalk.transfer.formats.collector import Collector, Extra, brief
+from tasktalk.transfer.formats.collector import Collector, Extra
 from tasktalk.transfer.formats.google_repeats import Entry, Series
 from tasktalk.transfer.formats.json_records import Record
 from tasktalk.transfer.formats.written_dates import day_if_midnight, instant
@@ -51,7 +51,6 @@ def _read_list(record: Record, found: Collector) -> None:
         for number, each in enumerate(record.array("items"), 1)
     ]
     items = [Item(task.text("title"), name, source_id=task.text("id") or None) for task in tasks]
-    titles = {item.source_id: brief(item.title) for item in items}
     entries: list[Entry] = []
     for task, item in zip(tasks, items, strict=True):
         series_id = task.text("task_recurrence_id")
@@ -66,8 +65,8 @@ def _read_list(record: Record, found: Collector) -> None:
         item.done_at = instant(task.date("completed", UTC), UTC)
         item.notes, item.due = task.text("notes"), _due(task, own.zone if own else None, found)
         item.priority = "high" if task.flag("starred") else None
-        parent = task.text("parent")
-        extras: list[Extra] = [("Parent task", titles.get(parent, parent))]
+        item.parent = task.text("parent") or None
+        extras: list[Extra] = []
         if series_id and not own and not item.done:
             found.remark("The file has no rule for a repeat, so set it again", item.title)
             extras.append(("Repeat", "it repeated in Google Tasks"))

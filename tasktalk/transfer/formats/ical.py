@@ -25,7 +25,7 @@ _PRIORITIES: dict[str, Priority | None] = {
     **dict.fromkeys("6789", "low"),
 }
 _BOOKKEEPING = ("DTSTAMP", "CREATED", "LAST-MODIFIED", "SEQUENCE", "CLASS", "TRANSP")
-_LABELS = {"CATEGORIES": "Labels", "EXDATE": "Except", "RDATE": "Also on", "RRULE": "Repeat"}
+_LABELS = {"EXDATE": "Except", "RDATE": "Also on", "RRULE": "Repeat"}
 _NOT_FOLLOWED = "A repeat's extra dates and rules are only kept in the notes"
 _STILL_DUE = "Exceptions to a repeat are only kept in the notes, so it still falls due on them"
 
@@ -102,12 +102,17 @@ class _Todo:
         if status == "CANCELLED":
             self._found.remark("Left out for being cancelled", item.title)
             return
-        item.source_id = self._text("UID") + self._text("RECURRENCE-ID") or None
+        uid, occurrence = self._text("UID"), self._text("RECURRENCE-ID")
+        item.source_id, item.uid = uid + occurrence or None, None if occurrence else uid
         item.source_created = self._text("CREATED").strip() or None
         self._found.is_own = "X-TASKTALK-LIST" in todo
         item.list_name = self._text("X-TASKTALK-LIST") or calendar_name
-        if _peek(todo, "CATEGORIES") == item.list_name:
-            _take(todo, "CATEGORIES")
+        item.labels = []
+        while (given := _take(todo, "CATEGORIES")) is not None:
+            item.labels += map(str, given.cats) if hasattr(given, "cats") else [_text(given)]
+        if item.labels[:1] == [item.list_name]:
+            del item.labels[0]
+        item.repeat_from = "done" if self._text("X-TASKTALK-REPEAT-FROM") == "done" else None
         priority = self._text("PRIORITY").strip()
         item.priority = _PRIORITIES.get(priority)
         if priority not in _PRIORITIES:
@@ -119,8 +124,10 @@ class _Todo:
         self._read_exclusions(start)
         while link := _take(todo, "RELATED-TO"):
             is_parent = link.params.get("RELTYPE", "PARENT").upper() == "PARENT"
-            label = "Parent task" if is_parent else "Related task"
-            self._extras.append((label, titles.get(link, link)))
+            if is_parent and not item.parent:
+                item.parent = _text(link)
+            else:
+                self._extras.append(("Related task", titles.get(link, link)))
         self._keep_the_rest()
         self._found.add(item, self._extras)
 

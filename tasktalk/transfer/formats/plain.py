@@ -52,8 +52,8 @@ def _tasks(text: str, found: Collector) -> Iterator[tuple[str, Item, list[str], 
             is_ticked = marks["mark"] in ("x", "X", "✓") or marks["sign"] not in (None, "☐")
             item = Item(title[2:-2] if is_struck else title, list_name, is_ticked or is_struck)
             state = {"/": "in progress", "-": "cancelled"}.get(marks["mark"])
-            parent = outline.enter(depth, item.title)
-            held = found.place, item, [], [("Parent task", parent), ("Status", state)]
+            outline.enter(depth, item)
+            held = found.place, item, [], [("Status", state)]
             bullet_depth = depth if marks[0] else None
     if held:
         yield held

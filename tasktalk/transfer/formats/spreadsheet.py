@@ -31,7 +31,7 @@ class _Sheet:
     def __init__(self, header: Header, rows: list[Row], found: Collector) -> None:
         self._header, self._found = header, found
         self._columns = columns.columns_of(header.keys)
-        found.is_own = tuple(header.names) == COLUMNS
+        found.is_own = tuple(header.names) in (COLUMNS, COLUMNS[:-1])  # 0.1 wrote no labels
         dated = (cell for row in rows for cell in row.cells.values())
         self._dates = WrittenDates(found, filter(_is_only_a_date, dated))
         ranks = {word_of(row.cells.get(self._columns.get("priority", -1), "")) for row in rows}
@@ -41,6 +41,7 @@ class _Sheet:
     def read(self, row: Row) -> None:
         item = Item(self._take(row, "title"), self._take(row, "list"))
         item.notes = self._take(row, "notes")
+        item.labels = [*filter(None, self._value(row, "labels").split(","))]
         zone = self._found.zone(self._take(row, "timezone"))
         item.timezone = zone.key if zone else None
         extras = [

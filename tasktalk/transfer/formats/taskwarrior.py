@@ -73,7 +73,8 @@ def _task(record: Record, found: Collector) -> _Task:
         due=day_if_midnight(record.date("due", zone)),
         source_id=record.text("uuid") or None,
     )
-    extras: list[Extra] = [("Labels", ", ".join(record.words("tags")))]
+    item.labels = record.words("tags")
+    extras: list[Extra] = []
     for note in record.array("annotations"):
         text = (
             note if isinstance(note, str) else Record(note, record.place, found).text("description")

@@ -75,11 +75,9 @@ class _Project:
         title = _LABEL.sub("", content).strip() or content
         item = Item(title, self._name, notes=self._take(row, "description"))
         indent = word_of(self._take(row, "indent"))
-        extras: list[Extra] = [
-            ("Section", self._section),
-            ("Parent task", self._outline.enter(int(indent) if indent.isdecimal() else 1, title)),
-            ("Labels", ", ".join(_LABEL.findall(content))),
-        ]
+        self._outline.enter(int(indent) if indent.isdecimal() else 1, item)
+        item.labels = _LABEL.findall(content)
+        extras: list[Extra] = [("Section", self._section)]
         priority = self._take(row, "priority")
         if priority and word_of(priority) not in _PRIORITIES:
             extras.append(self._found.unread("Priority", priority))
@@ -111,8 +109,7 @@ class _Project:
             return [self._found.unread("Date", written)]
         item.due, item.repeat = schedule.due, schedule.repeat
         item.timezone = zone.key if zone else None
-        if from_completion:
-            self._found.remark("A repeat counted from completion now follows the calendar", written)
+        item.repeat_from = "done" if from_completion else None
         return []
 
 

@@ -69,8 +69,8 @@ def _read_line(line: str, dates: WrittenDates, found: Collector) -> None:
         priority=_PRIORITIES.get(letter, "low") if letter else None,
     )
     kept = {project, *words}
-    extras = [("Labels", ", ".join(tag for tag in tags if tag not in kept))]
-    found.add(item, [*extras, *_schedule(item, keys, dates, found), *keys.items()])
+    item.labels = [tag[1:] for tag in tags if tag not in kept]
+    found.add(item, [*_schedule(item, keys, dates, found), *keys.items()])
 
 
 def _without_keys(words: list[str]) -> tuple[list[str], dict[str, str]]:
@@ -102,6 +102,5 @@ def _schedule(
     if period := keys.pop("rec", ""):
         item.repeat = rule_of(period.removeprefix("+")) or period
         item.due = item.due or (None if written or item.repeat == period else found.now.date())
-        if not period.startswith("+") and item.repeat != period:
-            found.remark("A repeat counted from completion now follows the calendar", period)
+        item.repeat_from = None if period.startswith("+") else "done"
     return extras

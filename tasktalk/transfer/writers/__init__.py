@@ -1,6 +1,6 @@
 """The formats that tasks are exported in. Each is pure: records in, text out."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 from typing import Literal, NamedTuple
 
@@ -11,8 +11,8 @@ Format = Literal["json", "ical", "todotxt", "csv"]
 
 
 class Writer(NamedTuple):
-    write: Callable[[Sequence[Item], Sequence[str], datetime], str]
-    """Takes the tasks, the names of all the lists, and the time in the user's zone."""
+    write: Callable[[Sequence[Item], Mapping[str, str], datetime], str]
+    """Takes the tasks, each list's kind by its name, and the time in the user's zone."""
     filename: str
     media_type: str
 

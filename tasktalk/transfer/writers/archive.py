@@ -1,7 +1,7 @@
 """TaskTalk's own JSON. People keep these files, so every later release must read this version."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date, datetime
 
 from tasktalk.protocol import Json
@@ -13,12 +13,13 @@ FORMAT = "tasktalk"
 VERSION = 1
 
 
-def write(items: Sequence[Item], lists: Sequence[str], now: datetime) -> str:
+def write(items: Sequence[Item], lists: Mapping[str, str], now: datetime) -> str:
     archive = {
         "format": FORMAT,
         "version": VERSION,
         "exported_at": now.isoformat(timespec="seconds"),
         "lists": list(lists),
+        "kinds": dict(lists),
         "tasks": [_task(item) for item in items],
     }
     return json.dumps(archive, ensure_ascii=False, indent=1) + "\n"
@@ -36,6 +37,11 @@ def _task(item: Item) -> Json:
         "repeat_anchor": _iso(item.repeat_anchor),
         "timezone": item.timezone,
         **details_of(item),
+        "uid": item.uid,
+        "parent_id": item.parent,
+        "assignee": item.assignee,
+        "rota": item.rota,
+        "aisle": item.aisle,
     }
 
 

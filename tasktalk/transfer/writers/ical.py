@@ -1,7 +1,6 @@
 """iCalendar (RFC 5545): one VTODO for each task."""
 
-import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import MAXYEAR, UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
@@ -17,10 +16,11 @@ YEARS_DESCRIBED = 20
 _PRIORITIES = {"high": 1, "medium": 5, "low": 9}
 
 
-def write(items: Sequence[Item], _lists: Sequence[str], now: datetime) -> str:
+def write(items: Sequence[Item], _lists: Mapping[str, str], now: datetime) -> str:
     calendar = Calendar(version="2.0", prodid="-//TaskTalk//TaskTalk//EN")
+    uids = {item.source_id: item.uid for item in items}
     for item in items:
-        calendar.add_component(_todo(item, now))
+        calendar.add_component(_todo(item, uids.get(str(item.parent)), now))
     first_year = min([now.year, *(item.due.year for item in items if item.due and item.repeat)])
     calendar.add_missing_timezones(
         date(first_year - 1, 1, 1), date(now.year + YEARS_DESCRIBED, 1, 1)
@@ -28,15 +28,17 @@ def write(items: Sequence[Item], _lists: Sequence[str], now: datetime) -> str:
     return str(calendar.to_ical().decode())
 
 
-def _todo(item: Item, now: datetime) -> Todo:
+def _todo(item: Item, parent_uid: str | None, now: datetime) -> Todo:
     todo = Todo()
     properties = {
-        "UID": _uid(item),
+        "UID": item.uid,
+        "RELATED-TO": parent_uid,
+        "X-TASKTALK-REPEAT-FROM": item.repeat_from,
         "DTSTAMP": now.astimezone(UTC),
         "SUMMARY": _text(item.title),
         "STATUS": "COMPLETED" if item.done else "NEEDS-ACTION",
         "X-TASKTALK-LIST": _text(item.list_name),
-        "CATEGORIES": item.list_name and [_text(item.list_name)],
+        "CATEGORIES": [_text(one) for one in (item.list_name, *(item.labels or ())) if one],
         "DESCRIPTION": _text(item.notes),
         "PRIORITY": _PRIORITIES.get(item.priority or ""),
         "COMPLETED": item.done_at,
@@ -72,12 +74,6 @@ def _ending_like(start: Due, rule: Rule, zone: ZoneInfo) -> Rule:
         until = datetime.combine(until, time.max)
     until = until.astimezone(zone) if until.tzinfo else until.replace(tzinfo=zone)
     return replace(rule, until=until if isinstance(start, datetime) else until.date())
-
-
-def _uid(item: Item) -> str:
-    """An id alone would be the same as some other server's."""
-    title = hashlib.blake2b(item.title.encode(), digest_size=8).hexdigest()
-    return f"{item.source_id}-{title}@tasktalk"
 
 
 def _text(text: str | None) -> str:

@@ -81,7 +81,7 @@ def test_check_normalises() -> None:
     [
         ("weekly", "not a part"),
         ("FREQ=MINUTELY", "hourly or slower"),
-        ("FREQ=HOURLY;BYMINUTE=0,30", "hourly or slower"),
+        ("FREQ=HOURLY;BYMINUTE=0,30", "need BYHOUR"),
         ("FREQ=DAILY\nFREQ=WEEKLY", "one short RRULE"),
         ("FREQ=DAILY;INTERVAL=0", "INTERVAL"),
         ("FREQ=DAILY;COUNT=2;UNTIL=20300101", "not both"),

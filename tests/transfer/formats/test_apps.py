@@ -22,7 +22,7 @@ def test_icalendar():
     assert (cafe.due, cafe.timezone) == (datetime(2027, 3, 5, 9, tzinfo=BERLIN), "Europe/Berlin")
     assert (cafe.repeat, cafe.lead_minutes, cafe.done) == ("FREQ=WEEKLY", 90, False)
     assert (tip.due, tip.done, tip.done_at) == (date(2027, 3, 6), True, FINISHED)
-    assert tip.notes == "Parent task: Café, then home\nLabels: cash"
+    assert (tip.parent, tip.labels, tip.notes) == (cafe, ["cash"], None)
 
 
 @pytest.mark.parametrize(
@@ -85,25 +85,25 @@ def test_todoist():
     assert (reading.lists, reading.left_out) == (["Garden"], [])
     assert (mow.title, mow.priority) == ("Mow the lawn", "high")
     assert (mow.due, mow.repeat) == (datetime(2027, 3, 6, 9, tzinfo=BERLIN), "FREQ=WEEKLY;BYDAY=SA")
+    assert mow.labels == ["garden"]
     assert mow.notes.splitlines() == [
         "Front too",
         "Section: Outside",
-        "Labels: garden",
         "Duration: 30 minute",
         "Responsible: Ali (2)",
         "Comment: Fuel first",
         "File: a.png https://x.example/a",
     ]
     assert (edges.title, edges.priority, edges.due) == ("Edges", None, date(2027, 4, 2))
-    assert "Parent task: Mow the lawn" in edges.notes
+    assert edges.parent is mow
 
 
 @pytest.mark.parametrize(
     ("written", "due", "repeat", "remark"),
     [
         ("in 5 days,en", date(2027, 3, 6), None, "counted from today"),
-        ("ev! 3 days,en", date(2027, 3, 1), "FREQ=DAILY;INTERVAL=3", "from completion"),
-        ("after 2 weeks,en", date(2027, 3, 1), "FREQ=WEEKLY;INTERVAL=2", "from completion"),
+        ("ev! 3 days,en", date(2027, 3, 1), "FREQ=DAILY;INTERVAL=3", None),
+        ("after 2 weeks,en", date(2027, 3, 1), "FREQ=WEEKLY;INTERVAL=2", None),
         ("jeden Montag,de", None, None, "jeden Montag"),
     ],
 )
@@ -111,14 +111,14 @@ def test_older_todoist_dates(written, due, repeat, remark):
     reading = read(f"TYPE,CONTENT,PRIORITY,DATE,DATE_LANG\ntask,A,3,{written}")
     (item,) = reading.items
     assert (item.due, item.repeat, item.priority) == (due, repeat, "low")
-    assert remark in reading.left_out[0]
+    assert remark in reading.left_out[0] if remark else item.repeat_from == "done"
 
 
 def test_todo_txt():
     ask, post = read(files.TODO_TXT).items
     assert (ask.title, ask.list_name) == ("Ask @sam about the café", "Side jobs")
-    assert (ask.notes, ask.priority, ask.repeat) == (
-        "Labels: @phone",
+    assert (ask.labels, ask.priority, ask.repeat) == (
+        ["phone"],
         "high",
         "FREQ=WEEKLY;INTERVAL=2",
     )
@@ -133,9 +133,10 @@ def test_a_markdown_list():
     assert [(item.title, item.list_name, item.done, item.notes) for item in reading.items] == [
         ("Loose end", None, False, None),
         ("Paint the café", "Home", False, "Two coats"),
-        ("Buy brushes", "Home", True, "Parent task: Paint the café"),
+        ("Buy brushes", "Home", True, None),
         ("Send [the report](https://x.example)", "Work", False, None),
     ]
+    assert reading.items[2].parent is reading.items[1]
 
 
 @pytest.mark.parametrize(
@@ -157,7 +158,7 @@ def test_taskwarrior():
     cafe, cash, bins, last_bins = reading.items
     assert (cafe.list_name, cafe.priority) == ("Home", "high")
     assert cafe.due == datetime(2027, 3, 5, 9, tzinfo=UTC)
-    assert cafe.notes == "Labels: out\nComment: Book\nDepends on: Cash"
+    assert (cafe.labels, cafe.notes) == (["out"], "Comment: Book\nDepends on: Cash")
     assert (cash.done, cash.done_at, cash.notes) == (True, FINISHED, "Size: 3")
     assert (bins.due, bins.repeat) == (date(2027, 2, 15), "FREQ=WEEKLY;INTERVAL=2")
     assert (last_bins.done, last_bins.repeat) == (True, None)
@@ -178,7 +179,7 @@ def test_google_tasks():
     reading = read(files.GOOGLE)
     tip, cafe = reading.items
     assert reading.lists == ["Empty", "Home"]
-    assert (tip.done, tip.done_at, tip.notes) == (True, FINISHED, "Parent task: Café")
+    assert (tip.done, tip.done_at, tip.parent) == (True, FINISHED, cafe)
     assert (cafe.due, cafe.notes, cafe.list_name) == (date(2027, 3, 5), "Book", "Home")
     assert "Gone" in reading.left_out[0]
 
@@ -202,7 +203,7 @@ def test_own_exports(name, title):
     item = Item(title, "Side jobs", due=due, timezone="Asia/Karachi")
     item.repeat = "FREQ=WEEKLY;BYDAY=FR"
     writer = WRITERS[name]
-    back = only(writer.write([item], ["Side jobs"], NOW), writer.filename)
+    back = only(writer.write([item], {"Side jobs": "tasks"}, NOW), writer.filename)
     for field in ("title", "list_name", "done", "notes", "priority", "due", "repeat"):
         assert getattr(back, field) == getattr(item, field)
 

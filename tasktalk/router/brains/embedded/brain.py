@@ -1,29 +1,25 @@
 """The embedded brain: the tagger's reading of a message, as calls to the experts."""
 
 import asyncio
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from google.adk.models.llm_request import LlmRequest
 
-from tasktalk import languages, metrics
+from tasktalk import metrics
 from tasktalk.protocol import Awaiting
 from tasktalk.router.brains.embedded.calls import SURE_ACTION, calls_for
 from tasktalk.router.brains.embedded.examples import Examples
 from tasktalk.router.brains.embedded.fixed_answers import fixed_answer
 from tasktalk.router.brains.embedded.hints import hinted_calls
 from tasktalk.router.brains.embedded.language import language_of
+from tasktalk.router.brains.embedded.splitting import JOINT, MAX_CHARS, SURE_OF_BOTH, split
 from tasktalk.router.brains.embedded.tagger import Clause, Tagger
 from tasktalk.router.brains.embedded.tidying import tidy
 from tasktalk.router.understanding import Context, Understanding
 from tasktalk.sessions.state import ExpertCall
 
 NEEDS_NO_SECOND_OPINION = 0.85
-SURE_OF_BOTH = 0.9
-MAX_SPLIT_CHARS = 200
-
-_JOINT = re.compile(rf"(?i)(?:[,;.،]| +{languages.any_of('requests.between_two')}) +(?=\S)")
 
 
 @dataclass(frozen=True)
@@ -41,7 +37,8 @@ class EmbeddedBrain:
     def _understand(self, text: str, awaiting: Awaiting | None) -> Understanding:
         reading = self.tagger.read(text, awaiting)
         stock = fixed_answer(text)
-        parts = self._routed(text, [stock] if stock else tidy(reading.clauses))
+        clauses = (part for one in reading.clauses for part in split(self.tagger, one))
+        parts = self._routed(text, [stock] if stock else tidy(clauses))
         calls = calls_for(parts)
         is_off_topic = [call.args for call in calls] == [{"action": "off_topic"}]
         return Understanding(
@@ -66,7 +63,7 @@ class EmbeddedBrain:
 
     def _cut_by_example(self, text: str) -> list[Clause | ExpertCall]:
         """The tagger may as well miss the joint beside a request of a kind that it doesn't know."""
-        for joint in _JOINT.finditer(text if len(text) <= MAX_SPLIT_CHARS else ""):
+        for joint in JOINT.finditer(text if len(text) <= MAX_CHARS else ""):
             left, right = text[: joint.start()], text[joint.end() :]
             first, second = map(self.examples.worded_alike, (left, right))
             if first:

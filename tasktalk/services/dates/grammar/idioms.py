@@ -20,6 +20,8 @@ def _scaled(factor: int) -> Callable[[Match], str]:
     return lambda match: f"#{int(match[1]) * factor + int(match[2] or 0)}"
 
 
+_HOUR = r"(?:1[0-2]|[1-9])(?:[:.]\d\d)?"
+
 _NUMBERS: list[Rewrite] = [
     (r"the (\d\d?)(?= $| at | on )", r"\1th"),
     (r"the (day|week) (?!after next )(after|before)", r"1 \1 \2"),
@@ -103,6 +105,7 @@ _DAYS: list[Rewrite] = [
     (rf"(1[3-9]|2\d|3[01])(?<!\d \d\d) on(?= $| {DAY_PART} )", r"\1th on"),
     (rf"(on|month) (\d\d?){NOT_COUNTING}(?= $| on | at | every | \*until )", r"\1 \2th"),
     (rf"(\d\d?(?:[:.]\d\d)?) - (\d\d?(?:[:.]\d\d)? {CLOCK_MARK}|\d\d?:\d\d)", r"\1 until \2"),
+    (rf"({_HOUR}) - ({_HOUR})(?= $| (?:on|today|tomorrow|{WEEKDAY}|{DAY_PART}) )", r"\1 until \2"),
     (rf"(am|pm|{WEEKDAY}) -", r"\1 to"),
     (r"all (weekdays|weekends|every)", r"\1"),
     (r"all (this|next)", r"\1"),
@@ -118,6 +121,8 @@ _DAYS: list[Rewrite] = [
     (r"for day(?= $)", "today"),
     (r"this day", "today"),
     (r"week mein 7 day", "every day"),
+    (rf"(?<=^ )(\d+ {UNIT} from-done)", r"every \1"),
+    (rf"(?<=^ )(from-done)(?: every)? (\d+ {UNIT})(?: hence| \*after)?", r"every \2 \1"),
     (rf"month ({MONTH})(?= $| at | on )|({MONTH}) month", r"\1\2"),
     (rf"this \*from (\S+ {UNIT})", r"\1"),
     (r"(?<=^ )day (\d\d?(?:[:.]\d\d)? oclock)", r"afternoon \1"),

@@ -127,7 +127,7 @@ class Phrase:
     count: int | None = None
     zone: ZoneInfo | None = None
     flags: set[str] = field(default_factory=set)
-    """Any of same-time, overdue and upcoming."""
+    """Any of same-time, from-done, overdue and upcoming."""
 
     def day(self, *roles: Role) -> DayWords:
         """All that is said of the day in these roles."""

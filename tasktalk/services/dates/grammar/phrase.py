@@ -56,6 +56,7 @@ class _Reader:
             self._plain_clock,
             self._day_part,
             self._marker,
+            self._replaced,
             self._lone_word,
         )
         while self._cursor.rest:
@@ -124,7 +125,7 @@ class _Reader:
         elif match := take(r"(?:for |until )?(\d+) times"):
             self._phrase.count = int(match[1])
         elif match := take(
-            rf"every (other |\d+ |\d+th (?!day (?:in )?month ))?({UNIT}|weekend|weekday)"
+            rf"every (other |\d+ |\d+th (?!day (?:in )?month |weekday ))?({UNIT}|weekend|weekday)"
         ):
             self._every(match[2], _interval(match[1]))
         elif match := take(
@@ -175,11 +176,26 @@ class _Reader:
         elif self._phrase.cadence is None:
             raise UnreadableDate("no date is named")
 
+    def _replaced(self) -> bool:
+        """Drops the old day or time in "9 pm instead of 8", and in Urdu's "8 ki bajaye 9"."""
+        cursor = self._cursor
+        if cursor.take(r"\*instead"):
+            self._phrase, self._latest = Phrase(), None
+        elif cursor.take("instead(?: at| on)?"):
+            old = [*SPOKEN_CLOCK_RULES, *self._day_rules, *PLAIN_CLOCK_RULES]
+            while cursor.read(old) or cursor.take(DAY_PART):
+                pass
+        else:
+            return False
+        return True
+
     def _lone_word(self) -> bool:
         take = self._cursor.take
         if match := take(r"zone:(\S+)"):
             self._phrase.zone = ZoneInfo(match[1])
-        elif match := take("same-time|overdue|upcoming|(?:late|past|within last|next)(?= $| and )"):
+        elif match := take(
+            "same-time|from-done|overdue|upcoming|(?:late|past|within last|next)(?= $| and )"
+        ):
             word = match[0].strip()
             self._phrase.flags.add(_FLAGS.get(word, word))
         else:

@@ -8,7 +8,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from tasktalk.services.dates.values import UnreadableDate
-from tasktalk.services.dates.vocabulary import english, entries, holidays, roman_urdu, urdu
+from tasktalk.services.dates.vocabulary import english, entries, holidays, places, roman_urdu, urdu
 
 MAX_PHRASE_CHARS = 300
 _LONGEST_SPELLING_WORDS = 6
@@ -95,10 +95,17 @@ def _is_hyphen(words: list[str], index: int) -> bool:
 @cache
 def _lexicon(country: str | None) -> dict[tuple[str, ...], str]:
     local_holidays = holidays.BY_COUNTRY.get(country or "", {})
-    tables = (*roman_urdu.TABLES, *urdu.TABLES, *english.TABLES, holidays.EVERYWHERE)
-    return {
-        tuple(_split(spelling)): meaning for spelling, meaning in entries(*tables, local_holidays)
-    }
+    return _everywhere() | _by_words(local_holidays)
+
+
+@cache
+def _everywhere() -> dict[tuple[str, ...], str]:
+    spoken = (*roman_urdu.TABLES, *urdu.TABLES, *english.TABLES)
+    return _by_words(places.table(), *spoken, holidays.EVERYWHERE)
+
+
+def _by_words(*tables: dict[str, str]) -> dict[tuple[str, ...], str]:
+    return {tuple(_split(spelling)): meaning for spelling, meaning in entries(*tables)}
 
 
 @cache

@@ -10,6 +10,8 @@ from tasktalk.errors import BadValue
 
 FREQUENCIES = ("HOURLY", "DAILY", "WEEKLY", "MONTHLY", "YEARLY")
 MAX_COUNT = 10_000
+MAX_TIMES_A_DAY = 12
+"""Where they are at different minutes past the hour."""
 _MAX_CHARS = 1_000
 _WEEKDAYS = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
 _LONGEST_MONTHS = (31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
@@ -39,7 +41,7 @@ class Rule:
     weekdays: tuple[tuple[int, int], ...] = ()
     """Which one in the month or year (0 for each), and the weekday (0 for Monday)."""
     hours: tuple[int, ...] = ()
-    minute: int | None = None
+    minutes: tuple[int, ...] = ()
     second: int | None = None
     positions: tuple[int, ...] = ()
     week_start: int = 0
@@ -61,7 +63,7 @@ class Rule:
             month_days=_numbers(parts, "BYMONTHDAY"),
             weekdays=_weekdays(parts["BYDAY"]) if "BYDAY" in parts else (),
             hours=_numbers(parts, "BYHOUR"),
-            minute=_number(parts, "BYMINUTE"),
+            minutes=_numbers(parts, "BYMINUTE"),
             second=_number(parts, "BYSECOND"),
             positions=_numbers(parts, "BYSETPOS"),
             week_start=_week_start(parts.get("WKST", "MO")),
@@ -80,10 +82,28 @@ class Rule:
             raise BadValue("error.byweekno_needs_yearly")
         if self.positions and self.frequency == "HOURLY":
             raise BadValue("error.bysetpos_needs_daily_or_slower")
+        if len(self.minutes) > 1 and not self._has_few_times():
+            raise BadValue("error.repeat_too_many_minutes", limit=MAX_TIMES_A_DAY)
         if self.months and self.month_days:
             longest = max(_LONGEST_MONTHS[month - 1] for month in self.months)
             if min(map(abs, self.month_days)) > longest:
                 raise BadValue("error.repeat_day_not_in_month")
+
+    def _has_few_times(self) -> bool:
+        """A rule crosses each hour with each minute, and BYSETPOS picks among those."""
+        if self.frequency == "HOURLY" or not self.hours:
+            return False
+        crossed = len(self.hours) * len(self.minutes)
+        picked = len(self.positions) / max(len(self.weekdays), 1) if self.positions else crossed
+        return picked <= MAX_TIMES_A_DAY and crossed <= MAX_TIMES_A_DAY**2
+
+    @property
+    def times_of_day(self) -> list[tuple[int, int]]:
+        """Each hour that it names, with its minute. That is 0 if the rule leaves it unsaid."""
+        crossed = [(hour, minute) for hour in self.hours for minute in self.minutes or (0,)]
+        if not (self.positions and crossed):
+            return crossed
+        return sorted({crossed[(n - (n > 0)) % len(crossed)] for n in self.positions})
 
     def __str__(self) -> str:
         parts: dict[str, Sequence[object]] = {
@@ -95,7 +115,7 @@ class Rule:
             "BYMONTHDAY": self.month_days,
             "BYDAY": [f"{n or ''}{_WEEKDAYS[day]}" for n, day in self.weekdays],
             "BYHOUR": self.hours,
-            "BYMINUTE": [] if self.minute is None else [self.minute],
+            "BYMINUTE": self.minutes,
             "BYSECOND": [] if self.second is None else [self.second],
             "BYSETPOS": self.positions,
             "WKST": [_WEEKDAYS[self.week_start]] if self.week_start else [],

@@ -20,12 +20,13 @@ def occurrences(rule: Rule, anchor: datetime, since: datetime) -> Iterator[datet
     tried_in_vain = 0
     for days in _periods(rule, anchor.date(), since.date()):
         matching = [day for day in days if _falls_on(rule, day)]
-        slots = [(day, hour) for day in matching for hour in _hours(rule, anchor, day)]
+        hours = ((day, hour) for day in matching for hour in _hours(rule, anchor, day))
+        slots = [(day, hour, minute) for day, hour in hours for minute in rule.minutes]
         if rule.positions:
             chosen = {n - 1 if n > 0 else len(slots) + n for n in rule.positions}
             slots = [slot for index, slot in enumerate(slots) if index in chosen]
-        for day, hour in slots:
-            moment = datetime.combine(day, time(hour, rule.minute or 0, rule.second or 0))
+        for day, hour, minute in slots:
+            moment = datetime.combine(day, time(hour, minute, rule.second or 0))
             if moment >= since:
                 yield moment
         tried_in_vain = 0 if slots else tried_in_vain + max(len(days), 1)
@@ -37,7 +38,7 @@ def _with_defaults(rule: Rule, anchor: datetime) -> Rule:
     """What a rule leaves unsaid comes from its first occurrence."""
     rule = replace(
         rule,
-        minute=anchor.minute if rule.minute is None else rule.minute,
+        minutes=rule.minutes or (anchor.minute,),
         second=anchor.second if rule.second is None else rule.second,
         hours=rule.hours or (() if rule.frequency == "HOURLY" else (anchor.hour,)),
     )

@@ -40,7 +40,16 @@ def next_occurrence(rule: str, anchor: Due, due: Due, now: datetime) -> Due | No
     return _first_after(Rule.parse(rule), anchor, due, now)
 
 
+def later_occurrences(rule: str, anchor: Due, due: Due, now: datetime) -> Iterator[Due]:
+    """`next_occurrence`, and each one after it."""
+    return _all_after(Rule.parse(rule), anchor, due, now)
+
+
 def _first_after(rule: Rule, anchor: Due, due: Due, now: datetime) -> Due | None:
+    return next(_all_after(rule, anchor, due, now), None)
+
+
+def _all_after(rule: Rule, anchor: Due, due: Due, now: datetime) -> Iterator[Due]:
     zone = now.tzinfo
     is_timed = isinstance(anchor, datetime)
     due_wall, now_wall = _wall(due, zone), _wall(now, zone)
@@ -55,12 +64,13 @@ def _first_after(rule: Rule, anchor: Due, due: Due, now: datetime) -> Due | None
     )
     for moment in _series(rule, _wall(anchor, zone), passed - _LARGEST_CLOCK_CHANGE):
         if _is_over(rule, moment, now):
-            return None
+            return
         if not is_timed and moment > passed:
-            return day_of(moment)
-        if is_timed and _instant(moment, zone).timestamp() > passed_secs:
-            return _instant(moment, zone)
-    return None
+            passed = datetime.combine(moment, time.max)
+            yield day_of(moment)
+        if is_timed and (instant := _instant(moment, zone)).timestamp() > passed_secs:
+            passed_secs = instant.timestamp()
+            yield instant
 
 
 def _series(rule: Rule, anchor: datetime, since: datetime) -> Iterator[datetime]:
@@ -77,7 +87,9 @@ def _is_within_count(rule: Rule, anchor: datetime, moment: datetime) -> bool:
     is_plain = rule == Rule(rule.frequency, rule.interval, count=rule.count)
     if is_plain and rule.frequency in _STEPS:
         return (moment - anchor) // (_STEPS[rule.frequency] * rule.interval) < rule.count
-    most_a_day = 24 if rule.frequency == "HOURLY" else len(rule.hours) or 1
+    most_a_day = (24 if rule.frequency == "HOURLY" else len(rule.hours) or 1) * (
+        len(rule.minutes) or 1
+    )
     is_far_from_end = ((moment - anchor).days + 2) * most_a_day < rule.count
     return is_far_from_end or moment <= _last_counted(rule, anchor)
 

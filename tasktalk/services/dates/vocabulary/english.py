@@ -151,6 +151,11 @@ ZONES = {
     "zone:UTC": "utc, gmt",
 }
 
+_DOING = (
+    "completion, i do it, we do it, i did it, i last did it, i finish, i finish it, i complete it, "
+    "i tick it, ive done it, it's done, it is done, it was last done, doing it, the last time"
+)
+
 REPEATS = {
     **{f"plural {day}": f"{day}s" for day in WEEKDAYS},
     **{f"every {part}": f"{part}s" for part in ("morning", "afternoon", "evening")},
@@ -170,6 +175,11 @@ REPEATS = {
     "weekdays": "week days, workdays, work days, working days, business days",
     "weekdays night": "weeknights, week nights",
     "weekday night": "weeknight",
+    "from-done": ", ".join(
+        f"{marker} {deed}"
+        for marker in ("after", "from", "from when", "since", "counting from")
+        for deed in _DOING.split(", ")
+    ),
     "1 times": "once",
     "2 times": "twice",
     "3 times": "thrice",
@@ -181,6 +191,7 @@ LINKS = {
     "timezone, standard, sometime, some time, anytime, any time, please, during, over, just, "
     "like, um, uh, er, maybe, probably, or so, then, itself, some day, any day, "
     "only, whole, entire, basis, date, instead, onwards, onward, on the dot, at the latest, s",
+    "instead": "instead of, rather than, in place of",
     "a": "an",
     "end": "towards the end, toward the end",
     "in month": "of the month, of month",

@@ -131,6 +131,8 @@ LINKS = {
     "theek, taqreeban, takriban, qareeb, kareeb, aas paas, aas pass, aas pas, poore, pure, sirf, "
     "ke din, ke roz, bhar, kabhi bhi, kisi din, kisi bhi din, kisi waqt, kisi bhi waqt",
     "ko": "ko",
+    "*instead": "bajaye, ki bajae, ki bajay, ke bajae, ki jagah",
+    "from-done": "karne ke baad, karne ke, hone ke baad, hone ke",
     "on": "par, pe, pr, wale din, walay din",
     "mein": "mein, me, mei, main, mai, men, andar",
     "and": "aur, or",

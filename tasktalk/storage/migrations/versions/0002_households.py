@@ -1,4 +1,4 @@
-"""Merged lists, and an index that covers reads."""
+"""Assignees, history, steps, labels, order, shopping lists, merged lists, and a wider index."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -7,13 +7,70 @@ revision = "0002"
 down_revision = "0001"
 
 _ID = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
+_RANDOM_HEX = {
+    "sqlite": "lower(hex(randomblob(16)))",
+    "postgresql": "replace(gen_random_uuid()::text, '-', '')",
+}
+_SHOPPING_NAMES = ("shopping", "grocery", "groceries", "shopping list", "grocery list")
 
 
 def upgrade() -> None:
+    op.add_column(
+        "users", sa.Column("signs_in", sa.Boolean, nullable=False, server_default=sa.true())
+    )
+    _upgrade_lists()
+    _upgrade_tasks()
+    op.create_table(
+        "history",
+        sa.Column("id", _ID, primary_key=True),
+        sa.Column("task_id", _ID, sa.ForeignKey("tasks.id", ondelete="CASCADE"), nullable=False),
+        sa.Column("done_by", sa.String, nullable=False),
+        sa.Column("what", sa.String, nullable=False),
+        sa.Column("at", sa.Float, nullable=False, index=True),
+        sa.Column("deleted", sa.Boolean, nullable=False),
+        sa.Index("ix_history_by_task", "task_id", "at"),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "aisles",
+        sa.Column("list_id", _ID, sa.ForeignKey("lists.id", ondelete="CASCADE"), primary_key=True),
+        sa.Column("item", sa.String, primary_key=True),
+        sa.Column("chosen", sa.String),
+        sa.Column("guessed", sa.String),
+    )
+
+
+def _upgrade_lists() -> None:
     op.add_column("lists", sa.Column("merged_into", _ID))
+    op.add_column("lists", sa.Column("kind", sa.String, nullable=False, server_default="tasks"))
+    lists = sa.table("lists", sa.column("name"), sa.column("kind"))
+    is_for_shopping = sa.func.lower(lists.c.name).in_(_SHOPPING_NAMES)
+    op.execute(lists.update().where(is_for_shopping).values(kind="shopping"))
+
+
+def _upgrade_tasks() -> None:
     op.drop_index("ix_tasks_by_due", "tasks")
+    for column in (
+        sa.Column("uid", sa.String, nullable=False, server_default=""),
+        sa.Column("parent_id", _ID),
+        sa.Column("position", sa.Float),
+        sa.Column("labels", sa.JSON),
+        sa.Column("assignee", sa.String),
+        sa.Column("rota", sa.JSON),
+        sa.Column("repeat_from", sa.String),
+        sa.Column("is_timer", sa.Boolean),
+    ):
+        op.add_column("tasks", column)
+    op.execute(f"UPDATE tasks SET uid = {_RANDOM_HEX[op.get_bind().dialect.name]}")
+    filtered = ["due", "priority", "done_at", "position"]
     op.create_index(
-        "ix_tasks_by_due",
+        "ix_tasks_by_due", "tasks", ["list_id", "deleted", "done", "due_epoch", "id", *filtered]
+    )
+    is_a_step = sa.column("parent_id").is_not(None)
+    op.create_index(
+        "ix_tasks_parent_id",
         "tasks",
-        ["list_id", "deleted", "done", "due_epoch", "id", "due", "priority", "done_at"],
+        ["parent_id"],
+        sqlite_where=is_a_step,
+        postgresql_where=is_a_step,
     )

@@ -1,0 +1,47 @@
+"""Finds the open item that a new title is another amount of."""
+
+from functools import cached_property
+
+from sqlmodel import col, select
+
+from tasktalk.services.shopping import aisles, amounts
+from tasktalk.services.tasks import search
+from tasktalk.services.transaction.scope import Scope
+from tasktalk.storage.tables import ListRow, TaskRow
+
+CANDIDATES = 1_000
+"""The newest open tasks, so that the cost is the same in a very large account."""
+
+
+class OpenItems:
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+
+    @cached_property
+    def _newest(self) -> list[tuple[int, int, str]]:
+        query = select(TaskRow.id, TaskRow.list_id, TaskRow.stems)
+        query = query.where(*search.conditions(self._scope, search.Filter()))
+        return list(
+            self._scope.session.exec(query.order_by(col(TaskRow.id).desc()).limit(CANDIDATES))
+        )
+
+    def same_thing(self, title: str, home: ListRow | None) -> TaskRow | None:
+        """Where one of the two has an amount. A title with none is looked for only in shopping."""
+        has_amount = amounts.in_title(title) is not None
+        if not (has_amount or (home and home.kind == "shopping")):
+            return None
+        key = amounts.key_of(title)
+        ids = (
+            task_id
+            for task_id, list_id, stems in self._newest
+            if f" {key} " in stems and (home is None or list_id == home.id)
+        )
+        alike = (row for row in search.by_ids(self._scope, ids) if amounts.key_of(row.title) == key)
+        return next((row for row in alike if has_amount or amounts.in_title(row.title)), None)
+
+
+def are_counted(scope: Scope, rows: list[TaskRow]) -> bool:
+    """Whether a bare number said about these tasks is an amount."""
+    return all(
+        aisles.is_shopping(scope, row.list_id) or amounts.in_title(row.title) for row in rows
+    )
