@@ -129,3 +129,4 @@ class App:
         await self.jobs.close()
         await self.channels.close()
         await self.database.close()
+        await asyncio.to_thread(self.encoder.close)

@@ -23,6 +23,8 @@ class Encoder:
 
     def __init__(self) -> None:
         self.encode: Callable[[str], Vector] | None = None
+        self._loading = threading.Lock()
+        self._is_closed = False
 
     def start(self) -> None:
         threading.Thread(target=self._keep_trying, name="meaning-model", daemon=True).start()
@@ -30,7 +32,7 @@ class Encoder:
     def _keep_trying(self) -> None:
         wait_secs = FIRST_RETRY_SECS
         self.load()
-        while self.encode is None:
+        while self.encode is None and not self._is_closed:
             time.sleep(wait_secs)
             wait_secs *= 2
             self.load()
@@ -39,9 +41,17 @@ class Encoder:
         if not download and not is_downloaded():
             return
         try:
-            self.encode = _load_encoder()
+            paths = _download()
+            with self._loading:
+                if not self._is_closed:
+                    self.encode = _load_encoder(*paths)
         except Exception as error:  # the hub's client raises many kinds; none may stop text turns
             log.warning("Matching by meaning is off, as %s can't be had: %s", MODEL, error)
+
+    def close(self) -> None:
+        """Waits for a load under way, since Python aborts if it exits in the middle of one."""
+        with self._loading:
+            self._is_closed = True
 
 
 class NotEncodedError(Exception):
@@ -83,12 +93,16 @@ def _cached(name: str) -> str | None:
     return path if isinstance(path, str) else None
 
 
-def _load_encoder() -> Callable[[str], Vector]:
-    import onnxruntime
+def _download() -> list[str]:
     from huggingface_hub import hf_hub_download
+
+    return [_cached(name) or hf_hub_download(MODEL, name) for name in FILES]
+
+
+def _load_encoder(vocabulary: str, weights: str) -> Callable[[str], Vector]:
+    import onnxruntime
     from tokenizers import Tokenizer
 
-    vocabulary, weights = (_cached(name) or hf_hub_download(MODEL, name) for name in FILES)
     tokenizer = Tokenizer.from_file(vocabulary)
     tokenizer.no_padding()
     tokenizer.enable_truncation(MAX_TOKENS)
