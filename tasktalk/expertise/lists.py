@@ -122,10 +122,10 @@ def _add_to(request: ListRequest, turn: ActingTurn) -> None:
     home, rows = which_list.destination(turn, request.to_list), copying.originals(scope, source)
     rows, _ = without(scope, rows, request.keep)
     there = copying.open_things(scope, home) if isinstance(home, ListRow) else set()
-    firsts: dict[str, TaskRow] = {}
+    firsts: dict[tuple[str, int | None], TaskRow] = {}
     for row in rows:
-        firsts.setdefault(amounts.key_of(row.title), row)
-    new = [row for key, row in firsts.items() if key not in there]
+        firsts.setdefault((amounts.key_of(row.title), row.parent_id), row)
+    new = [row for (key, _), row in firsts.items() if key not in there]
     if not new:
         turn.stop(ListResult(outcome="list.nothing_new", list_name=source.name))
     titles = [row.title for row in new]

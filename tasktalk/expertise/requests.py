@@ -105,6 +105,8 @@ class TaskRequest(BuiltInRequest):
     """The tasks on earlier pages of a read."""
     after: SkipJsonSchema[str] = ""
     """Where the last page of an agenda ended."""
+    spared: SkipJsonSchema[list[int]] = []
+    """Tasks that an answer said to keep, which must not go along with their parents."""
     is_reset: SkipJsonSchema[bool] = False
     """What it reopens was really done, and stays in the history."""
     asked_about: SkipJsonSchema[list[int | str]] = []

@@ -19,6 +19,11 @@ def is_oneself(words: str) -> bool:
     return bool(said) and said <= _ONESELF
 
 
+def is_everyone(words: str) -> bool:
+    said = set(words_of(words)) - GLUE
+    return bool(said) and said <= _EVERYONE
+
+
 def names_in(words: str, among: Sequence[UserRow]) -> list[str]:
     if any(fold(user.called) == fold(words) for user in among):
         return [words]
@@ -29,8 +34,7 @@ def meant(name: str, among: Sequence[UserRow]) -> list[UserRow]:
     """Nobody, if the name fits several."""
     if fitting := fitted(name, among):
         return fitting if len(fitting) == 1 else []
-    said = set(words_of(name)) - GLUE
-    if said and said <= _EVERYONE:
+    if is_everyone(name):
         return list(among)
     places = read_reference(name).places
     return [among[place] for place in places if -len(among) <= place < len(among)]

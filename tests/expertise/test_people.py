@@ -9,6 +9,7 @@ from tests.support.scripted import (
     UNDO,
     YES,
     add,
+    answer,
     complete,
     delete,
     outcomes,
@@ -126,3 +127,33 @@ async def test_a_task_that_was_never_done_has_no_record(ann):
     reply = await ann.means(task("history", targets=["gate"]))
     assert outcomes(reply) == ["task.no_history", "task.described"]
     assert outcomes(await ann.means(task("history", targets=["zeppelin"]))) == ["task.no_history"]
+
+
+async def test_the_history_is_of_the_task_that_was_named(ann):
+    await ann.has("milk", "oat milk", "feed the cat", "buy cat litter")
+    await ann.means(complete("oat milk", "litter"))
+    for asked in (task("history", targets=["milk"]), task("history", targets=["cat"], verb="fed")):
+        assert outcomes(await ann.means(asked)) == ["task.no_history", "task.described"]
+
+
+async def test_a_correction_may_name_another_person(couple):
+    ann, _ = couple
+    await ann.means(add("bins", person="Sam"))
+    await ann.means(answer("correct", words=["Zara"], wrong=["Sam"]))
+    await ann.means(answer("correct", words=["me"]))  # at the question about sharing with her
+    assert [(one.title, one.assignee) for one in (await ann.tasks()).values()] == [
+        ("bins", "owner")
+    ]
+
+
+async def test_the_question_about_sharing_names_every_other_change(couple):
+    ann, _ = couple
+    await ann.has("weed", "mow", on="Garden")
+    asked = await ann.means(update("all", list_name="garden", person="Sam", when="Friday"))
+    assert "Friday" in asked.reply
+
+
+async def test_a_rota_with_a_stranger_keeps_every_name(couple):
+    ann, _ = couple
+    await ann.means(add("dishes", rota=["Sam", "Ray"]))
+    assert list(await ann.tasks()) == ["Sam, Ray: dishes"]

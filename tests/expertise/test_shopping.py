@@ -28,6 +28,10 @@ from tests.support.scripted import (
         ("4 limes", "limes", ["4 limes"]),
         ("do kilo chawal", "aik aur kilo chawal", ["3 kilo chawal"]),
         ("500g lamb", "2 more packs of lamb", ["500g lamb", "2 packs of lamb"]),
+        ("half a kilo of onions", "2 onions", ["2 onions"]),
+        ("2 loaves of bread", "1 loaf of bread", ["1 loaf of bread"]),
+        ("300g lamb", "200g more lamb", ["500g lamb"]),
+        ("60 watt bulb", "40 watt bulb", ["60 watt bulb", "40 watt bulb"]),
         ("oat milk", "2 milk", ["oat milk", "2 milk"]),
     ],
 )
@@ -121,3 +125,9 @@ async def test_the_ticked_ones_are_those_of_the_list_being_talked_about(ann):
     await ann.means(delete(state="done"))
     await ann.means(YES)
     assert list(await ann.tasks()) == ["tax"]
+
+
+async def test_a_number_in_a_name_is_no_amount(ann):
+    await ann.has("12 Mill Lane viewing")
+    await ann.means(add("14 Mill Lane viewing"))
+    assert len(await ann.open_titles()) == 2

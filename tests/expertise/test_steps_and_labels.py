@@ -44,14 +44,29 @@ async def test_a_parent_asks_about_its_open_steps_and_takes_them_along(party, ca
     assert await party.open_titles() == ["party", "invitations", "balloons"]
 
 
-async def test_a_step_that_is_to_be_kept_is_never_deleted_with_its_parent(party):
-    await party.means(delete("party"))
-    assert (await party.means(answer("yes", keep=["balloons"]))).awaiting == "confirmation"
-    assert "balloons" in await party.open_titles()
+@pytest.mark.parametrize("call", [complete("party"), delete("party")])
+async def test_a_step_that_is_to_be_kept_does_not_go_with_its_parent(party, call):
+    await party.means(call)
+    await party.means(answer("yes", keep=["balloons"]))
+    assert await party.open_titles() == ["balloons"]
+
+
+async def test_clearing_the_ticked_ones_spares_an_open_step(party):
+    for call in (
+        complete("party"),
+        YES,
+        task("reopen", targets=["balloons"]),
+        delete(state="done"),
+        YES,
+    ):
+        await party.means(call)
+    assert [(one.title, one.parent_id) for one in (await party.tasks()).values()] == [
+        ("balloons", None)
+    ]
 
 
 async def test_steps_move_with_their_parent_and_a_step_moved_alone_is_detached(party):
-    await party.means(task("move", targets=["party"], to_list="June"))
+    assert "balloons" in (await party.means(task("move", targets=["party"], to_list="June"))).reply
     assert {one.list for one in (await party.tasks()).values()} == {"June"}
     await party.means(task("move", targets=["balloons"], to_list="Shopping"))
     assert (await party.tasks())["balloons"].parent_id is None
@@ -77,11 +92,11 @@ async def test_a_circle_is_refused_in_words_and_nothing_changes(party):
 
 
 async def test_labels_are_put_on_read_and_taken_off_without_case(ann):
-    await ann.means(add("stamps @Errands p1"), add("print p2 of the form"))
+    await ann.means(add("stamps @Errands p1"), add("print p2 of the @work form"))
     await ann.means(update("form", labels=["errands", "desk"]))
     stamps, form = (await ann.tasks()).values()
     assert (stamps.title, stamps.labels, stamps.priority) == ("stamps", ["Errands"], "high")
-    assert (form.title, form.priority) == ("print p2 of the form", None)
+    assert (form.title, form.priority) == ("print p2 of the @work form", None)
     assert len(titles(await ann.means(task("read", labels=["ERRANDS"])))) == 2
     await ann.means(update("form", labels=["Errands"], unset="labels"))
     assert (await ann.tasks())[form.title].labels == ["desk"]

@@ -143,9 +143,37 @@ async def test_skip_pause_and_end_keep_the_series(ann):
     assert await due_of(ann, "piano") == at(9, "16:00")
 
 
-async def test_skipping_a_day_that_is_not_the_next_asks(ann):
-    await ann.has("run", due="2028-06-08", repeat=DAILY)
-    assert (await ann.means(task("skip", targets=["run"], due="sunday"))).awaiting == "confirmation"
+async def test_only_the_day_that_is_named_is_skipped(ann):
+    await ann.has("run", due=at(6, "20:00"), repeat=DAILY)
+    assert outcomes(await ann.means(task("skip", targets=["run"], when="sunday"))) == [
+        "task.skips_only_next"
+    ]
+    await ann.means(task("skip", targets=["run"], due="today"))
+    assert await due_of(ann, "run") == at(8, "20:00")
+
+
+async def test_a_second_skip_says_who_skipped_it_and_asks(ann):
+    await ann.has("bins", due="2028-06-08", repeat="FREQ=WEEKLY")
+    await ann.means(task("skip", targets=["bins"]))
+    for call in (task("skip", targets=["bins"]), complete("bins")):
+        reply = await ann.means(call)
+        assert (reply.awaiting, "skipped by you" in reply.reply) == ("confirmation", True)
+
+
+async def test_reopening_a_repeat_takes_back_its_last_tick(couple):
+    ann, _ = couple
+    await ann.means(add("dishes", when="every day", rota=["me", "Sam"]))
+    assert "goes to Sam" in (await ann.means(complete("dishes"))).reply
+    await ann.means(task("reopen", targets=["dishes"]))
+    dishes = (await ann.tasks())["dishes"]
+    assert (dishes.due, dishes.assignee) == ("2028-06-07", "owner")
+    assert "task.no_history" in outcomes(await ann.means(task("history", targets=["dishes"])))
+
+
+async def test_a_timer_that_is_moved_to_another_day_is_a_plain_task(ann):
+    await ann.means(task("timer", when="5 minutes"))
+    await ann.means(update("it", when="friday at 9"))
+    assert outcomes(await ann.means(task("time_left"))) == ["task.no_timer"]
 
 
 async def test_until_as_a_new_date_of_a_repeat_asks_before_it_ends_the_series(ann):

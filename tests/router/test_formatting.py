@@ -62,6 +62,7 @@ def sample(outcome: str, size: int) -> Json:
         lists=[{"id": int(ID), "name": name} for name in names],
         open_counts=[2] * size,
         titles=names,
+        changes=names,
         people=[{"id": "sam", "name": "Sam"}],
         giver={"id": "sam", "name": "Sam"},
         period={"first": "2027-03-04", "last": "2027-03-07"},

@@ -86,7 +86,8 @@ def keeping(
             narrowed.append(call)
         elif left:  # a list that keeps a task stays, so only its other tasks go
             whole = call if TaskRequest.of(call) else TaskRequest(action="delete").call()
-            narrowed.append(whole.model_copy(update={"named": left}))
+            spared = [*whole.args.get("spared", []), *sorted(kept_ids)]
+            narrowed.append(whole.with_args(spared=spared).model_copy(update={"named": left}))
     return narrowed, all_found
 
 

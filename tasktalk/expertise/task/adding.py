@@ -80,7 +80,7 @@ class _Adding:
     def _draft(self, said: str) -> _Draft:
         request, schedule = self._request, self._schedule
         marked = titles.read_marks(self._turn, said)
-        unsaid = [name for name in self._assignment.strangers if fold(name) not in fold(said)]
+        unsaid = [name for name in self._assignment.names if fold(name) not in fold(said)]
         title = f"{', '.join(unsaid)}: {marked.title}"[:MAX_TITLE_CHARS] if unsaid else marked.title
         is_yearly = schedule.due and titles.is_yearly(title)
         fields = TaskFields(
@@ -136,10 +136,8 @@ class _Adding:
         same_title = matching.titled(self._scope, title, Filter(list_id=home.id))
         draft.twin = next(filter(is_alike, same_title), None)
         row = None if draft.twin else self._open_items.same_thing(title, home)
-        if row and is_alike(row):
-            amount = amounts.in_title(title)
-            if new_title := amounts.changed(row.title, amount) if amount else row.title:
-                draft.twin, draft.new_title = row, new_title if new_title != row.title else None
+        if row and is_alike(row) and (new_title := amounts.merged(row.title, title)):
+            draft.twin, draft.new_title = row, new_title if new_title != row.title else None
 
     def _ask_first(self, drafts: list[_Draft]) -> None:
         request, turn = self._request, self._turn

@@ -27,7 +27,7 @@ def read(request: TaskRequest, turn: ActingTurn) -> None:
         where = replace(where, list_ids=tuple(shopping) or None)
     named = [one for one in request.targets if read_reference(one).kind != "all"]
     for words in named or [""]:
-        found = _about_task(turn, where, words) if words else where
+        found = _about_task(turn, where, words, request.verb) if words else where
         is_latest = words and not request.due
         if not tell(turn, found, only_latest=bool(is_latest)):
             outcome = "no_history_then" if request.due else "no_history"
@@ -52,24 +52,32 @@ def tell_of_repeats(turn: ActingTurn, where: search.Filter, period: Period) -> b
     return tell(turn, history.Filter(period.start, period.end, list_ids=list_ids, only_open=True))
 
 
-def _about_task(turn: ActingTurn, where: history.Filter, words: str) -> history.Filter:
-    """By its words first, which also finds a task that has been cleared since."""
+def _about_task(turn: ActingTurn, where: history.Filter, words: str, verb: str) -> history.Filter:
+    """By its words where it can, which also finds a task that has been cleared since."""
+    scope, anything = turn.scope, search.Filter(done=None)
     if read_reference(words).kind != "words":
         rows = select(TaskRequest(action="read", targets=[words]), turn).rows
         return replace(where, task_ids=tuple(row.id for row in rows))
-    stems = tuple(stems_of(words)[: matching.MAX_STEMS])
-    if stems and history.count(turn.scope, history.Filter(stems=stems)):
-        return replace(where, stems=stems)
-    match = matching.match(turn.scope, words, search.Filter(done=None), every=True)
+    if matching.titled(scope, words, anything) or history.count(scope, history.Filter(title=words)):
+        return replace(where, title=words)
+    for phrase in dict.fromkeys((f"{verb} {words}".strip(), words)):
+        stems = tuple(stems_of(phrase)[: matching.MAX_STEMS])
+        whole_words = replace(anything, stems=tuple(f"{stem} " for stem in stems))
+        if stems and (
+            search.count(scope, whole_words) or history.count(scope, history.Filter(stems=stems))
+        ):
+            return replace(where, stems=stems)
+    match = matching.match(scope, words, anything, every=True)
     return replace(where, task_ids=() if match.weak else tuple(row.id for row in match.rows))
 
 
 def _tell_what_is_known(turn: ActingTurn, where: history.Filter) -> None:
     """The last time that anyone did the task, or else how it stands."""
-    if not (where.stems or where.task_ids):
+    ever = history.Filter(title=where.title, stems=where.stems, task_ids=where.task_ids)
+    if ever == history.Filter() or tell(turn, ever, only_latest=True):
         return
-    ever = history.Filter(stems=where.stems, task_ids=where.task_ids)
-    if not tell(turn, ever, only_latest=True):
-        rows = search.by_ids(turn.scope, where.task_ids or ())[:1]
+    stored = search.Filter(done=None, ids=where.task_ids, stems=where.stems)
+    titled = matching.titled(turn.scope, where.title, stored) if where.title else None
+    if rows := (search.find_rows(turn.scope, stored, limit=1) if titled is None else titled[:1]):
         turn.talk_about(rows)
         turn.tell(about(turn.scope, "already_done" if rows[0].done else "described", rows))

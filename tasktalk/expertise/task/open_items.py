@@ -4,7 +4,7 @@ from functools import cached_property
 
 from sqlmodel import col, select
 
-from tasktalk.services.shopping import aisles, amounts
+from tasktalk.services.shopping import aisles, amounts, products
 from tasktalk.services.tasks import search
 from tasktalk.services.transaction.scope import Scope
 from tasktalk.storage.tables import ListRow, TaskRow
@@ -26,9 +26,14 @@ class OpenItems:
         )
 
     def same_thing(self, title: str, home: ListRow | None) -> TaskRow | None:
-        """Where one of the two has an amount. A title with none is looked for only in shopping."""
-        has_amount = amounts.in_title(title) is not None
-        if not (has_amount or (home and home.kind == "shopping")):
+        """Where one of the two has an amount.
+
+        Outside a shopping list, a number may be part of a name, such as a street's. So there it
+        takes a unit, the word "more" or a known product.
+        """
+        amount = amounts.in_title(title)
+        is_stock = amount and (amount.unit or amount.is_more or products.is_named(amount.thing))
+        if not (is_stock or (home and home.kind == "shopping")):
             return None
         key = amounts.key_of(title)
         ids = (
@@ -37,7 +42,7 @@ class OpenItems:
             if f" {key} " in stems and (home is None or list_id == home.id)
         )
         alike = (row for row in search.by_ids(self._scope, ids) if amounts.key_of(row.title) == key)
-        return next((row for row in alike if has_amount or amounts.in_title(row.title)), None)
+        return next((row for row in alike if amount or amounts.in_title(row.title)), None)
 
 
 def are_counted(scope: Scope, rows: list[TaskRow]) -> bool:

@@ -12,6 +12,12 @@ from tasktalk.services.tasks import lists, members, sharing
 from tasktalk.storage.tables import ListRow, TaskRow, UserRow
 
 HOUSEHOLD = "Household"
+_WHO = ("person", "rota")
+
+
+class _SharingQuestion(ListResult):
+    changes: list[str]
+    """What else a yes would change, in the person's words."""
 
 
 @dataclass
@@ -20,6 +26,8 @@ class Assignment:
     """More than one take turns."""
     strangers: list[str] = field(default_factory=list)
     """Names that are no member's."""
+    names: list[str] = field(default_factory=list)
+    """If there are strangers: all the names that were said."""
 
     @property
     def fields(self) -> Json:
@@ -35,18 +43,20 @@ def assignment(request: TaskRequest, turn: ActingTurn) -> Assignment:
     names = request.rota or which_person.names_in(request.person, housemates)
     found = {name: _meant(turn, name, housemates, request) for name in names}
     if strangers := [name for name in names if not found[name]]:
-        return Assignment(strangers=strangers)
+        return Assignment(strangers=strangers, names=names)
     return Assignment(list({user.id: user for users in found.values() for user in users}.values()))
 
 
 def one(request: TaskRequest, turn: ActingTurn) -> str | None:
     """The id of the member whose tasks or history are asked about."""
-    if not request.person:
+    if not request.person or which_person.is_everyone(request.person):
         return None
     found = assignment(request, turn)
     if found.strangers:
         turn.stop(ListResult(outcome="sharing.unknown", words=found.strangers))
-    return found.users[0].id if len(found.users) == 1 else None
+    if len(found.users) > 1:
+        turn.need("person", ListResult(outcome="task.one_person", words=_names(found.users)))
+    return found.users[0].id
 
 
 def _meant(
@@ -95,8 +105,10 @@ def ask_to_share(
     if request.asked_about != about:
         turn.call.named = None
     turn.revise(request, asked_about=about)
-    question = ListResult(
-        outcome="task.confirm_share",
+    changes = [said for name, said in request.changes.items() if rows and name not in _WHO]
+    question = _SharingQuestion(
+        outcome="task.confirm_share_and_change" if changes else "task.confirm_share",
+        changes=changes,
         lists=[lists.view(home) for home in closed],
         words=_names(new),
         titles=[row.title for row in rows] or request.titles,
@@ -107,10 +119,11 @@ def ask_to_share(
 def share(turn: ActingTurn, home: ListRow | str, users: Sequence[UserRow]) -> bool:
     """Makes the list if need be, and gives whether all of them are now on it."""
     row = which_list.made(turn, home)
-    for user in outsiders(turn, row, users):
-        standing = sharing.share(turn.scope, row, user.id)
-        outcome = "sharing.shared" if standing == "member" else "task.offered_first"
-        turn.tell(ListResult(outcome=outcome, list_name=row.name, words=[user.called]))
+    new = outsiders(turn, row, users)
+    standings = [sharing.share(turn.scope, row, user.id) for user in new]
+    for standing, outcome in (("member", "sharing.shared"), ("offered", "task.offered_first")):
+        if named := [user for user, one in zip(new, standings, strict=True) if one == standing]:
+            turn.tell(ListResult(outcome=outcome, list_name=row.name, words=_names(named)))
     return not outsiders(turn, row, users)
 
 

@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
+from itertools import islice
 
 from tasktalk.expertise.requests import TaskRequest
-from tasktalk.expertise.task.models import OccurrenceResult, about, plain
+from tasktalk.expertise.task import timing
+from tasktalk.expertise.task.models import OccurrenceResult, about, deeds, plain
 from tasktalk.expertise.task.selection import Selection, select
 from tasktalk.expertise.turn import ActingTurn
+from tasktalk.protocol import Json
 from tasktalk.services import dates
-from tasktalk.services.dates import UnreadableDate
+from tasktalk.services.dates import Period, UnreadableDate
 from tasktalk.services.tasks import history, schedules
 from tasktalk.services.tasks import writes as task_writes
 from tasktalk.services.tasks.schedules import Series
@@ -19,10 +22,33 @@ JUST_NOW = timedelta(minutes=10)
 
 
 def skip(request: TaskRequest, turn: ActingTurn) -> None:
-    selection = _repeats(request, turn)
-    if selection.ask_first or selection.off_period:
-        turn.confirm(about(turn.scope, "confirm_skip", selection.rows), selection.rows)
-    move_on(turn, selection.rows, task_writes.skip, "skipped", "skipped_last")
+    turn.revise(request, due=request.due or request.when, when="")
+    selection, period = _repeats(request, turn), timing.period(request, turn)
+    rows, scope = selection.rows, turn.scope
+    meant = [_occurrence_in(turn, row, period) for row in rows]
+    lasts = (history.latest(scope, row) for row in rows if was_just_passed(turn, row))
+    skips = (
+        [] if request.another or period else [one for one in lasts if one and one.what == "skipped"]
+    )
+    if skips and not turn.call.approved:
+        turn.tell(deeds(scope, "history", skips))
+    if selection.ask_first or skips:
+        turn.confirm(about(scope, "confirm_skip", rows), rows)
+    for row, columns in zip(rows, meant, strict=True):
+        scope.journal.update(row, **columns)
+    move_on(turn, rows, rows, task_writes.skip, ("skipped", "skipped_last"))
+
+
+def _occurrence_in(turn: ActingTurn, row: TaskRow, period: Period | None) -> Json:
+    """What brings a missed repeat up to the day named. Ends the call if that is not its next."""
+    series = Series.of(row)
+    if series is None or period is None or period.holds(series.due):
+        return {}
+    is_missed = series.start_of(series.due) < turn.now
+    later = [series.last_before(turn.now), *islice(series.after(turn.now), 1)] if is_missed else []
+    if (due := next(filter(period.holds, later), None)) is None:
+        turn.stop(about(turn.scope, "skips_only_next", [row]))
+    return schedules.due_columns(due, series.zone)
 
 
 def pause(request: TaskRequest, turn: ActingTurn) -> None:
@@ -38,7 +64,7 @@ def pause(request: TaskRequest, turn: ActingTurn) -> None:
         turn.confirm(about(turn.scope, "confirm_pause", rows, words=[words]), rows)
     for row, columns in zip(rows, changes, strict=True):
         turn.scope.journal.update(row, snoozed_until=None, **columns or {})
-    turn.tell(about(turn.scope, "paused", rows))
+    turn.tell(about(turn.scope, "paused" if any(changes) else "unchanged", rows))
 
 
 def _resumption(words: str, turn: ActingTurn) -> datetime:
@@ -61,22 +87,34 @@ def _repeats(request: TaskRequest, turn: ActingTurn) -> Selection:
 def move_on(
     turn: ActingTurn,
     rows: Sequence[TaskRow],
+    topmost: Sequence[TaskRow],
     write: Callable[[Scope, TaskRow], None],
-    moved: str,
-    finished: str,
+    outcomes: tuple[str, str],
 ) -> None:
-    """Completes or skips each task, and tells which occurrence that was. Takes both outcomes."""
-    were = {row.id: Series.of(row) for row in rows}
-    for row in rows:
+    """Completes or skips the topmost, which take their steps along, and tells of each task.
+
+    The outcomes are for a repeat that has moved on, and for a task that is over.
+    """
+    were, (moved, finished) = {row.id: Series.of(row) for row in rows}, outcomes
+    for row in topmost:
         write(turn.scope, row)
     if ended := [row for row in rows if row.done]:
         turn.tell(about(turn.scope, finished, ended))
-    going_on = [row for row in rows if not row.done]
+    going_on = [row for row in rows if row.repeat and not row.done]
     for row in going_on[: turn.page_size]:
         occurrence = schedules.passed(were[row.id], row)
         turn.tell(OccurrenceResult(**dict(about(turn.scope, moved, [row])), occurrence=occurrence))
+        if row.rota:
+            turn.tell(about(turn.scope, "whose_turn", [row]))
     if rest := going_on[turn.page_size :]:
         turn.tell(about(turn.scope, moved, rest))
+
+
+def was_just_passed(turn: ActingTurn, row: TaskRow) -> bool:
+    """Whether it is an open repeat that was ticked or skipped less than half a gap ago."""
+    series = None if row.done else Series.of(row)
+    last = history.latest(turn.scope, row) if series else None
+    return bool(series and last and turn.now - last.at < series.gap() / 2)
 
 
 def is_too_soon(turn: ActingTurn, row: TaskRow, *, again: bool) -> bool:
@@ -84,7 +122,7 @@ def is_too_soon(turn: ActingTurn, row: TaskRow, *, again: bool) -> bool:
     if (series := Series.of(row)) is None:
         return False
     now, last = turn.now.astimezone(series.zone), history.latest(turn.scope, row)
-    since = now - last.at if last and last.what == "done" else timedelta.max
+    since = now - last.at if last else timedelta.max
     if again and last and last.by == turn.scope.user.id and since < JUST_NOW:
         return False
     due, gap = series.start_of(series.due), series.gap()

@@ -8,6 +8,7 @@ from tasktalk.expertise.requests import TaskRequest
 from tasktalk.expertise.task import timing
 from tasktalk.expertise.task.adding import check_room
 from tasktalk.expertise.task.models import about, plain
+from tasktalk.expertise.task.selection import among
 from tasktalk.expertise.turn import ActingTurn
 from tasktalk.services.dates import Period
 from tasktalk.services.tasks import search
@@ -35,11 +36,12 @@ def start(request: TaskRequest, turn: ActingTurn) -> None:
     turn.tell(about(turn.scope, "timer_set", rows))
 
 
-def time_left(_: TaskRequest, turn: ActingTurn) -> None:
+def time_left(request: TaskRequest, turn: ActingTurn) -> None:
     ahead = search.Filter(period=Period(start=turn.now))
     rows = search.find_rows(
         turn.scope, ahead, col(TaskRow.is_timer).is_(True), limit=turn.page_size
     )
+    rows = [row for words in request.targets for row in among(turn.scope, rows, words)] or rows
     turn.talk_about(rows, shown=True)
     for row in rows:
         turn.tell(about(turn.scope, "time_left", [row]))

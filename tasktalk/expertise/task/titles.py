@@ -12,7 +12,8 @@ from tasktalk.services.tasks import members
 from tasktalk.services.tasks.models import MAX_LABEL_CHARS, MAX_LABELS, Priority, without_doubles
 from tasktalk.services.text.stems import vocabulary, words_of
 
-_LABEL = re.compile(r"(?<!\S)@([^\W\d][\w-]*)(?!\S)")
+_LABEL = re.compile(r"(?:^|(?<= )(?=(?:(?:@\S++|[pP][123])(?: |$)){1,21}$))@([^\W\d][\w-]*)(?!\S)")
+"""At the start or the end. In "follow @nasa online" it is one of the words."""
 _PRIORITY = re.compile(r"(?i)^p([123]) | p([123])$")
 _PRIORITIES: dict[str, Priority] = {"1": "high", "2": "medium", "3": "low"}
 _OCCASION = re.compile(rf"(?i)(\S+ ){{0,4}}{languages.any_of('occasions.yearly')}")

@@ -46,6 +46,7 @@ def update(request: TaskRequest, turn: ActingTurn) -> None:
     _ask_first(request, turn, selection)
 
     old_titles = [row.title for row in rows]
+    were_on = {row.id: row.list_id for row in steps.below(turn.scope, rows)}
     made = [which_list.made(turn, home) for home in homes]
     distinct = {home.id: home for home in made}.values()
     is_shared = [people.share(turn, home, assignment.users) for home in distinct]
@@ -58,6 +59,11 @@ def update(request: TaskRequest, turn: ActingTurn) -> None:
     if changed:
         words = [parent.title] if parent else old_titles
         turn.tell(about(turn.scope, _outcome(request), changed, words=words))
+    tell(
+        turn,
+        "steps_moved",
+        [row for row in search.by_ids(turn.scope, were_on) if row.list_id != were_on[row.id]],
+    )
     changed_ids = {row.id for row in changed}
     tell(turn, "unchanged", [row for row in rows if row.id not in changed_ids])
     finished = [row for row in rows if row.done and request.when]
@@ -198,5 +204,5 @@ def _schedule_fields(request: TaskRequest, turn: ActingTurn, row: TaskRow) -> Js
         try:
             fields["repeat"] = dates.with_end(repeat, request.until, turn.now, schedule.due)
         except dates.UnreadableDate:
-            turn.need("until", plain("unreadable_date", request.until))
+            turn.need("until", about(turn.scope, "ask_until", [row], words=[request.until]))
     return fields

@@ -129,9 +129,10 @@ class Blanks(Mapping[str, object]):
         parts = [say_due(self.words, due, self.now.date(), brief=brief)] if due else []
         if task["repeat"]:
             minute = due.minute if isinstance(due, datetime) else 0
-            every = say_repeat(self.words, task["repeat"], self.now.tzinfo, minute)
-            is_counted = task.get("repeat_from") == "done"
-            parts.append(self.words.say("repeat.from_done", every=every) if is_counted else every)
+            from_done = task.get("repeat_from") == "done"
+            parts.append(
+                say_repeat(self.words, task["repeat"], self.now.tzinfo, minute, from_done=from_done)
+            )
         if task["due"] and (minutes := task.get("lead_minutes")):
             parts.append(say_lead(self.words, minutes))
         return self.words.commas(parts)

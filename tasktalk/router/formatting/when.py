@@ -47,7 +47,9 @@ def _clock(words: Catalogue, hour: int, minute: int) -> dict[str, str]:
     }
 
 
-def say_repeat(words: Catalogue, rule: str, zone: tzinfo | None, minute: int = 0) -> str:
+def say_repeat(
+    words: Catalogue, rule: str, zone: tzinfo | None, minute: int = 0, *, from_done: bool = False
+) -> str:
     """`minute` is that of its times of day, where the rule names only their hours."""
     parts = dict(part.split("=", 1) for part in rule.split(";"))
     every = words.say(f"repeat.{parts['FREQ'].lower()}", count=int(parts.get("INTERVAL", 1)))
@@ -69,6 +71,7 @@ def say_repeat(words: Catalogue, rule: str, zone: tzinfo | None, minute: int = 0
         )
         said = [words.say("date.clock", **clock) for clock in clocks]
         every = words.say("repeat.at", every=every, times=words.series(said))
+    every = words.say("repeat.from_done", every=every) if from_done else every
     if "COUNT" in parts:
         return words.say("repeat.times", every=every, count=int(parts["COUNT"]))
     if "UNTIL" in parts:

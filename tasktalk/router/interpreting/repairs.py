@@ -89,6 +89,11 @@ class _Fragment:
             return ListRequest(action="rename", new_name=self._name).call(unsure=self.unsure)
         if last.expert != "task":
             return self._repair(Repair(calls=[self.redirected(last)], takes_back="all"), sure=True)
+        if self._names_another_person(last):
+            if action in _READS or not focus.change_id:
+                return self.redirected(last)
+            giving = TaskRequest(action="update", person=", ".join(said.words), when=said.when)
+            return giving.call(unsure=self.unsure, chosen={"": focus.task_ids})
         if action in _READS:
             return self._read_again(last)
         if action in _ADDS and (redated := self._redated_ids()):
@@ -115,7 +120,7 @@ class _Fragment:
             return keeping(scope, question.calls, said.wrong)[0]
         named = search.by_ids(scope, call.named or {})
         wrong = {row.id for words in said.wrong for row in among(scope, named, words)}
-        if said.words and wrong:
+        if said.words and wrong and not self._names_another_person(call):
             said.words[:0] = [row.title for row in named if row.id not in wrong]
         call = self.redirected(call)
         is_agreed = said.action == "yes" and call.args.get("action") in _ADDS
@@ -139,6 +144,8 @@ class _Fragment:
             return call.amended(**{name: value for name, value in given.items() if value})
         if call.expert != "task":
             return call
+        if self._names_another_person(call):
+            return call.amended(person=", ".join(said.words), rota=[], **said.details())
         if call.args["action"] not in _ADDS:
             return self._aimed(call)
         titles = call.args.get("titles", [])
@@ -158,6 +165,12 @@ class _Fragment:
     def _are_members(self, names: list[str]) -> bool:
         housemates = members.housemates(self.now.scope)
         return all(which_person.fitted(name, housemates) for name in names)
+
+    def _names_another_person(self, call: ExpertCall) -> bool:
+        """As in "no, Zara", after a request that named Sam."""
+        task, words = TaskRequest.of(call), self.said.words
+        others = [name for name in words if not which_person.is_oneself(name)]
+        return bool(task and (task.person or task.rota) and words) and self._are_members(others)
 
     def _repair(self, repair: Repair, *, sure: bool = False) -> ExpertCall:
         repair.change_id = self.now.focus.change_id

@@ -9,6 +9,7 @@ from tasktalk.services.shopping import products
 from tasktalk.services.text.stems import one_form, stems_of, vocabulary, words_of
 
 MAX_AMOUNT = 99_999
+_MIN_GRAMS = 25
 _MAX_TITLE_CHARS = 200
 """A longer title is no thing to get."""
 
@@ -26,7 +27,7 @@ _MORE = languages.any_of("amounts.more")
 _UNIT = rf"(?:{languages.any_of('amounts.units')}(?!\w))"
 _SPELT = "|".join(sorted(_WORDS, key=len, reverse=True))
 _NUMBER = rf"(?P<number>[1-9]/[1-9]|\d{{1,5}}(?:\.\d{{1,3}})?|(?:{_SPELT})(?!\w))"
-_MEASURE = rf"(?P<more> {_MORE}(?!\w))?(?: ?(?P<unit>{_UNIT}))?"
+_MEASURE = rf"(?P<more> {_MORE}(?!\w))?(?: ?(?P<unit>{_UNIT})(?P<more_too> {_MORE}(?!\w))?)?"
 _PATTERNS = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
@@ -49,6 +50,11 @@ class Amount:
     """The title without it."""
     span: tuple[int, int] = (0, 0)
     """Where the number stands in the title."""
+
+    @property
+    def is_a_weight(self) -> bool:
+        """Or a volume, so that a bare number can't be a count of its unit."""
+        return bool(self.unit) and (self.number >= _MIN_GRAMS or self.number % 1 > 0)
 
 
 def in_title(title: str) -> Amount | None:
@@ -90,7 +96,7 @@ def changed(title: str, new: Amount) -> str | None:
     """The title with that amount, or that much more. None if the two can't be added up."""
     old = in_title(title)
     is_same_unit = old is not None and stems_of(old.unit) == stems_of(new.unit)
-    if new.is_more and new.unit and old and not is_same_unit:
+    if new.is_more and old and (not is_same_unit if new.unit else old.is_a_weight):
         return None
     total = new.number + (old.number if old else 1) if new.is_more else new.number
     number = f"{min(total, MAX_AMOUNT):g}"
@@ -101,10 +107,19 @@ def changed(title: str, new: Amount) -> str | None:
     return str(verb + " ".join(filter(None, (number, new.unit, thing))))
 
 
+def merged(title: str, said: str) -> str | None:
+    """An open item's title, once the same thing has been added again as `said`."""
+    old, new = in_title(title), in_title(said)
+    if new is None:
+        return title
+    replaces = not new.is_more and (new.unit or (old and old.is_a_weight))
+    return said if replaces else changed(title, new)
+
+
 def _amount(found: re.Match[str], thing: str) -> Amount:
     parts, said = found.groupdict(), found["number"].lower()
     number = _WORDS.get(said) or float(Fraction(said))
-    is_more = bool(parts.get("more") or parts.get("another"))
+    is_more = bool(parts.get("more") or parts.get("more_too") or parts.get("another"))
     return Amount(number, parts.get("unit") or "", is_more, thing, found.span("number"))
 
 

@@ -40,6 +40,11 @@ def _by_stems() -> dict[str, Aisle]:
     return {" ".join(stems_of(name)): aisle for name, aisle in every}
 
 
+def is_named(thing: str) -> bool:
+    """Whether the words are a product's name, and nothing more."""
+    return " ".join(stems_of(thing)) in _by_stems()
+
+
 def is_urdu_product(word: str) -> bool:
     return word in names("roman_ur") or word in names("ur")
 

@@ -41,11 +41,18 @@ def kept_to(members: Collection[str], assignee: str | None, rota: Sequence[str] 
     """Without anyone else. The turn of someone who has gone passes to the next."""
     if assignee and assignee not in members:
         assignee = next((one for one in _after(assignee, rota or []) if one in members), None)
-    return {"assignee": assignee, "rota": [one for one in rota or () if one in members] or None}
+    return {
+        "assignee": assignee,
+        "rota": [one for one in dict.fromkeys(rota or ()) if one in members] or None,
+    }
 
 
 def next_turn(row: TaskRow) -> Json:
     return {"assignee": next_in(row.rota, row.assignee)} if row.rota else {}
+
+
+def turn_before(row: TaskRow) -> Json:
+    return {"assignee": next_in(row.rota[::-1], row.assignee)} if row.rota else {}
 
 
 def next_in(rota: Sequence[str], assignee: str | None) -> str:

@@ -23,7 +23,7 @@ def add_task(scope: Scope, fields: PlacedFields) -> Task:
     parents = search.by_ids(scope, filter(None, [fields.parent_id]))
     usual = scope.lists[parents[0].list_id] if parents else scope.default_list
     [row] = task_writes.add(scope, [(_home(scope, fields) or usual, fields)])
-    if fields.after_id is not None:
+    if "after_id" in fields.model_fields_set:
         ordering.place(scope, row, fields.after_id)
     return search.view(scope, row)
 

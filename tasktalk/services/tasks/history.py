@@ -9,6 +9,7 @@ from sqlalchemy import ColumnElement, false, func, tuple_
 from sqlmodel import col, select
 
 from tasktalk.services.tasks import search
+from tasktalk.services.text.stems import title_hash
 from tasktalk.services.transaction.journal import HISTORY
 from tasktalk.services.transaction.journal import Entry as JournalEntry
 from tasktalk.services.transaction.scope import Scope
@@ -48,6 +49,7 @@ class Filter:
     task_ids: tuple[int, ...] | None = None
     stems: tuple[str, ...] = ()
     """Each is a word of the title."""
+    title: str | None = None
     only_open: bool = False
 
 
@@ -95,24 +97,30 @@ def _conditions(scope: Scope, where: Filter) -> list[ColumnElement[bool]]:
         found.append(col(TaskRow.list_id).in_(where.list_ids))
     if where.task_ids is not None:
         found.append(search.has_id_in(where.task_ids))
+    if where.title:
+        found.append(col(TaskRow.title_hash) == title_hash(where.title))
     if where.only_open:
         found.append(col(TaskRow.done) == false())
     return found
 
 
 def add(scope: Scope, task: TaskRow, what: What) -> None:
-    row = HistoryRow(task_id=task.id, done_by=scope.user.id, what=what, at=scope.now.timestamp())
+    row = HistoryRow(
+        task_id=task.id, done_by=scope.user.id, what=what, at=scope.now.timestamp(), due=task.due
+    )
     scope.session.add(row)
     scope.session.flush()
     _record(scope, row)
 
 
-def take_back(scope: Scope, task: TaskRow) -> None:
-    """The entry that finished a task which is now being reopened."""
-    its_own = (HistoryRow.task_id == task.id, HistoryRow.at == task.done_at, _STANDS)
-    if row := scope.session.exec(select(HistoryRow).where(*its_own).order_by(_ID.desc())).first():
+def take_back(scope: Scope, task: TaskRow) -> HistoryRow | None:
+    """The entry that finished a task, or the last of a repeat that is open."""
+    query = select(HistoryRow).where(HistoryRow.task_id == task.id, _STANDS)
+    query = query.where(task.done_at == _AT) if task.done else query
+    if row := scope.session.exec(query.order_by(_AT.desc(), _ID.desc()).limit(1)).first():
         row.deleted = True
         _record(scope, row)
+    return row
 
 
 def reverse(scope: Scope, entry: JournalEntry, *, undoable: bool) -> None:

@@ -94,6 +94,17 @@ def passed(was: Series | None, row: TaskRow) -> str:
     return (was.due if is_counted else was.last_before(now.start_of(now.due))).isoformat()
 
 
+def back_columns(row: TaskRow, due: str) -> Json:
+    """What returns a repeat to an earlier due date."""
+    zone = ZoneInfo(row.timezone)
+    columns = due_columns(parse_due(due, zone), zone)
+    if row.repeat and row.repeat_from == "done":
+        rule = Rule.parse(row.repeat)
+        rule = replace(rule, count=rule.count + 1) if rule.count else rule
+        columns |= {"repeat_anchor": columns["due"], "repeat": str(rule)}
+    return columns
+
+
 def paused_columns(row: TaskRow, until: datetime) -> Json | None:
     """What moves a repeat to its first occurrence from then on. None if it has none."""
     if (series := Series.of(row)) is None:

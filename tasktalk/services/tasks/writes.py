@@ -13,6 +13,9 @@ from tasktalk.services.text.stems import stems_of, title_hash
 from tasktalk.services.transaction.scope import Scope
 from tasktalk.storage.tables import ListRow, TaskRow
 
+_LONGEST_TIMER_SECS = 12 * 3600
+"""A timer that is moved further off becomes a plain task, which waits to be ticked."""
+
 
 class TooManyTasks(Invalid):
     def __init__(self) -> None:
@@ -95,24 +98,24 @@ def update(scope: Scope, row: TaskRow, fields: TaskFields, home: ListRow | None 
     return changed
 
 
-def complete(scope: Scope, row: TaskRow) -> None:
+def complete(scope: Scope, row: TaskRow, sparing: Sequence[TaskRow] = ()) -> None:
     """With its open steps. A repeat stays open and moves on, if it can, and its steps reopen."""
-    _move_on(scope, row, "done")
+    _move_on(scope, row, "done", {one.id for one in sparing})
 
 
 def skip(scope: Scope, row: TaskRow) -> None:
     """Passes over one occurrence of a repeat. The turn on a rota stays where it is."""
     if row.done or not row.repeat:
         raise Conflict("error.task_already_done" if row.done else "error.only_a_repeat_skips")
-    _move_on(scope, row, "skipped")
+    _move_on(scope, row, "skipped", set())
 
 
-def _move_on(scope: Scope, row: TaskRow, what: history.What) -> None:
+def _move_on(scope: Scope, row: TaskRow, what: history.What, spared_ids: set[int]) -> None:
     _pass_occurrence(scope, row, what)
     for step in steps.below(scope, [row]):
-        if row.done and not step.done:
+        if not step.done and step.id not in spared_ids:
             _pass_occurrence(scope, step, what)
-        elif not row.done:
+        if not row.done:
             reset(scope, step)
 
 
@@ -120,8 +123,15 @@ def _pass_occurrence(scope: Scope, row: TaskRow, what: history.What) -> None:
     columns = schedules.following_columns(row, scope.now, was_done=what == "done")
     if columns and what == "done":
         columns |= assigning.next_turn(row)
-    scope.journal.update(row, snoozed_until=None, **columns or _done_columns(scope, True))
     history.add(scope, row, what)
+    scope.journal.update(row, snoozed_until=None, **columns or _done_columns(scope, True))
+
+
+def go_back(scope: Scope, row: TaskRow) -> None:
+    """Takes back an open repeat's last tick or skip, so that that occurrence is due again."""
+    if (entry := history.take_back(scope, row)) and entry.due:
+        turn = assigning.turn_before(row) if entry.what == "done" else {}
+        scope.journal.update(row, **schedules.back_columns(row, entry.due) | turn)
 
 
 def snooze(scope: Scope, row: TaskRow, until: datetime) -> None:
@@ -161,6 +171,8 @@ def _reminder_columns(scope: Scope, row: TaskRow, columns: Json) -> Json:
     found: Json = {}
     if is_retimed := changed & {"due", "repeat", "lead_minutes"}:
         found["snoozed_until"] = None
+        is_soon = abs((columns.get("due_epoch") or 0) - scope.now.timestamp()) < _LONGEST_TIMER_SECS
+        found["is_timer"] = row.is_timer if is_soon else None
         if row.due and not columns.get("due", row.due):
             found["lead_minutes"] = None
     is_left_behind = (

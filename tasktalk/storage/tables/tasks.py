@@ -122,6 +122,8 @@ class HistoryRow(SQLModel, table=True):
     done_by: str
     what: str
     at: float = Field(index=True)
+    due: str | None = None
+    """The task's at that time."""
     deleted: bool = False
     """Taken back by an undo, or by reopening the task."""
 

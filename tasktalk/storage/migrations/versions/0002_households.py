@@ -27,6 +27,7 @@ def upgrade() -> None:
         sa.Column("done_by", sa.String, nullable=False),
         sa.Column("what", sa.String, nullable=False),
         sa.Column("at", sa.Float, nullable=False, index=True),
+        sa.Column("due", sa.String),
         sa.Column("deleted", sa.Boolean, nullable=False),
         sa.Index("ix_history_by_task", "task_id", "at"),
         sqlite_autoincrement=True,
