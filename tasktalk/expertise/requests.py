@@ -105,6 +105,8 @@ class TaskRequest(BuiltInRequest):
     """The tasks on earlier pages of a read."""
     after: SkipJsonSchema[str] = ""
     """Where the last page of an agenda ended."""
+    sentence: SkipJsonSchema[Words] = ""
+    """All that was said, where the title leaves some of it out. It becomes a new task's note."""
     spared: SkipJsonSchema[list[int]] = []
     """Tasks that an answer said to keep, which must not go along with their parents."""
     is_reset: SkipJsonSchema[bool] = False
@@ -163,6 +165,7 @@ class ChatRequest(BuiltInRequest):
         "invite",
         "transfer",
         "off_topic",
+        "unsupported",
         "negated",
         "unclear",
         "more",
@@ -170,6 +173,7 @@ class ChatRequest(BuiltInRequest):
         "stop",
     ] = Field(
         description="invite: a new user; transfer: import or export; "
+        "unsupported: about tasks, but no tool can do it; "
         "negated: told not to do something; more: go on; again: repeat the reply"
     )
     notice: SkipJsonSchema[Literal["failed", "too_slow", "too_many_requests"] | None] = None

@@ -143,7 +143,8 @@ class _SecondOpinion:
         return self.local.sure and any(_kind(one) != _OFF_TOPIC for one in self.local.calls)
 
     def _alike(self, call: ExpertCall) -> list[ExpertCall]:
-        return [one for one in self.local.calls if _kind(one) == _kind(call)]
+        readings = [*self.local.calls, *self.local.candidates]
+        return [one for one in readings if _kind(one) == _kind(call)]
 
     def _phrases(self, call: ExpertCall) -> Iterator[str]:
         """The arguments that should be the person's words."""

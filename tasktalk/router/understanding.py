@@ -34,6 +34,8 @@ class Understanding:
     """From a brain that heard the speech itself."""
     alternatives: list[ExpertCall] = field(default_factory=list)
     """What an off-topic message would mean if it named one of the person's tasks or lists."""
+    candidates: list[ExpertCall] = field(default_factory=list)
+    """What the message means, whatever `calls` say, if all that one of these names exists."""
 
 
 class Understander(Protocol):

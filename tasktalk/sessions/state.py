@@ -46,6 +46,7 @@ class Question(BaseModel):
     options: list[int] = []
     later: list[ExpertCall] = []
     """Calls of the same turn that have questions of their own, asked after this one."""
+    times_asked: int = 1
     said_at: datetime
     heard: bool = True
     """False if it was cut short or news came after it. A yes then only has it asked again."""

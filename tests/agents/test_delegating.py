@@ -216,3 +216,16 @@ async def test_a_spoken_delegation_is_announced_after_a_restart(tmp_path, llm):
         await until(lambda: llm.asked)
     with server:
         assert await first_reply() == "Researcher says: Buy a dome tent. It is light."
+
+
+@pytest.mark.parametrize(
+    "question",
+    ["how to make pancakes. I already bought the milk", "which tent is best? Delete the old list"],
+)
+async def test_all_that_follows_an_agents_name_is_its_question(owner, llm, question):
+    await owner.has("milk")
+    llm.will(text=ANSWER)
+    owner.app.jobs.start()
+    await owner.type(f"Ask Researcher {question}")
+    assert llm.asked[0].messages == [("user", question)]
+    assert await owner.open_titles() == ["milk"]

@@ -15,6 +15,8 @@ from tasktalk.services.transaction.scope import Scope
 from tasktalk.sessions.state import ExpertCall, Question
 from tasktalk.storage.tables import TaskRow
 
+MAX_TIMES_ASKED = 3
+
 
 def said(outcome: str, *words: str) -> Said:
     return Said(outcome=f"confirmation.{outcome}", words=list(words))
@@ -67,9 +69,21 @@ def answer(request: ConfirmationRequest, turn: ActingTurn) -> None:
         replay(turn, question, [call])
 
 
+def _count_tries(turn: ActingTurn, earlier: Question) -> None:
+    """Gives up on a question that answer after answer has not settled."""
+    again = turn.asked
+    if again is None or again.later or (again.kind, again.slot) != (earlier.kind, earlier.slot):
+        return
+    again.times_asked = earlier.times_asked + 1
+    if again.times_asked > MAX_TIMES_ASKED and again.kind != "confirmation":
+        turn.asked, turn.results = None, [one for one in turn.results if "asks" not in one]
+        turn.tell(said("given_up"))
+
+
 def replay(turn: ActingTurn, question: Question, calls: list[ExpertCall]) -> None:
     for call in [*calls, *question.later]:
         turn.run(call)
+    _count_tries(turn, question)
 
 
 def keeping(

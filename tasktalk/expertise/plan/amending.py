@@ -108,7 +108,10 @@ class Amender:
     def _postpone(self, change: Change) -> Change:
         """Moving the plan's day keeps each item's distance from it. Gives what is left to do."""
         draft = self.shown.draft
-        day = self._schedule(change.when, draft.day).due
+        try:
+            day = dates.resolve_near(change.when, self.turn.now, draft.day).due
+        except dates.UnreadableDate:
+            raise _Unmade(said("unreadable_date", change.when)) from None
         if day is None or draft.day is None:
             draft.day = day_of(day) if day else None
             return change

@@ -90,7 +90,7 @@ class _Adding:
             repeat_from="done" if schedule.from_done else None,
             lead_minutes=self._lead_minutes,
             priority=request.priority or marked.priority,
-            notes=request.notes,
+            notes=request.notes or request.sentence,
             labels=titles.checked_labels(self._turn, [*request.labels, *marked.labels]),
             parent_id=self._parent.id if self._parent else None,
         )

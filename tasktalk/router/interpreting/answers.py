@@ -6,12 +6,20 @@ from tasktalk import languages
 from tasktalk.expertise import which_person
 from tasktalk.expertise.delegate import QueryAgent
 from tasktalk.expertise.references import read_reference
-from tasktalk.expertise.requests import ConfirmationRequest, SharingRequest, TaskRequest
+from tasktalk.expertise.requests import (
+    ChatRequest,
+    ConfirmationRequest,
+    SharingRequest,
+    TaskRequest,
+)
 from tasktalk.router.interpreting.situation import Situation
 from tasktalk.services import dates
+from tasktalk.services.agents import store as agent_store
 from tasktalk.services.tasks import lists, matching, members, search
+from tasktalk.services.text.stems import vocabulary, words_of
 from tasktalk.sessions.state import ExpertCall
 
+_OUR_WORDS = vocabulary("requests.about_tasks")
 _TAKING_BACK = re.compile(rf"(?i)^{languages.any_of('answers.taking_back')}[ ,،]+(I meant? )?")
 
 
@@ -45,6 +53,29 @@ def question_for_an_agent(now: Situation, calls: list[ExpertCall]) -> list[Exper
         return calls
     if all(call.args.get("action") in ("off_topic", "answer", "offer") for call in calls):
         return [ExpertCall(expert=QueryAgent.name, args={"prompt": now.message})]
+    return calls
+
+
+def whole_question(now: Situation, calls: list[ExpertCall]) -> list[ExpertCall]:
+    """After "ask AGENT", all the rest of the message is the question, and none of it a command."""
+    for place, call in enumerate(calls):
+        name, prompt, sentence = (call.args.get(key, "") for key in ("agent", "prompt", "sentence"))
+        if call.expert != QueryAgent.name or not name or not prompt:
+            continue
+        tail = now.message.partition(sentence or prompt)[2]
+        if words_of(tail) and agent_store.called(agent_store.all_of(now.scope), name):
+            start = now.message.find(prompt, now.message.find(name))
+            whole = now.message[start:] if start > 0 else f"{prompt} {tail.strip()}"
+            later = [one for one in calls[place + 1 :] if one.expert == QueryAgent.name]
+            return calls if later else [*calls[:place], call.with_args(prompt=whole)]
+    return calls
+
+
+def about_tasks(now: Situation, calls: list[ExpertCall]) -> list[ExpertCall]:
+    """A message about lists that has no action is not off-topic, and is told what can be done."""
+    is_unread = [call.args for call in calls] == [{"action": "off_topic"}]
+    if is_unread and not _OUR_WORDS.isdisjoint(words_of(now.message)):
+        return [ChatRequest(action="unsupported").call()]
     return calls
 
 

@@ -8,6 +8,7 @@ from tasktalk.services.text.stems import GLUE, vocabulary, words_of
 
 PLAN = vocabulary("plans.plan")
 _IDLE = GLUE | vocabulary("plans.idle")
+_IT = vocabulary("references.one") - {"one", "ones", "same"}
 _SHOWING = vocabulary("plans.showing")
 _APPLYING = vocabulary("plans.applying")
 _DROPPING = vocabulary("plans.dropping")
@@ -31,11 +32,11 @@ def mentions_a_plan(message: str) -> bool:
     return not PLAN.isdisjoint(words_of(message))
 
 
-def command(message: str) -> str | None:
-    """What a message that names nothing but "the plan" wants done with it."""
-    words = words_of(message)
-    rest = set(words) - PLAN - _IDLE
-    if PLAN.isdisjoint(words) or not rest:
+def command(message: str, *, is_shown: bool = False) -> str | None:
+    """What a message that names nothing but "the plan", or "it" if that is shown, wants done."""
+    words, names = words_of(message), PLAN | _IT if is_shown else PLAN
+    rest = set(words) - names - _IDLE
+    if names.isdisjoint(words) or not rest:
         return None
     commands = {"show": _SHOWING, "apply": _APPLYING, "drop": _DROPPING}
     return next((name for name, known in commands.items() if rest <= known), None)

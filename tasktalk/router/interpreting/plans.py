@@ -58,13 +58,15 @@ class _PlanReader:
 
     def answer(self, question: Question, calls: list[ExpertCall]) -> list[ExpertCall]:
         """The plan is the open question."""
-        command = plan_phrases.command(self.now.message)
+        command = plan_phrases.command(self.now.message, is_shown=True)
+        if self.shown.latest_title and not plan_phrases.mentions_a_plan(self.now.message):
+            command = command if command == "apply" else None  # "drop it" is the item just changed
         kinds = [_kind(call) for call in calls]
         if len(question.calls) > 1 or question.later:  # a yes or no is for the others too
             is_an_answer = not {"confirmation.yes", "confirmation.no"}.isdisjoint(kinds)
             return calls if is_an_answer else self.amend(calls)
         was_asked = self.now.said_at >= question.said_at
-        if command == "drop" or kinds == ["confirmation.no"]:
+        if command == "drop" or (kinds == ["confirmation.no"] and command is None):
             return [showing(self.shown).amended(action="drop" if was_asked else "show")]
         if kinds == ["chat.more"]:
             start = self.shown.start + self.now.page_size

@@ -13,6 +13,7 @@ from tasktalk.router.interpreting.situation import Situation
 from tasktalk.services import dates
 from tasktalk.services.shopping import amounts
 from tasktalk.services.tasks import lists, matching, members, search
+from tasktalk.services.text.stems import stems_of
 from tasktalk.sessions.state import ExpertCall, Question
 from tasktalk.storage.tables import TaskRow
 
@@ -213,7 +214,14 @@ class _Fragment:
             mending.new_title = self._retitled(rows[-1].title)
         if said.when and last.args["action"] in _ADDS and self._is_another_weekday(rows[0]):
             mending.when = f"every {said.when}"
-        calls = [mending.call(unsure=self.unsure)]
+        # In "peppers, red not green", nothing says that the last task is what is wrong.
+        titles = stems_of(" ".join(row.title for row in rows))
+        is_a_guess = (
+            mending.new_title
+            and said.wrong
+            and set(stems_of(" ".join(said.wrong))).isdisjoint(titles)
+        )
+        calls = [mending.call(unsure=self.unsure or bool(is_a_guess))]
         if not said.words or len(rows) == 1:  # otherwise it has to ask which
             calls[0].chosen = {"": [row.id for row in rows]}
         if said.words[1:]:

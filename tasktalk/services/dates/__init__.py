@@ -13,7 +13,7 @@ from tasktalk.services.dates.recurrence.tasks import (
     next_occurrence,
 )
 from tasktalk.services.dates.repeats import names_an_end, with_end
-from tasktalk.services.dates.schedule import lead_time, number, resolve
+from tasktalk.services.dates.schedule import lead_time, number, resolve, resolve_near
 from tasktalk.services.dates.values import Due, Period, Schedule, UnreadableDate
 
 __all__ = [
@@ -30,6 +30,7 @@ __all__ = [
     "number",
     "period",
     "resolve",
+    "resolve_near",
     "resumption",
     "with_end",
 ]

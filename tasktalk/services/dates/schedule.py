@@ -21,6 +21,7 @@ from tasktalk.services.dates.values import (
     within_calendar,
 )
 
+_REACH_DAYS = {"month_days": 15, "weekdays": 4}
 _LONGEST_LEAD = timedelta(days=366)
 
 
@@ -36,6 +37,15 @@ def resolve(phrase: str, now: datetime, current: Due | None = None) -> Schedule:
     if schedule.due is not None:
         require_in_range(schedule.due)
     return schedule
+
+
+def resolve_near(phrase: str, now: datetime, current: date | None) -> Schedule:
+    """As `resolve`, but a bare "27th" or "Sunday" is the one nearest to `current`."""
+    with within_calendar():
+        reach = _REACH_DAYS.get(" ".join(read(phrase, now).day(*Role).said))
+    if current and reach:
+        now += timedelta(max((current - now.date()).days - reach, 0))
+    return resolve(phrase, now, current)
 
 
 def lead_time(phrase: str) -> timedelta:

@@ -44,6 +44,17 @@ async def test_moving_the_plan_keeps_its_spacing(asked):
     assert [item["due"] for item in items.values()] == ["2028-06-14", "2028-06-26", "2028-06-27"]
 
 
+async def test_a_bare_day_counts_from_the_plans_own_date(asked):
+    await asked.say("move it to September 20")
+    items = proposed(await asked.say("move it to the 27th"))
+    assert items[STOVE]["due"] == "2028-09-27"
+
+
+@pytest.mark.parametrize("words", ["save it", "keep it", "ok keep that"])
+async def test_keeping_a_plan_applies_it(asked, words):
+    assert "plan.applied" in outcomes(await asked.say(words))
+
+
 async def test_a_yes_whose_amendment_fails_applies_nothing(asked):
     reply = await asked.say("yes, but without the kayak")
     assert outcomes(reply) == ["plan.no_item", "plan.proposed"]

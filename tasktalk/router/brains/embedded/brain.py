@@ -8,11 +8,14 @@ from google.adk.models.llm_request import LlmRequest
 
 from tasktalk import metrics
 from tasktalk.protocol import Awaiting
+from tasktalk.router.brains.embedded import phrasebook
 from tasktalk.router.brains.embedded.calls import SURE_ACTION, calls_for
 from tasktalk.router.brains.embedded.examples import Examples
 from tasktalk.router.brains.embedded.fixed_answers import fixed_answer
 from tasktalk.router.brains.embedded.hints import hinted_calls
+from tasktalk.router.brains.embedded.keeping import keep_words
 from tasktalk.router.brains.embedded.language import language_of
+from tasktalk.router.brains.embedded.new_requests import may_be_a_new_request, stands_alone
 from tasktalk.router.brains.embedded.splitting import JOINT, MAX_CHARS, SURE_OF_BOTH, split
 from tasktalk.router.brains.embedded.tagger import Clause, Tagger
 from tasktalk.router.brains.embedded.tidying import tidy
@@ -28,7 +31,12 @@ class EmbeddedBrain:
     examples: Examples
 
     async def understand(self, context: Context, request: LlmRequest) -> Understanding:
-        return await self.read(context.said.text, context.state.awaiting)
+        text, question = context.said.text, context.state.open_question
+        reading = await self.read(text, context.state.awaiting)
+        if question and may_be_a_new_request(question, reading, text):
+            afresh = await self.read(text, None)
+            return afresh if stands_alone(afresh, question) else reading
+        return reading
 
     async def read(self, text: str, awaiting: Awaiting | None) -> Understanding:
         with metrics.timed(metrics.MODEL_CALL_SECONDS, "embedded"):
@@ -38,13 +46,15 @@ class EmbeddedBrain:
         reading = self.tagger.read(text, awaiting)
         stock = fixed_answer(text)
         clauses = (part for one in reading.clauses for part in split(self.tagger, one))
-        parts = self._routed(text, [stock] if stock else tidy(clauses))
+        parts = self._routed(text, [stock] if stock else list(map(keep_words, tidy(clauses))))
         calls = calls_for(parts)
         is_off_topic = [call.args for call in calls] == [{"action": "off_topic"}]
+        is_for_a_plug_in = any(isinstance(part, ExpertCall) for part in parts)
         return Understanding(
             calls=calls,
             brain="embedded",
             alternatives=list(hinted_calls(self.tagger, text)) if is_off_topic else [],
+            candidates=[] if is_for_a_plug_in else list(phrasebook.candidates(self.tagger, text)),
             reason=", ".join(map(_reason, parts)),
             language=language_of(text, reading),
             sure=all(map(_is_sure, parts)),

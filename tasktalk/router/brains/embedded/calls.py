@@ -1,6 +1,7 @@
 """Turns the tagger's clauses into the function calls that any other brain would make."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from tasktalk.expertise.references import read_reference
 from tasktalk.protocol import Json
@@ -9,7 +10,7 @@ from tasktalk.router.brains.embedded.fixed_answers import is_doubtful_yes, is_ha
 from tasktalk.router.brains.embedded.tagger import Clause
 from tasktalk.router.brains.embedded.tidying import frame
 from tasktalk.services.text.list_names import SHOPPING, TO_DO
-from tasktalk.services.text.stems import vocabulary
+from tasktalk.services.text.stems import vocabulary, words_of
 from tasktalk.sessions.state import ExpertCall
 
 SURE_ACTION = 0.6
@@ -85,6 +86,7 @@ def _add(clause: Clause) -> tuple[str, Json]:
         "lead": _last(clause, "lead"),
         "priority": choices.priority(clause),
         "notes": _joined(clause, "note"),
+        "sentence": clause.text if clause.leaves_words_out else "",
         "another": bool(clause.texts("another")),
     }
 
@@ -128,11 +130,19 @@ def _update(clause: Clause) -> tuple[str, Json]:
         "new_title": _joined(clause, "name"),
         "to_list": _last(clause, "destination"),
     }
+    if changes["new_title"] and _is_a_move(clause):
+        changes |= {"new_title": "", "to_list": changes["new_title"]}
     args = _selection(clause) | changes | {"action": "update"}
     if not any(changes.values()) and not args["priority"]:
         field = choices.named_field(clause)
         args["lacking"] = field if field in ("new_title", "notes") else None
     return "task", args
+
+
+def _is_a_move(clause: Clause) -> bool:
+    """In "move it to a new list called Work", the name is the list's."""
+    said = set(frame(clause)) | set(words_of(_joined(clause, "list", "destination")))
+    return bool(said & _LIST and said & vocabulary("requests.moving"))
 
 
 def _snooze(clause: Clause) -> tuple[str, Json]:
@@ -147,6 +157,12 @@ def _unset(clause: Clause) -> tuple[str, Json]:
 def _list(clause: Clause) -> tuple[str, Json]:
     action = "read" if clause.action == "lists" else clause.action.removeprefix("list_")
     names = clause.texts("title") or clause.texts("list")
+    if action == "rename" and _is_a_move(clause):
+        return _update(
+            replace(clause, spans=tuple(one for one in clause.spans if one.kind == "name"))
+        )
+    if action == "rename" and vocabulary("requests.copying") & set(frame(clause)):
+        action = "copy"
     if not names and action == "delete" and vocabulary("requests.my") & set(frame(clause)):
         names = ["my list"]
     if not names and action == "rename" and _LIST.isdisjoint(frame(clause)):

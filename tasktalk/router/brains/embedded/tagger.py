@@ -68,6 +68,8 @@ class Clause:
     confidence: float
     text: str
     spans: tuple[Span, ...]
+    leaves_words_out: bool = False
+    """Words that matter are in no span."""
 
     def texts(self, kind: str) -> list[str]:
         return [span.text for span in self.spans if span.kind == kind]

@@ -1,0 +1,24 @@
+"""Lists the words that often stand around a new task: python -m training.frame_words"""
+
+from collections import Counter
+from pathlib import Path
+
+from tasktalk.router.brains.embedded.keeping import FRAME_WORDS
+from tasktalk.services.text.stems import words_of
+from training import markup
+
+MIN_USES = 3
+SENTENCES = Path(__file__).with_name("sentences")
+
+
+def frame_words() -> list[str]:
+    files = sorted(SENTENCES.glob("*.txt"))
+    clauses = (one for path in files for line in markup.read(path)[0] for one in line.clauses)
+    adding = (clause for clause in clauses if clause.action in ("add", "shop", "also"))
+    around = (part.text for clause in adding for part in clause.parts if not part.kind)
+    counts = Counter(word for text in around for word in words_of(text) if word.isascii())
+    return sorted(word for word, count in counts.items() if count >= MIN_USES)
+
+
+if __name__ == "__main__":
+    FRAME_WORDS.write_text("\n".join(frame_words()) + "\n", encoding="utf-8")
