@@ -159,13 +159,16 @@ def _mismatches(
             yield f"should not {verb} {_shown(extra)}"
 
 
+_BOOKKEEPING = ("id", "uid", "list_id", "added_by", "position", "aisle")
+
+
 def _shown(value: object) -> str:
     match value:
         case _Edit(old, new):
             return f"{_shown(old)} to {_shown(new) if new else 'deleted'}"
         case BaseModel():
-            given = [(name, one) for name, one in value if one and one != [None]]
-            told = [pair for pair in given if pair[0] not in ("id", "list_id", "added_by")]
+            given = [(name, one) for name, one in value if one and one not in ([None], "due")]
+            told = [pair for pair in given if pair[0] not in _BOOKKEEPING]
             return "{" + ", ".join(f"{name}: {_shown(one)}" for name, one in told) + "}"
         case list():
             return " or ".join(map(_shown, value))

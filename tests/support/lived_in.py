@@ -57,10 +57,10 @@ async def fill(app):
 async def _keep_lists(ann, sam):
     due = (ann.now + timedelta(days=3)).replace(hour=9, minute=0, second=0, microsecond=0)
     timing = {"due": due.isoformat(), "repeat": "FREQ=WEEKLY", "lead_minutes": 30}
-    await ann.has("bins", notes="The green one 🗑", priority="high", **timing)
+    await ann.has("bins", notes="The green one 🗑", priority="high", assignee=ann.id, **timing)
     await ann.has("rent", due=due.date().isoformat())
     await ann.has("milk", "دودھ پتی", on="Shopping")
-    await ann.has("tofu", on="Shopping", aisle="frozen", labels=["vegan"], assignee=ann.id)
+    await ann.has("tofu", on="Shopping", aisle="frozen", labels=["vegan"])
     await ann.has("tent", on="Camping")
     await sam.has("stove", on="Camping")
     await share(ann, "Shopping", sam)

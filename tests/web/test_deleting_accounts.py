@@ -51,7 +51,7 @@ async def test_nothing_is_left_but_what_the_others_keep(any_app):
         one for one in (await sams.get("lists")).json()["lists"] if one["id"] == tea.list_id
     )
     assert (market["owner"], market["members"]) == ("sam", [{"id": "sam", "name": "Sam"}])
-    assert set(await sam.tasks()) == {"stove", "eggs", "imported", "milk", "tea"}
+    assert set(await sam.tasks()) == {"stove", "eggs", "imported", "milk", "tea", "tofu"}
     assert (await sam.write(undo.undo_last)).reverted == ["دودھ پتی"]
     assert (await sam.write(undo.undo_last)).reverted == ["Shopping"]
 

@@ -23,7 +23,9 @@ async def test_a_task_is_added_patched_deleted_and_undone(any_ann):
     added = await api.post("/tasks", json=fields | {"timezone": "America/New_York"})
     task = added.json()
     assert added.status_code == 201
-    given = {key: task[key] for key in ("id", "version", "list_id")}
+    given = {key: task[key] for key in ("id", "uid", "version", "list_id", "position")}
+    given |= {"labels": [], "rota": [], "repeat_from": "due"}
+    given |= dict.fromkeys(("assignee", "parent_id", "amount", "aisle"))
     assert task == fields | {"done": False, "added_by": "ann", "lead_minutes": None} | given
 
     path, seen = f"/tasks/{task['id']}", {"version": task["version"]}
@@ -52,7 +54,10 @@ async def test_lists_are_made_renamed_and_deleted_with_their_tasks(ann, app):
     api = await client_for(app)
     made = await api.post("/lists", json={"name": "Work"})
     to_do, work = (await api.get("/lists")).json()["lists"]
-    assert (made.status_code, made.json()) == (201, {"id": work["id"], "name": "Work"})
+    assert (made.status_code, made.json()) == (
+        201,
+        {"id": work["id"], "name": "Work", "kind": "tasks"},
+    )
     await ann.has("report", on="Work")
     assert (await api.patch(f"/lists/{work['id']}", json={"name": "to do"})).status_code == 409
     await api.patch(f"/lists/{work['id']}", json={"name": "Office"})

@@ -258,4 +258,4 @@ def check_parent(turn: ActingTurn, parent: TaskRow, rows: list[TaskRow], new: in
             count = new + len(rows) + len(steps.below(turn.scope, rows))
             steps.check_parent(turn.scope, parent.id, parent.list_id, count=count)
     except Invalid as refusal:
-        turn.stop(plain(refusal.key.removeprefix("error."), count=refusal.values.get("limit", 0)))
+        turn.stop(plain(refusal.key.partition(".")[2], count=refusal.values.get("limit", 0)))

@@ -36,6 +36,7 @@ async def ann(app):
         ("label the gutters as outside", "task.labelled"),
         ("duplicate the usuals list and call it Spare", "list.copied"),
         ("reset the shopping list", "task.confirm_reopen"),
+        ("we go again on saturday so reset the shopping list", "task.confirm_reopen"),
         ("put my usuals on the shopping list", "task.copied"),
     ],
 )

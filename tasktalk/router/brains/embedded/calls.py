@@ -49,7 +49,8 @@ def _is_an_aside(call: ExpertCall) -> bool:
 
 
 def _call_for(clause: Clause) -> ExpertCall:
-    expert, args = _TRANSLATORS.get(clause.action, _off_topic)(clause)
+    translator = _reset if _is_a_reset(clause) else _TRANSLATORS.get(clause.action, _off_topic)
+    expert, args = translator(clause)
     given = {name: value for name, value in args.items() if value}
     doubts = (is_doubtful_yes, is_half_meant, choices.holds_a_guess)
     unsure = clause.confidence < SURE_ACTION or any(doubt(clause) for doubt in doubts)
@@ -178,6 +179,19 @@ def _list(clause: Clause) -> tuple[str, Json]:
         "new_name": _joined(clause, "name"),
         "keep": clause.texts("keep"),
     }
+
+
+def _is_a_reset(clause: Clause) -> bool:
+    """The tagger takes "reset" for "clear", which would delete what is only to be unticked."""
+    is_whole_list = clause.action in ("list_clear", "list_delete", "delete") and all(
+        read_reference(target).kind == "all" for target in clause.texts("target")
+    )
+    return is_whole_list and bool(vocabulary("requests.resetting") & set(frame(clause)))
+
+
+def _reset(clause: Clause) -> tuple[str, Json]:
+    keep = clause.texts("keep")
+    return "list", {"action": "reset", "list_name": _last(clause, "list"), "keep": keep}
 
 
 def _sharing(clause: Clause) -> tuple[str, Json]:
