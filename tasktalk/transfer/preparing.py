@@ -60,6 +60,7 @@ class Prepared:
     """In the file's order, with those that are empty."""
     kinds: dict[str, ListKind]
     arrivals: list[NewTask] = field(default_factory=list)
+    has_repeated_uids: bool = False
     with_names: dict[int, Item] = field(default_factory=dict)
     """By place, the tasks that name people or an aisle, which only the database can settle."""
 
@@ -98,6 +99,8 @@ def prepare(data: bytes, options: Options, now: datetime, track: Tracker = iter)
         )
         if item.assignee or item.rota or item.aisle:
             prepared.with_names[place] = item
+    uids = [item.uid for item in reading.items if item.uid]
+    prepared.has_repeated_uids = len(set(uids)) < len(uids)
     return prepared
 
 

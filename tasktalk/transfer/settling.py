@@ -31,6 +31,8 @@ def new_tasks(
         others = members.others_on(scope, scope.lists[list_id]) if list_id else []
         return {user.called: user.id for user in others} | {ME: scope.user.id}
 
+    if not (matches.uids or prepared.with_names or prepared.has_repeated_uids):
+        return prepared.arrivals, []
     new, remarks, uids = [], set(), set(matches.uids)
     for task in (one for one in prepared.arrivals if one.place not in matches.held):
         changes: Json = {"uid": new_uid()} if task.columns["uid"] in uids else {}

@@ -21,6 +21,7 @@ ZONE_SLACK_SECS = 2 * 24 * 3600
 BRIEF_NOTES_CHARS = 200
 POSITION = func.coalesce(col(TaskRow.position), col(TaskRow.id))
 READING_ORDER = (col(TaskRow.due_epoch).asc().nulls_last(), POSITION, col(TaskRow.id))
+_BY_DUE_AND_ID = (col(TaskRow.due_epoch).asc().nulls_last(), col(TaskRow.id))
 _STORED = [name for name in Task.model_fields if name in TaskRow.model_fields]
 _NEVER_NULL = ("labels", "rota", "repeat_from", "position")
 
@@ -172,8 +173,17 @@ def find_rows(
     scope: Scope, where: Filter, *also: ColumnElement[bool], limit: int | None = None
 ) -> list[TaskRow]:
     """By due date, then in the order added or arranged."""
-    query = select(TaskRow).where(*conditions(scope, where), *also).order_by(*READING_ORDER)
+    # In the order added, the index gives the first page of very many with no sorting.
+    may_be_many = not (also or where.stems or where.ids is not None)
+    order = _BY_DUE_AND_ID if may_be_many and not _any_is_arranged(scope) else READING_ORDER
+    query = select(TaskRow).where(*conditions(scope, where), *also).order_by(*order)
     return list(scope.session.exec(query.limit(limit)))
+
+
+def _any_is_arranged(scope: Scope) -> bool:
+    # Without the lists in the query, SQLite takes the small index of arranged tasks.
+    arranged = select(TaskRow.list_id).where(col(TaskRow.position).is_not(None))
+    return any(list_id in scope.lists for list_id in scope.session.exec(arranged).all())
 
 
 def ordered_ids(scope: Scope, where: Filter) -> list[int]:

@@ -17,7 +17,7 @@ from tasktalk.storage.tables.columns import (
     serial,
 )
 
-_FILTERED = ("due", "priority", "done_at", "position")
+_FILTERED = ("due", "priority", "done_at")
 _NAMES: Any = JSON(none_as_null=True)
 
 
@@ -67,6 +67,7 @@ class TaskRow(SQLModel, table=True):
         Index("ix_tasks_by_due", "list_id", "deleted", "done", "due_epoch", "id", *_FILTERED),
         Index("ix_tasks_by_title", "list_id", "title_hash"),
         index_where_set("tasks", "parent_id"),
+        index_where_set("tasks", "position"),
         index_of_deleted("tasks"),
         NEVER_REUSE_IDS,
     )

@@ -63,15 +63,12 @@ def _upgrade_tasks() -> None:
     ):
         op.add_column("tasks", column)
     op.execute(f"UPDATE tasks SET uid = {_RANDOM_HEX[op.get_bind().dialect.name]}")
-    filtered = ["due", "priority", "done_at", "position"]
+    filtered = ["due", "priority", "done_at"]
     op.create_index(
         "ix_tasks_by_due", "tasks", ["list_id", "deleted", "done", "due_epoch", "id", *filtered]
     )
-    is_a_step = sa.column("parent_id").is_not(None)
-    op.create_index(
-        "ix_tasks_parent_id",
-        "tasks",
-        ["parent_id"],
-        sqlite_where=is_a_step,
-        postgresql_where=is_a_step,
-    )
+    for name in ("parent_id", "position"):
+        is_set = sa.column(name).is_not(None)
+        op.create_index(
+            f"ix_tasks_{name}", "tasks", [name], sqlite_where=is_set, postgresql_where=is_set
+        )

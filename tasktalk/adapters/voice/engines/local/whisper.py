@@ -18,7 +18,7 @@ from tasktalk.adapters.voice.engines.interfaces import FirstWord, Recognition, T
 from tasktalk.adapters.voice.engines.local.encoder import FULL_WINDOW_SECS, Encoder, Padding
 from tasktalk.adapters.voice.engines.local.pieces import PiecewiseRecognition
 from tasktalk.adapters.voice.engines.local.runtime import JOBS_AT_ONCE, THREADS_PER_JOB
-from tasktalk.adapters.voice.input.transcripts import NO, YES, only_sounds, words_of
+from tasktalk.adapters.voice.input.transcripts import NO, YES, only_sounds, parrots, words_of
 from tasktalk.errors import Unavailable
 from tasktalk.protocol import Cues
 
@@ -33,6 +33,8 @@ NOTHING = Transcript("", 0)
 
 # Whisper hears a prompt's last word in any grunt, so "stop" must not be the last.
 REQUEST_PROMPT = "Stop. Add it to my list. Remind me. Mark it as done, cross off, delete, move."
+INVENTED_BELOW_CONFIDENCE = 0.4
+"""Whisper fills a sound that has no words with some from its prompt, at a low confidence."""
 ANSWER_PROMPT = "Answer yes or no."
 
 
@@ -103,6 +105,8 @@ class Whisper:
         text = self._tokenizer.decode(tokens).strip()
         ran_on = len(tokens) >= most_tokens
         confidence = 0 if ran_on else math.exp(result.scores[0])
+        if confidence < INVENTED_BELOW_CONFIDENCE and parrots(text, REQUEST_PROMPT):
+            confidence = 0
         first = self._first_word(result.logits[0][0]) if prompt.awaits_yes_or_no and text else None
         return Transcript(text, confidence, first_word=first)
 
