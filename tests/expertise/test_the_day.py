@@ -96,6 +96,7 @@ async def test_a_second_tick_says_who_ticked_it_and_asks(couple):
         ("2028-06-08", "FREQ=WEEKLY;BYDAY=MO,TU,WE,TH,FR", True),
         (at(7, "15:00"), "FREQ=HOURLY;INTERVAL=6", True),
         ("2028-06-12", "FREQ=WEEKLY", False),
+        ("2028-09-01", DAILY, False),
     ],
 )
 async def test_an_early_tick_asks_only_for_a_frequent_repeat(ann, due, repeat, asks):

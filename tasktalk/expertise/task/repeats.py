@@ -19,6 +19,8 @@ from tasktalk.services.transaction.scope import Scope
 from tasktalk.storage.tables import TaskRow
 
 JUST_NOW = timedelta(minutes=10)
+NOT_BEGUN = timedelta(days=7)
+"""A series never ticked and first due further off has no current occurrence to be mistaken."""
 
 
 def skip(request: TaskRequest, turn: ActingTurn) -> None:
@@ -126,5 +128,7 @@ def is_too_soon(turn: ActingTurn, row: TaskRow, *, again: bool) -> bool:
     if again and last and last.by == turn.scope.user.id and since < JUST_NOW:
         return False
     due, gap = series.start_of(series.due), series.gap()
+    if last is None and due - now > NOT_BEGUN:
+        return False
     is_early = due.date() > now.date() or due - now > gap / 2
     return (series.is_daily_or_faster and is_early) or since < gap / 2
