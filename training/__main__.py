@@ -9,7 +9,7 @@ from tasktalk.router.brains.embedded.tagger import PACKAGED_MODEL, Tagger
 from training import dataset
 from training.batches import batches
 from training.evaluate import report
-from training.export import export
+from training.export import export, read_weights
 from training.fit import fit
 from training.network import Network
 from training.pieces import cut_tokenizer
@@ -23,8 +23,8 @@ def parse_options() -> argparse.Namespace:
     add("corpora", type=Path, help="the folder of public corpora")
     add("--output", type=Path, default=PACKAGED_MODEL, help="where the int8 model goes")
     add("--work", type=Path, default=Path("build/brain"), help="for the checkpoint and mistakes")
-    add("--resume", type=Path, help="a checkpoint to start from; give it a new --seed too")
-    add("--steps", type=int, default=12000, help="batches of about 50 sentences")
+    add("--resume", type=Path, help="a checkpoint or model.onnx to start from, with a new --seed")
+    add("--steps", type=int, default=12000, help="batches of about 80 sentences")
     add("--minutes", type=float, default=float("inf"), help="a time limit; not repeatable")
     add("--rate", type=float, default=2e-4, help="the peak learning rate")
     add("--layers", type=int, default=8, help="how many of the encoder's 12 layers to keep")
@@ -48,10 +48,11 @@ def main() -> None:
 
     network = Network(piece_ids, options.layers)
     if options.resume:
-        network.load_state_dict(torch.load(options.resume))
+        read = read_weights if options.resume.suffix == ".onnx" else torch.load
+        network.load_state_dict(read(options.resume))
     if options.steps:
         checkpoint = options.work / "checkpoint.pt"
-        data = batches(stream, tokenizer)
+        data = batches(stream, tokenizer, options.seed)
         fit(network, data, options.steps, options.rate, checkpoint, options.minutes)
     export(network, tokenizer, options.work, options.output)
     print(report(Tagger(options.output), held_out, options.work / "mistakes.txt"))

@@ -34,6 +34,8 @@ class Composer:
             + [(comma, comma[0] + conjunction), (comma, comma), (conjunction, conjunction)]
             + [(" ", " "), self._random.choice([(", - ", ", - "), ("; ", "; "), (comma, " & ")])]
         )
+        if shape != "item" and between == " ":  # chores that run together are one title
+            between, last = comma, conjunction
         counts = [2, 2, 2, 3, 3, 3, 4, 4, 5, 6, self._random.randint(7, 12)]
         if self._random.random() < 0.15:
             counts.append(self._random.randint(13, 30))
@@ -72,7 +74,7 @@ class Composer:
             stop = self._random.choice(["", "", "", ",", ",", ".", "."])
             clauses[-1] = replace(clauses[-1], parts=(*_unstopped(clauses[-1]), Part(stop)))
             opening, *rest = sentence.clauses
-            if self._random.random() < (0.55 if stop else 0.85):
+            if self._random.random() < (0.55 if stop else 0.93):
                 opening = self._open(first.language, opening, "connector")
             clauses += [opening, *rest]
         return replace(first, clauses=tuple(clauses))

@@ -62,6 +62,8 @@ def read_rows(folder: Path) -> Iterator[Row]:
     for record in _records(folder / "hinglish-top.jsonl"):
         yield Row("top", "en", record["en_query"], record["domain"])
         yield Row("top", "roman_ur", record["cs_query"], record["domain"])
+    for record in _records(folder / "smcalflow.jsonl"):
+        yield from (Row("smcalflow", "en", turn["user"], "calendar") for turn in record["turns"])
 
 
 def label_by_intent(row: Row) -> Sentence | None:

@@ -9,8 +9,10 @@ from itertools import accumulate
 from pathlib import Path
 from random import Random
 
-from tasktalk.router.brains.embedded.labels import Language
+from tasktalk.router.brains.embedded.labels import LANGUAGES, Language
+from tasktalk.services.shopping import products
 from training import corpora, markup, standoff
+from training.backgrounds import Backgrounds
 from training.compose import Composer
 from training.grammar import Grammar
 from training.markup import Sentence
@@ -18,11 +20,23 @@ from training.noise import add_noise, rejoin
 from training.questions import vary_question
 from training.slots import Slots, frame_words
 
-SENTENCES = Path(__file__).parent / "sentences"
+SOURCES = {
+    "free": Path(__file__).parent / "sentences",
+    "dialogues": Path(__file__).parent / "dialogues",
+}
 HELD_OUT_SHARE = 0.05
 
-_MIX = {"free": 54, "corpus": 16, "templates": 6, "joined": 8, "off-topic": 13, "small talk": 3}
+_MIX = {
+    "dialogues": 57,
+    "free": 16,
+    "corpus": 13,
+    "templates": 2,
+    "joined": 3,
+    "off-topic": 8,
+    "small talk": 1,
+}
 _LANGUAGE_MIX: list[Language] = ["en", "en", "en", "ur", "roman_ur"]
+_RARE = {"history", "my_day", "to_buy", "skip", "list_add_to", "list_copy", "unsupported"}
 _JOINABLE = {"add", "shop", "complete", "delete", "update", "read", "list_create", "reopen"}
 # Off-topic sentences that sound like ours teach the most.
 _SOUNDS_LIKE_US = re.compile(
@@ -35,11 +49,12 @@ _SOUNDS_LIKE_US = re.compile(
 def load(folder: Path) -> list[Sentence]:
     """Every labelled sentence: our own, the relabelled ones, and the corpora's by intent."""
     sentences = []
-    for path in sorted(SENTENCES.glob("*.txt")):
-        good, complaints = markup.read(path, "free")
-        sentences += good
-        for complaint in complaints:
-            print(f"Skipped {complaint}")
+    for source, written in SOURCES.items():
+        for path in sorted(written.glob("*.txt")):
+            good, complaints = markup.read(path, source)
+            sentences += good
+            for complaint in complaints:
+                print(f"Skipped {complaint}")
     rows = list(corpora.read_rows(folder))
     sentences += standoff.load(standoff.index(rows))
     labelled = {standoff.digest(sentence.text) for sentence in sentences}
@@ -59,15 +74,16 @@ def split(sentences: Iterable[Sentence]) -> tuple[list[Sentence], list[Sentence]
 
 
 def _group(sentence: Sentence) -> str:
-    if sentence.source == "free":
-        return "free"
+    if sentence.source in SOURCES:
+        return sentence.source
     return sentence.source.partition(" ")[2] or "corpus"
 
 
 def _copies(sentence: Sentence) -> int:
     """How often a sentence comes up, against others of its group."""
     if _group(sentence) != "off-topic":
-        return 1
+        is_rare = any(one.action in _RARE or {*one.kinds} & {*"hebcqy"} for one in sentence.clauses)
+        return 2 if is_rare else 1
     copies = 2 if sentence.language == "en" and not sentence.source.startswith("top") else 1
     return 3 * copies if _SOUNDS_LIKE_US.search(sentence.text) else copies
 
@@ -86,7 +102,11 @@ class Stream:
         self._slots = Slots(sentences, self.grammar, random)
         for language, phrase in sorted(set(corpora.date_phrases(folder))):
             self._slots.learn(language, "bare_date", rejoin(phrase))
+        for language in LANGUAGES:
+            for name in products.names(language):
+                self._slots.learn(language, "item", name)
         self._composer = Composer(self.grammar, self._slots, random)
+        self._backgrounds = Backgrounds(sentences, random)
 
         groups: dict[str, list[Sentence]] = defaultdict(list)
         self._requests: dict[Language, list[Sentence]] = defaultdict(list)
@@ -101,27 +121,29 @@ class Stream:
         weights = list(accumulate(_MIX[name] for name in names))
         while True:
             sentence = self._draw(self._random.choices(names, cum_weights=weights)[0])
-            sentence = vary_question(sentence, self._random)
-            if self._random.random() < 0.1 and len(sentence.text.split()) > 2:
+            if self._random.random() < 0.08 and len(sentence.text.split()) > 2:
                 sentence = self._composer.pad(sentence)
             yield add_noise(sentence, self._random)
 
     def _draw(self, group: str) -> Sentence:
-        language = self._random.choice(_LANGUAGE_MIX)
+        language, written = self._random.choice(_LANGUAGE_MIX), None
         if group == "joined" and self._requests[language]:
             count = self._random.choice([2] * 7 + [3, 3, 3, 4, 6])
             requests = self._random.choices(self._requests[language], k=count)
-            return self._composer.join([self._vary(request) for request in requests])
-        if group in ("templates", "joined"):
-            return self._vary(self.grammar.sentence(language), swap_chance=0.15)
-        return self._vary(next(self._groups[group]))
+            sentence = self._composer.join([self._vary(request) for request in requests])
+        elif group in ("templates", "joined"):
+            sentence = self._vary(self.grammar.sentence(language), swap_chance=0.15)
+        else:
+            written = next(self._groups[group])
+            sentence = self._vary(written, swap_chance=0.4 if group == "dialogues" else 0.6)
+        return self._backgrounds.fill(vary_question(sentence, self._random), written)
 
     def _vary(self, sentence: Sentence, swap_chance: float = 0.6) -> Sentence:
         clauses = []
         for clause in sentence.clauses:
             if self._random.random() < swap_chance:
                 clause = self._slots.swap(sentence.language, clause)
-            if self._random.random() < 0.16:
+            if self._random.random() < 0.11:
                 clause = self._composer.several_items(sentence.language, clause)
             if self._random.random() < 0.03:
                 clause = self._composer.second_thought(sentence.language, clause)
@@ -132,7 +154,7 @@ class Stream:
 def _can_join(sentence: Sentence) -> bool:
     """Short requests with words of their own, so that it is clear where each one starts."""
     return (
-        not sentence.awaiting
+        not (sentence.asked or sentence.last)
         and len(sentence.text.split()) <= 12
         and all(clause.action in _JOINABLE and frame_words(clause) for clause in sentence.clauses)
     )

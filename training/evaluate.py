@@ -20,6 +20,7 @@ Meaning = list[tuple[str, list[tuple[str, str]]]]
 _WRITES = {
     *("add", "shop", "complete", "reopen", "update", "unset", "delete", "undo", "snooze"),
     *("list_create", "list_rename", "list_clear", "list_delete", "share", "unshare", "leave"),
+    *("skip", "pause", "timer", "list_copy", "list_reset", "list_add_to"),
 }
 
 
@@ -54,7 +55,7 @@ def report(tagger: Tagger, sentences: list[Sentence], mistakes: Path | None = No
     misses, seconds = [], []
     for sentence in sentences:
         began = time.perf_counter()
-        reading = tagger.read(sentence.text, sentence.awaiting)
+        reading = tagger.read(sentence.text, sentence.background)
         seconds.append(time.perf_counter() - began)
         wanted, got = expected(sentence), understood(reading)
         wanted_actions, actions = [each[0] for each in wanted], [each[0] for each in got]

@@ -50,7 +50,7 @@ def fit(
     minutes: float = float("inf"),
 ) -> None:
     """Train for `steps`. If `minutes` would run out first, hurry the schedule to end by then."""
-    fresh = [*network.head.parameters(), *network.questions.parameters()]
+    fresh = [*network.head.parameters(), *network.flags.parameters()]
     pretrained = [each for each in network.parameters() if all(each is not new for new in fresh)]
     groups = [{"params": pretrained, "peak": rate}, {"params": fresh, "peak": 5 * rate}]
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)

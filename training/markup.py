@@ -5,22 +5,30 @@
 
 import re
 import sys
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Container, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
+from tasktalk.router.account import Account
+from tasktalk.router.brains.embedded.features import Background
 from tasktalk.router.brains.embedded.labels import (
     ACTION_SPANS,
     LANGUAGES,
     QUESTIONS,
     SPAN_KINDS,
-    Awaiting,
+    Asked,
     Language,
     answer_kinds,
 )
 from tasktalk.router.brains.embedded.tokens import split_words
 
 _SPAN = re.compile(r"\[([a-z])(\+?) ([^\[\]]+)\]")
+_PREFIXES: dict[str, Container[str | None]] = {"@": QUESTIONS, "~": LANGUAGES, ">": ACTION_SPANS}
+# These leave the request before them as the one that is being talked about.
+_CARRYING_ON = {"yes", "no", "answer", "correct", "also", "more", "again", "thanks", "greet"}
+_CARRYING_ON |= {"off_topic", "negated", "unsupported", "help", "stop", "bye"}
+_ACCOUNT_LINE = re.compile(r"(people|agents|lists|tasks|repeats) ?:(?!.*\[)(.*)")
 
 
 class MarkupError(ValueError):
@@ -59,30 +67,40 @@ class Clause:
 @dataclass(frozen=True)
 class Sentence:
     clauses: tuple[Clause, ...]
-    awaiting: Awaiting | None = None
+    asked: Asked | None = None
     language: Language = "en"
     source: str = ""
+    last: str | None = None
+    """The action of the message before: empty if there was none, and None if it is not known."""
+    account: Account | None = None
 
     @property
     def text(self) -> str:
         return " ".join(clause.text for clause in self.clauses)
 
+    @property
+    def background(self) -> Background:
+        return Background(self.asked, self.last or "", self.account or Account())
+
+    @property
+    def prefixes(self) -> str:
+        return (f"@{self.asked} " if self.asked else "") + (f">{self.last} " if self.last else "")
+
     def __str__(self) -> str:
-        question = f"@{self.awaiting} " if self.awaiting else ""
-        return question + " | ".join(map(str, self.clauses))
+        return self.prefixes + " | ".join(map(str, self.clauses))
 
 
 def parse(line: str, language: Language = "en", source: str = "") -> Sentence:
     """Parse one line, or raise `MarkupError` with the cause."""
     line = " ".join(line.split())
-    awaiting = None
-    if line.startswith("@"):
-        name, _, line = line[1:].partition(" ")
-        awaiting = next((question for question in QUESTIONS if question == name), None)
-        if awaiting is None:
-            raise MarkupError(f"unknown open question @{name}")
-    clauses = tuple(_parse_clause(clause, awaiting) for clause in line.split(" | "))
-    return Sentence(clauses, awaiting, language, source)
+    prefixes: dict[str, Any] = {"@": None, "~": language, ">": None}
+    while line[:1] in _PREFIXES:
+        prefix, _, line = line.partition(" ")
+        if prefix[1:] not in _PREFIXES[prefix[0]]:
+            raise MarkupError(f"unknown prefix {prefix}")
+        prefixes[prefix[0]] = prefix[1:]
+    clauses = tuple(_parse_clause(clause, prefixes["@"]) for clause in line.split(" | "))
+    return Sentence(clauses, prefixes["@"], prefixes["~"], source, prefixes[">"])
 
 
 def parse_parts(words: str) -> tuple[Part, ...]:
@@ -95,15 +113,15 @@ def parse_parts(words: str) -> tuple[Part, ...]:
     return tuple(part for part in parts if part.text)
 
 
-def _parse_clause(markup: str, awaiting: Awaiting | None) -> Clause:
+def _parse_clause(markup: str, asked: Asked | None) -> Clause:
     action, _, words = markup.partition(": ")
     if not words:
         raise MarkupError("a clause must be `action: words`")
     if action not in ACTION_SPANS:
         raise MarkupError(f"unknown action {action!r}")
-    allowed = answer_kinds(awaiting) if action == "answer" else ACTION_SPANS[action]
+    allowed = answer_kinds(asked) if action == "answer" else ACTION_SPANS[action]
     if action == "answer" and not allowed:
-        raise MarkupError("`answer` needs @choice or @detail")
+        raise MarkupError("`answer` needs @choice, @date or @detail")
     clause = Clause(action, parse_parts(words))
     if re.search(r"[\[\]|]", clause.text):
         raise MarkupError("a stray or nested bracket or bar")
@@ -148,13 +166,42 @@ def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
 def read(path: Path, source: str = "") -> tuple[list[Sentence], list[str]]:
     """A file's good sentences, and a complaint about each bad line."""
     language = language_of(path)
-    sentences, complaints = [], []
+    sentences: list[Sentence] = []
+    complaints, account, is_header, last_number = [], None, False, 0
     for number, line in numbered_lines(path):
-        try:
-            sentences.append(parse(line, language, source))
-        except MarkupError as error:
-            complaints.append(f"{path}:{number}: {error}\n    {line}")
+        if line.startswith("== "):
+            account, is_header = Account(), True
+        elif account and is_header and (found := _ACCOUNT_LINE.fullmatch(line)):
+            names = found[2].split(";" if found[1] in ("tasks", "repeats") else ",")
+            account = replace(account, **{found[1]: tuple(filter(None, map(str.strip, names)))})
+        else:
+            try:
+                sentence = parse(line, language, source)
+            except MarkupError as error:
+                complaints.append(f"{path}:{number}: {error}\n    {line}")
+                continue
+            if account and number == last_number + 1:
+                sentence = _following(sentences[-1], sentence)
+            elif account:
+                sentence = replace(sentence, last=sentence.last or "", account=account)
+            sentences.append(sentence)
+            is_header, last_number = False, number
     return sentences, complaints
+
+
+def _following(earlier: Sentence, sentence: Sentence) -> Sentence:
+    """A turn of a dialogue, with what the turn before it has left behind."""
+    account, last = earlier.account or Account(), earlier.last
+    for clause in earlier.clauses:
+        named = tuple(part.text for part in clause.parts if part.kind in ("t", "g"))
+        if clause.action == "list_create":
+            account = replace(account, lists=account.lists + named)
+        elif clause.action in ("add", "shop", "also", "timer"):
+            account = replace(account, tasks=account.tasks + named, focus=named)
+        elif named:
+            account = replace(account, focus=account.focus + named)
+        last = last if clause.action in _CARRYING_ON else clause.action
+    return replace(sentence, last=last, account=account)
 
 
 def main(names: list[str]) -> int:

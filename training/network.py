@@ -8,7 +8,7 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
-from tasktalk.router.brains.embedded.labels import QUESTIONS
+from tasktalk.router.brains.embedded.features import FLAG_COUNT
 from tasktalk.router.brains.embedded.tagger import LANGUAGE_COLUMNS
 from training.pieces import ENCODER
 
@@ -66,11 +66,10 @@ class Network(nn.Module):
         self.register_buffer("embeddings", (pieces / scales).round().char(), persistent=False)
         self.register_buffer("scales", scales, persistent=False)
         positions = weights["embeddings.position_embeddings.weight"][:_POSITIONS]
-        self.positions = nn.Embedding.from_pretrained(positions.clone(), freeze=False)
-        # The open question takes the place of BERT's segment, and so reaches every piece.
         segment = weights["embeddings.token_type_embeddings.weight"][0]
-        questions = segment.repeat(len(QUESTIONS), 1)
-        self.questions = nn.Embedding.from_pretrained(questions, freeze=False)
+        self.positions = nn.Embedding.from_pretrained(positions + segment, freeze=False)
+        self.flags = nn.Linear(FLAG_COUNT, _WIDTH, bias=False)
+        nn.init.normal_(self.flags.weight, std=0.005)
         self.norm = nn.LayerNorm(_WIDTH, _EPSILON)
         self.norm.load_state_dict(
             {kind: weights[f"embeddings.LayerNorm.{kind}"] for kind in ("weight", "bias")}
@@ -83,7 +82,7 @@ class Network(nn.Module):
     def forward(
         self,
         pieces: Tensor,
-        question: Tensor,
+        flags: Tensor,
         positions: Tensor | None = None,
         mask: Tensor | None = None,
     ) -> Tensor:
@@ -91,7 +90,7 @@ class Network(nn.Module):
         if positions is None:
             positions = torch.arange(pieces.shape[1])
         states = self.embeddings[pieces].float() * self.scales[pieces]
-        states = self.norm(states + self.positions(positions) + self.questions(question))
+        states = self.norm(states + self.positions(positions) + self.flags(flags))
         for layer in self.layers:
             states = layer(states, mask)
         return self.head(functional.dropout(states, 0.1, self.training))

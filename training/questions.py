@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 from random import Random
 
-from tasktalk.router.brains.embedded.labels import QUESTIONS, Awaiting
-from training.markup import Sentence
+from tasktalk.router.brains.embedded.labels import QUESTIONS, Asked
+from training.markup import Clause, Part, Sentence
 from training.slots import frame_words, points
 
 _PLAIN_REPLY = re.compile(
@@ -22,18 +22,29 @@ def vary_question(sentence: Sentence, random: Random) -> Sentence:
     first = sentence.clauses[0]
     if first.action in ("yes", "no", "correct"):
         # "Delete it" is a yes only when a confirmation is open.
-        portable = not sentence.awaiting or _PLAIN_REPLY.match(first.text.lower())
-        if portable and random.random() < 0.55 and not (sentence.awaiting and first.kinds):
-            return replace(sentence, awaiting=random.choice([*QUESTIONS, "confirmation"]))
-        if portable and first.action == "correct" and sentence.awaiting == "confirmation":
-            return replace(sentence, awaiting=random.choice([None, "confirmation"]))
+        portable = not sentence.asked or _PLAIN_REPLY.match(first.text.lower())
+        if portable and random.random() < 0.55 and not (sentence.asked and first.kinds):
+            return replace(sentence, asked=random.choice([*QUESTIONS, "confirmation"]))
+        if portable and first.action == "correct" and sentence.asked == "confirmation":
+            return replace(sentence, asked=random.choice([None, "confirmation"]))
         return sentence
-    if sentence.awaiting or random.random() > 0.25:
+    named = [part for part in first.parts if part.kind == "g"]
+    if named and random.random() < 0.04:  # a word or two of a title picks one of several
+        words = named[0].text.split()
+        picked = Part(" ".join(words[-random.choice([1, 1, 2, len(words)]) :]), "g")
+        return replace(sentence, asked="choice", clauses=(Clause("answer", (picked,)),))
+    titled = [part for part in first.parts if part.kind == "t" and not part.continues]
+    if titled and random.random() < 0.015:  # any title alone answers "What shall I add?"
+        return replace(sentence, asked="detail", clauses=(Clause("answer", (titled[0],)),))
+    is_a_date = first.action == "answer" and set(first.kinds) == {"w"}
+    if sentence.asked == "detail" and is_a_date and random.random() < 0.7:
+        return replace(sentence, asked="date")
+    if sentence.asked or random.random() > 0.2:
         return sentence
-    awaiting = random.choice(QUESTIONS[1:])
-    if awaiting == "detail" and _is_bare(sentence):
-        return replace(sentence, awaiting=awaiting, clauses=(replace(first, action="answer"),))
-    return replace(sentence, awaiting=awaiting) if _means_the_same(sentence, awaiting) else sentence
+    asked = random.choice(QUESTIONS[1:])
+    if asked == "detail" and _is_bare(sentence):
+        return replace(sentence, asked=asked, clauses=(replace(first, action="answer"),))
+    return replace(sentence, asked=asked) if _means_the_same(sentence, asked) else sentence
 
 
 def _is_bare(sentence: Sentence) -> bool:
@@ -42,19 +53,22 @@ def _is_bare(sentence: Sentence) -> bool:
     return titled and not others and not frame_words(first)
 
 
-def _means_the_same(sentence: Sentence, awaiting: Awaiting | None) -> bool:
+def _means_the_same(sentence: Sentence, asked: Asked | None) -> bool:
     first = sentence.clauses[0]
     text = first.text.lower()
-    if awaiting == "confirmation":
+    if asked == "confirmation":
         targets = [part.text for part in first.parts if part.kind == "g"]
-        return first.action not in ("delete", "complete") or not all(map(points, targets))
+        may_agree = first.action in ("delete", "complete", "skip") and all(map(points, targets))
+        return not may_agree and first.action not in ("thanks", "undo", "stop", "negated")
     match first.action:
-        case "offer" | "also":
+        case "offer" | "also" | "undo":
             return False
+        case "add" if asked == "date":
+            return "t" in first.kinds
         case "add":
             return bool(_REQUEST.search(" ".join(frame_words(first))))
         case "off_topic":
             return bool(_QUESTION.search(text))
-        case "update" | "snooze":
+        case "update" | "snooze" | "pause" | "skip":
             return "g" in first.kinds and len(frame_words(first)) > 1
     return not first.kinds or bool(frame_words(first))

@@ -7,6 +7,7 @@ from dataclasses import replace
 from random import Random
 
 from tasktalk.router.brains.embedded.labels import Language
+from tasktalk.services.text.stems import vocabulary
 from training.grammar import Grammar
 from training.markup import Clause, Part, Sentence
 
@@ -16,6 +17,9 @@ _POINTER = re.compile(
     r"|d(oo|u)sr\w+|teesr\w+|aa?kh\w*ri|اسے|اس|ان|انہیں|یہ|وہ|سب|سار[ےای]|تمام|دونوں|پہل[ےای]"
     r"|دوسر[ےای]|تیسر[ےای]|آخری)\b|^\d+$"
 )
+_PRONOUNS = (
+    vocabulary("people.oneself") | vocabulary("people.everyone") | vocabulary("people.another")
+)
 _LIST_WORD = re.compile(r"\b(lists?|fehrist|لسٹ|فہرست)\b")
 _INFINITIVES = {
     "verb_ne": re.compile(r"\w\w(ne|nay|ney|نے)$"),
@@ -24,6 +28,7 @@ _INFINITIVES = {
 _PAST_SUBJECTS = {"i", "we", "i've", "we've", "have", "just", "already", "finally"}
 _DETERMINERS = {"a", "an", "the", "my", "our", "some", "that", "this", "his", "her"}
 _PREPOSITIONS = {"to", "for", "of", "from", "about", "it", "meant", "make"}
+_UNSWAPPED = ("ask_agent", "plan", "offer", "history", "timer", "time_left")
 _MAY_BE_NUMBERED = {"verb", "noun", "the_noun", "item"}  # as in "room 214"
 _POSTPOSITION = re.compile(r"k[aeio]?|p[ae]r?|se|tak|wal[aeiy]+|ک[ےایو]|پر|سے|تک|وال[ےای]")
 
@@ -31,6 +36,11 @@ _POSTPOSITION = re.compile(r"k[aeio]?|p[ae]r?|se|tak|wal[aeiy]+|ک[ےایو]|پ�
 def points(text: str) -> bool:
     """Whether a span only points at tasks, as "it" and "the last two" do."""
     return len(text.split()) <= 3 and bool(_POINTER.search(text.lower()))
+
+
+def is_a_name(text: str) -> bool:
+    """Whether a span is a person's name alone, and not "me", "she" or "Rab's"."""
+    return text.replace(" ", "").isalpha() and text.lower() not in _PRONOUNS
 
 
 def frame_words(clause: Clause) -> list[str]:
@@ -86,8 +96,11 @@ class Slots:
                 if before in _PREPOSITIONS or _POSTPOSITION.fullmatch(after):
                     return "bare_date"
                 return "date" if clause.action == "add" and before not in _DETERMINERS else None
-            case "a" | "n" | "u":
-                return {"a": "lead", "n": "note", "u": f"{clause.action}_name"}[part.kind]
+            case "a" | "n":
+                return {"a": "lead", "n": "note"}[part.kind]
+            case "u" | "q" if is_a_name(part.text):
+                own = f"{clause.action}_name"
+                return own if self._grammar.has(language, own) else "share_name"
         return None
 
     def _task_shape(
@@ -95,9 +108,9 @@ class Slots:
     ) -> str | None:
         text = part.text.lower()
         first = text.split()[0]
-        if points(text) or clause.action in ("ask_agent", "plan", "offer"):
+        if points(text) or clause.action in _UNSWAPPED:
             return None
-        if clause.action in ("list_create", "list_rename"):
+        if clause.action in ("list_create", "list_rename", "list_copy"):
             return "list"
         if clause.action == "add" and clause.kinds == "t" and len(frame_words(clause)) < 2:
             return None  # The title's own verb is what makes "buy stamps" a request.

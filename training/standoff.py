@@ -3,7 +3,7 @@
     python -m training.standoff store CORPORA FILE...   markup to corpus_labels/*.tsv
     python -m training.standoff edit CORPORA FOLDER     corpus_labels/*.tsv to markup
 
-A row is a sentence's hash, its open question, and its clauses, such as `add:0-21 t:3-7 l:11-17`.
+A row is a sentence's hash, its prefixes, and its clauses, such as `add:0-21 t:3-7 l:11-17`.
 The hash and the offsets ignore whitespace, and the hash ignores case.
 """
 
@@ -36,11 +36,11 @@ def to_row(sentence: Sentence) -> str:
             if part.kind:
                 spans.append(f"{part.kind}{'+' * part.continues}:{start}-{position}")
         clauses.append(" ".join([f"{clause.action}:{clause_start}-{position}", *spans]))
-    return "\t".join([digest(sentence.text), sentence.awaiting or "-", *clauses])
+    return "\t".join([digest(sentence.text), sentence.prefixes.strip() or "-", *clauses])
 
 
 def to_markup(row: str, text: str) -> str:
-    _, awaiting, *clauses = row.split("\t")
+    _, prefixes, *clauses = row.split("\t")
     places = [place for place, char in enumerate(text) if not char.isspace()]
 
     def locate(field: str) -> tuple[str, int, int]:
@@ -56,7 +56,7 @@ def to_markup(row: str, text: str) -> str:
             words += f"{text[position:start]}[{kind} {text[start:end]}]"
             position = end
         written.append(f"{action}: {words}{text[position:clause_end]}")
-    return ("" if awaiting == "-" else f"@{awaiting} ") + " | ".join(written)
+    return ("" if prefixes == "-" else f"{prefixes} ") + " | ".join(written)
 
 
 def _lines(path: Path, texts: dict[str, str]) -> Iterator[str]:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
+from tasktalk import languages
 from tasktalk.services.text.stems import GLUE, PLACEHOLDERS, vocabulary, words_of
 
 _ONE = vocabulary("references.one")
@@ -17,6 +18,7 @@ _ORDINALS = {word: n for n in range(1, 11) for word in vocabulary(f"references.o
 _NUMBERS = {word: n for n in range(2, 8) for word in vocabulary(f"references.number_{n}")}
 _UP_TO = vocabulary("references.up_to")
 _LIST_POINTERS = _ONE | vocabulary("references.list_pointers")
+_ENGLISH = frozenset(languages.load("en", "words")["references.all"].split())
 _KNOWN = _ONE | _MANY | _ALL | _OTHER | _LAST | _IDLE | _ORDINALS.keys() | _NUMBERS.keys()
 
 
@@ -39,6 +41,8 @@ def read_reference(phrase: str) -> Reference:
     if not words or not all(word in _KNOWN or re.fullmatch(r"\d\d?", word) for word in words):
         if words and words[0] in _ALL | _BOTH:
             return Reference("words", every=True, words=" ".join(words[1:]))
+        if words and words[-1] in _ALL and words[-1] not in _ENGLISH:  # as Urdu has it
+            return Reference("words", every=True, words=" ".join(words[:-1]))
         return Reference("words", words=phrase)
     if said & _OTHER:
         return Reference("other", every or "other" not in said or "ones" in said)

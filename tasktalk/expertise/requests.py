@@ -70,14 +70,19 @@ class TaskRequest(BuiltInRequest):
         "pause: a repeat, until `when`; history: who did what, and when; "
         "timer: set one for `when`; time_left: on timers"
     )
-    titles: list[Words] = Field([], description="New tasks, one each, without the date")
+    titles: list[Words] = Field(
+        [], description="New tasks, one each, without the date; a timer's name"
+    )
     targets: list[Words] = Field(
         [], description="Existing tasks as said: 'dentist', 'it', 'the second one', 'all'"
     )
     list_name: Words = Field("", description="The list to add to or look in")
     to_list: Words = Field("", description="The list to move to")
     when: Words = Field("", description="The new date, time, repeat or shift, as said")
-    due: Words = Field("", description="A date that picks existing tasks: 'today', 'overdue'")
+    due: Words = Field(
+        "", description="A date that picks existing tasks, or the occurrence to skip: 'overdue'"
+    )
+    anchor: Words = Field("", description="The task that `when` or `due` counts from: 'the party'")
     lead: Words = Field("", description="How long ahead to remind: 'an hour before'")
     priority: Priority | None = None
     notes: Words = ""
@@ -101,6 +106,8 @@ class TaskRequest(BuiltInRequest):
     )
     lacking: SkipJsonSchema[Literal["when", "new_title", "notes", "to_list"]] = "when"
     """What to ask for, if an update names no new value."""
+    may_be_new: SkipJsonSchema[bool] = False
+    """An update that no word asked for, so it adds the task if there is none."""
     seen: SkipJsonSchema[list[int]] = []
     """The tasks on earlier pages of a read."""
     after: SkipJsonSchema[str] = ""
@@ -211,8 +218,11 @@ class ConfirmationRequest(BuiltInRequest):
     when: Words = ""
     list_name: Words = ""
     priority: Priority | None = None
+    person: Words = Field("", description="Whom the words are for")
     repair: SkipJsonSchema[Repair | None] = None
 
     def details(self) -> Json:
         """Those that were given, as arguments for another expert."""
-        return self.model_dump(include={"when", "list_name", "priority"}, exclude_defaults=True)
+        return self.model_dump(
+            include={"when", "list_name", "priority", "person"}, exclude_defaults=True
+        )

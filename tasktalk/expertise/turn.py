@@ -177,7 +177,7 @@ class ActingTurn:
     def begin_request(self) -> None:
         """Makes this call the one that "and X too" and "no, Y" lean on."""
         self.focus.last_call = self.call.amended()
-        self.focus.change_id = None
+        self.focus.change_id = self.focus.day = None
 
     def talk_about(self, rows: Sequence[TaskRow], *, shown: bool = False) -> None:
         self.focus.task_ids = [row.id for row in rows]

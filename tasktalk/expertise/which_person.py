@@ -5,18 +5,25 @@ from collections.abc import Sequence
 
 from tasktalk import languages
 from tasktalk.expertise.references import read_reference
-from tasktalk.services.text.fuzzy import is_typo
+from tasktalk.services.text.fuzzy import is_respelt
 from tasktalk.services.text.stems import GLUE, fold, vocabulary, words_of
 from tasktalk.storage.tables import UserRow
 
 _ONESELF = vocabulary("people.oneself")
+_SHARE = vocabulary("people.share")
+_ANOTHER = vocabulary("people.another")
 _EVERYONE = vocabulary("people.everyone")
 _BETWEEN_NAMES = re.compile(rf"[,،&]|\s{languages.any_of('common.and')}\s")
 
 
 def is_oneself(words: str) -> bool:
-    said = set(words_of(words))
+    said = set(words_of(words)) - _SHARE
     return bool(said) and said <= _ONESELF
+
+
+def is_a_pronoun(words: str) -> bool:
+    said = set(words_of(words))
+    return bool(said) and said <= _ANOTHER
 
 
 def is_everyone(words: str) -> bool:
@@ -43,7 +50,7 @@ def meant(name: str, among: Sequence[UserRow]) -> list[UserRow]:
 def fitted(name: str, among: Sequence[UserRow]) -> list[UserRow]:
     """By the whole name, then by part of it, and then with a slip of spelling."""
     said = words_of(re.sub(r"['’]s\b", "", name))
-    telling = [word for word in said if word not in GLUE] or said
+    telling = [word for word in said if word not in GLUE | _SHARE] or said
     if not said:
         return []
     names = [(user, words_of(user.called)) for user in among]
@@ -55,4 +62,4 @@ def fitted(name: str, among: Sequence[UserRow]) -> list[UserRow]:
 
 
 def _is_misspelt(word: str, words: list[str]) -> bool:
-    return any(is_typo(word, other) for other in words)
+    return any(is_respelt(word, other) for other in words)

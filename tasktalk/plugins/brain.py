@@ -2,12 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar
 
 from google.adk.models.llm_request import LlmRequest
 
 from tasktalk.protocol import Awaiting, Json
+from tasktalk.router.prompt import account_data
 from tasktalk.router.understanding import Context
 from tasktalk.sessions import state
 
@@ -23,6 +24,8 @@ class Prompt:
     """The system prompt that language models are given."""
     experts: Sequence[Json]
     """Each with its `name`, its `description`, and a JSON Schema of its `parameters`."""
+    account: Json = field(default_factory=dict)
+    """The names of members, agents, lists and tasks that the message may be about, by kind."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,7 @@ async def ask(brain: Brain, context: Context, request: LlmRequest) -> list[state
         message=context.said.text,
         awaiting=context.state.awaiting,
         history=context.history,
+        account=account_data(context.account, context.said.text),
         instruction=str(request.config.system_instruction),
         experts=[
             {

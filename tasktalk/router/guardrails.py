@@ -1,8 +1,8 @@
 """Checks a language model's calls against the person's own message before anything acts on them.
 
 A call that writes goes ahead, is marked `unsure` so that the person is asked first, or spoils the
-whole answer. The embedded brain gives the second opinion: it never sees a task's title, so no
-title can sway it.
+whole answer. The embedded brain gives the second opinion: it is told which words are in a title,
+but never sees one, so no title can give it orders.
 """
 
 import re
@@ -29,12 +29,13 @@ MIN_OWN_WORDS = 0.5
 """Of a phrase. With less the answer is dropped; with less than all, the person is asked."""
 
 _ADD = "task.add"
+_UPDATE = "task.update"
 _OFF_TOPIC = "chat.off_topic"
 _FRAGMENT = "confirmation.answer"
 _CONSENTS = ("confirmation.yes", "confirmation.dont_ask")
 _SAME_KIND = {
     "task.offer": _ADD,
-    "task.move": "task.update",
+    "task.move": _UPDATE,
     "confirmation.also": _FRAGMENT,
     "confirmation.correct": _FRAGMENT,
 }
@@ -143,8 +144,21 @@ class _SecondOpinion:
         return self.local.sure and any(_kind(one) != _OFF_TOPIC for one in self.local.calls)
 
     def _alike(self, call: ExpertCall) -> list[ExpertCall]:
-        readings = [*self.local.calls, *self.local.candidates]
-        return [one for one in readings if _kind(one) == _kind(call)]
+        """A corrected date ("no, at 9") comes to the same as an update that only gives it."""
+        is_a_new_date = _kind(call) == _UPDATE and call.args.keys() - {"targets"} == {
+            "action",
+            "when",
+        }
+
+        def is_its_correction(one: ExpertCall) -> bool:
+            is_bare = one.args.keys() == {"action", "when"} and one.args["action"] == "correct"
+            return is_bare and call.args["when"] in one.args["when"] and not _names_a_task(call)
+
+        return [
+            one
+            for one in self.local.calls
+            if _kind(one) == _kind(call) or (is_a_new_date and is_its_correction(one))
+        ]
 
     def _phrases(self, call: ExpertCall) -> Iterator[str]:
         """The arguments that should be the person's words."""

@@ -22,6 +22,7 @@ from tasktalk import clock
 from tasktalk.errors import Invalid, Refusal
 from tasktalk.protocol import MAX_MESSAGE_CHARS, Cues, Draft, Language, Reply, Style, Utterance
 from tasktalk.router import refusals
+from tasktalk.router.account import read_account
 from tasktalk.router.acting import Actor, awaited_in, receipt_for
 from tasktalk.router.agent import AgentRun, build_agent, current_run
 from tasktalk.router.announcer import Announcer
@@ -33,6 +34,7 @@ from tasktalk.services.tasks import search
 from tasktalk.services.tasks.models import MAX_ID_CHARS, known_zone, storable
 from tasktalk.services.transaction.scope import Scope
 from tasktalk.sessions.conversations import Conversation
+from tasktalk.sessions.state import Focus
 from tasktalk.storage.tables import ExchangeRow
 
 log = logging.getLogger(__name__)
@@ -209,15 +211,14 @@ class Router:
         self._actor.rate.check(scope)  # before a brain is paid for
         said_at = utterance.sent_at or clock.moment()
         if utterance.conversation_id is None and not announced.is_unanswered(scope):
-            return Context(utterance, said_at)
+            return Context(utterance, said_at, account=read_account(scope, Focus()))
         conversation = Conversation(scope, utterance.conversation_id)
         state = conversation.previous_state if utterance.amends else conversation.state
         if utterance.question_id and state.question:  # a button shows what it answers
             state.question.heard = True
         exchanges = conversation.recent()[: -1 if utterance.amends else None]
-        return Context(
-            utterance, said_at, state, [(one.message, _as_heard(one)) for one in exchanges]
-        )
+        history = [(one.message, _as_heard(one)) for one in exchanges]
+        return Context(utterance, said_at, state, history, read_account(scope, state.focus))
 
     async def _run_agent(self, run: AgentRun) -> None:
         """ADK's session lasts one turn: the history that matters is in our own tables."""

@@ -7,6 +7,7 @@ from typing import Protocol
 from google.adk.models.llm_request import LlmRequest
 
 from tasktalk.protocol import Language, Utterance
+from tasktalk.router.account import Account
 from tasktalk.sessions.state import ExpertCall, State
 
 
@@ -19,6 +20,7 @@ class Context:
     state: State = field(default_factory=State)
     history: list[tuple[str, str]] = field(default_factory=list)
     """Messages and their replies, oldest first."""
+    account: Account = field(default_factory=Account)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,10 +34,6 @@ class Understanding:
     model_calls: int = 1
     transcript: str | None = None
     """From a brain that heard the speech itself."""
-    alternatives: list[ExpertCall] = field(default_factory=list)
-    """What an off-topic message would mean if it named one of the person's tasks or lists."""
-    candidates: list[ExpertCall] = field(default_factory=list)
-    """What the message means, whatever `calls` say, if all that one of these names exists."""
 
 
 class Understander(Protocol):

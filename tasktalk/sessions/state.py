@@ -1,7 +1,7 @@
 """What a conversation remembers between turns."""
 
 import secrets
-from datetime import datetime
+from datetime import date, datetime
 
 from pydantic import BaseModel, Field
 
@@ -63,6 +63,8 @@ class Focus(BaseModel):
     """What "the second one" counts in."""
     unmatched: list[str] = []
     """What was last looked for and not found, so that "add it" has a meaning."""
+    day: date | None = None
+    """The one that the last request asked about, which "that day" means."""
     last_call: ExpertCall | None = None
     change_id: int | None = None
     """What `last_call` wrote, for a correction to take back."""

@@ -138,7 +138,7 @@ async def test_skip_pause_and_end_keep_the_series(ann):
     assert outcomes(await ann.means(task("pause", targets=["it"], when="for six months"))) == [
         "task.ends_before_then"
     ]
-    assert outcomes(await ann.means(task("skip", targets=["tuner"]))) == ["task.does_not_repeat"]
+    assert outcomes(await ann.means(task("skip", targets=["tuner"]))) == ["task.confirm_delete"]
     for _ in range(3):
         await ann.means(UNDO)
     assert await due_of(ann, "piano") == at(9, "16:00")
@@ -218,10 +218,10 @@ async def test_a_timer_is_set_read_and_cancelled(ann):
 @pytest.mark.parametrize(
     ("when", "due"),
     [
-        ("a week before the recital", at(16, "18:00")),
+        ("a week before the recital", "2028-06-16"),
         ("the night before", at(22, "20:00")),
         ("2 days before the recital at 9am", at(21, "09:00")),
-        ("recital se ek din pehle", at(22, "18:00")),
+        ("recital se ek din pehle", "2028-06-22"),
     ],
 )
 async def test_a_date_may_count_from_another_task(ann, when, due):

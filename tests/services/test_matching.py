@@ -56,3 +56,21 @@ async def test_list_names(person, made, meanings):
         await person.has(on=name)
     found = await person.read(lambda scope: {said: lists.named(scope, said) for said in meanings})
     assert {said: row and row.name for said, row in found.items()} == meanings
+
+
+@pytest.mark.parametrize(
+    ("phrase", "title"),
+    [
+        ("piyaaz", "2 kilo pyaz"),
+        ("پیاز", "2 kilo pyaz"),
+        ("جنریٹر", "generator service"),
+        ("bijli", "بجلی کا بل"),
+        ("the doctor", "ring Dr Shah"),
+        ("the licence renewal", "renew licence"),
+        ("فیس", "school fees"),
+    ],
+)
+async def test_a_word_is_found_in_another_spelling_script_or_form(person, phrase, title):
+    await person.has("2 kilo pyaz", "generator service", "بجلی کا بل", "ring Dr Shah")
+    await person.has("renew licence", "school fees", "paise bhejna")
+    assert await matched(person, phrase) == ("spelling", [title])

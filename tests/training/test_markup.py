@@ -22,8 +22,8 @@ def test_a_line_is_written_as_it_was_read(line: str) -> None:
     [
         ("just words", "action: words"),
         ("fly: to the moon", "unknown action"),
-        ("@maybe yes: sure", "unknown open question"),
-        ("answer: [t tea]", "needs @choice or @detail"),
+        ("@maybe yes: sure", "unknown prefix"),
+        ("answer: [t tea]", "needs @choice, @date or @detail"),
         ("add: add [t tea", "stray or nested"),
         ("add: add [z tea]", "unknown kind"),
         ("add: add [g tea]", "takes"),
@@ -43,7 +43,11 @@ def test_the_checker_names_the_bad_line(tmp_path: Path, capsys: pytest.CaptureFi
     assert "en-sample.txt:3: unknown action" in capsys.readouterr().out
 
 
-@pytest.mark.parametrize("path", sorted(dataset.SENTENCES.glob("*.txt")), ids=lambda p: p.name)
+@pytest.mark.parametrize(
+    "path",
+    sorted(path for one in dataset.SOURCES.values() for path in one.glob("*.txt")),
+    ids=lambda p: p.name,
+)
 def test_the_training_sentences_are_well_formed(path: Path) -> None:
     assert markup.read(path)[1] == []
 
@@ -73,3 +77,17 @@ def test_stand_off_labels_hold_no_text_and_ignore_case_and_spacing() -> None:
 def test_what_may_be_a_task_is_never_off_topic(text: str, intent: str, action: str | None) -> None:
     sentence = label_by_intent(Row("clinc150", "en", text, intent))
     assert (sentence and sentence.clauses[0].action) == action
+
+
+def test_a_dialogues_turn_has_the_account_as_the_turn_before_left_it(tmp_path: Path) -> None:
+    path = tmp_path / "en-one.txt"
+    path.write_text(
+        "== A baker\ntasks: rye\n\nadd: add [t yeast]\nalso: [t salt]\n\nread: show it\n"
+    )
+    _, second, third = markup.read(path)[0]
+    assert (second.last, second.account.tasks, second.account.focus) == (
+        "add",
+        ("rye", "yeast"),
+        ("yeast",),
+    )
+    assert (third.last, third.account.tasks) == ("", ("rye",))

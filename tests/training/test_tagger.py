@@ -36,7 +36,7 @@ def test_the_model_is_small_enough_to_ship() -> None:
 )
 def test_plain_requests_are_read_exactly(tagger: Tagger, language: Language, line: str) -> None:
     sentence = markup.parse(line)
-    reading = tagger.read(sentence.text, sentence.awaiting)
+    reading = tagger.read(sentence.text, sentence.background)
     assert (understood(reading), reading.language) == (expected(sentence), language)
 
 

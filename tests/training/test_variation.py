@@ -13,7 +13,7 @@ from training.questions import vary_question
 
 @pytest.fixture(scope="module")
 def sentences() -> list[Sentence]:
-    paths = sorted(dataset.SENTENCES.glob("*.txt"))
+    paths = sorted(path for one in dataset.SOURCES.values() for path in one.glob("*.txt"))
     return [sentence for path in paths for sentence in markup.read(path, "free")[0]]
 
 
@@ -26,7 +26,7 @@ def corpora(tmp_path: Path) -> Path:
 def variants(line: str) -> set[tuple[str | None, str]]:
     random = Random(0)
     varied = (vary_question(markup.parse(line), random) for _ in range(200))
-    return {(each.awaiting, each.clauses[0].action) for each in varied}
+    return {(each.asked, each.clauses[0].action) for each in varied}
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -40,7 +40,7 @@ def test_varied_sentences_keep_to_the_labels(sentences: list[Sentence], corpora:
     for sentence in islice(dataset.Stream(sentences, corpora, seed=0), 3000):
         for clause in sentence.clauses:
             answers = clause.action == "answer"
-            allowed = answer_kinds(sentence.awaiting) if answers else ACTION_SPANS[clause.action]
+            allowed = answer_kinds(sentence.asked) if answers else ACTION_SPANS[clause.action]
             assert set(clause.kinds) <= set(allowed), sentence
 
 

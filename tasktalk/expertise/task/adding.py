@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from tasktalk.expertise import which_list
 from tasktalk.expertise.references import is_placeholder
 from tasktalk.expertise.requests import TaskRequest
-from tasktalk.expertise.task import people, timing, titles
+from tasktalk.expertise.task import anchors, people, timing, titles
 from tasktalk.expertise.task.models import about, plain
 from tasktalk.expertise.task.open_items import OpenItems
 from tasktalk.expertise.task.selection import check_parent, one_task
@@ -16,22 +16,34 @@ from tasktalk.services.tasks import matching, search
 from tasktalk.services.tasks import writes as task_writes
 from tasktalk.services.tasks.models import MAX_TASKS, MAX_TITLE_CHARS, TaskFields
 from tasktalk.services.tasks.search import Filter
-from tasktalk.services.text.stems import fold, title_hash
+from tasktalk.services.text.stems import fold, title_hash, vocabulary
 from tasktalk.storage.tables import ListRow, TaskRow
 
 
 def add(request: TaskRequest, turn: ActingTurn) -> None:
     parent = one_task(turn, "parent", request.parent) if request.parent else None
+    last = TaskRequest.of(turn.before.focus.last_call)
+    if parent and parent.parent_id and last and last.parent and _is_it([request.parent]):
+        parent = search.get(turn.scope, parent.parent_id)  # "another step", after a first one
+    if request.when and len(turn.focus.task_ids) == 1 and _is_it(request.titles):
+        turn.run(
+            turn.call.amended(action="update", targets=request.titles, titles=[], list_name="")
+        )
+        return
     turn.talk_about([])  # should it have to ask first, "it" must not mean an earlier task
     said = [title for title in request.titles if not is_placeholder(title)]
     if not said:
         turn.need("titles", plain("ask_reminder" if request.when else "ask_title"))
+    if aside := timing.take_aside(request, turn):
+        said[-1] = f"{said[-1]} {aside}"[:MAX_TITLE_CHARS]
     turn.revise(request, titles=said)
     if request.lead and not request.when and all(_is_dated(turn, title) for title in said):
         # "Remind me an hour before the dentist" has no time of its own to count back from.
         update = TaskRequest(action="update", targets=said, lead=request.lead)
         turn.run(update.call(unsure=turn.call.unsure))
         return
+    if request.lead and not request.when and anchors.due_of(turn, request.anchor):
+        turn.revise(request, when=request.lead, lead="")  # "buy a card two days before"
     if len(said) > turn.items_left:
         turn.stop(plain("too_many_items", count=MAX_ITEMS))
     if parent:
@@ -188,6 +200,11 @@ class _Adding:
         if twins and (details := request.model_dump(include=carried, exclude_defaults=True)):
             update = TaskRequest(action="update", **details)
             turn.run(update.call(chosen={"": [row.id for row in twins]}))
+
+
+def _is_it(said: list[str]) -> bool:
+    """As in "remind me about it tomorrow"."""
+    return len(said) == 1 and said[0].lower() in vocabulary("tidying.pronouns")
 
 
 def _is_dated(turn: ActingTurn, words: str) -> bool:

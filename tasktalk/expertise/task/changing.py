@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from tasktalk.expertise.requests import TaskRequest
-from tasktalk.expertise.task import repeats
+from tasktalk.expertise.task import repeats, timing
 from tasktalk.expertise.task.models import TaskResult, about, deeds
 from tasktalk.expertise.task.restoring import restore_named
 from tasktalk.expertise.task.selection import select, without
@@ -78,6 +78,10 @@ def reopen(request: TaskRequest, turn: ActingTurn) -> None:
 
 def delete(request: TaskRequest, turn: ActingTurn) -> None:
     selection = select(request, turn)
+    if _means_one_occurrence(request, turn, selection.rows):
+        skipping = TaskRequest(action="skip", due=request.due)
+        turn.run(skipping.call(unsure=True, chosen={"": [row.id for row in selection.rows]}))
+        return
     below, kept = _steps_of(request, turn, selection.rows)
     rows = selection.rows + below
     is_single = len(selection.rows) == 1 and all(row.done for row in below)
@@ -88,6 +92,14 @@ def delete(request: TaskRequest, turn: ActingTurn) -> None:
     for row in steps.topmost(turn.scope, kept):
         task_writes.update(turn.scope, row, TaskFields(parent_id=None))
     task_writes.delete(turn.scope, *rows)
+
+
+def _means_one_occurrence(request: TaskRequest, turn: ActingTurn, rows: list[TaskRow]) -> bool:
+    """In "cancel swimming on Thursday", the other Thursdays are not meant."""
+    if len(rows) > 1 or not rows[0].repeat or not request.targets or turn.call.named is not None:
+        return False
+    period = timing.period(request, turn)
+    return bool(period and period.start and period.end and not period.repeating)
 
 
 def tell(turn: ActingTurn, outcome: str, rows: list[TaskRow]) -> None:

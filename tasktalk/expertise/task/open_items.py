@@ -41,7 +41,10 @@ class OpenItems:
             for task_id, list_id, stems in self._newest
             if f" {key} " in stems and (home is None or list_id == home.id)
         )
-        alike = (row for row in search.by_ids(self._scope, ids) if amounts.key_of(row.title) == key)
+        rows = search.by_ids(self._scope, ids)
+        alike = [row for row in rows if amounts.key_of(row.title) == key]
+        if not alike and amount and amount.is_more and len(rows) == 1:
+            return rows[0]  # "2 more" says that it is there, under a fuller name
         return next((row for row in alike if amount or amounts.in_title(row.title)), None)
 
 

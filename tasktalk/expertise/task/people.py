@@ -8,7 +8,7 @@ from tasktalk.expertise.requests import TaskRequest
 from tasktalk.expertise.turn import ActingTurn
 from tasktalk.expertise.which_list import ListResult
 from tasktalk.protocol import Json
-from tasktalk.services.tasks import lists, members, sharing
+from tasktalk.services.tasks import lists, members, search, sharing
 from tasktalk.storage.tables import ListRow, TaskRow, UserRow
 
 HOUSEHOLD = "Household"
@@ -65,9 +65,28 @@ def _meant(
     if which_person.is_oneself(name):
         return [turn.scope.user]
     everyone = [turn.scope.user, *housemates]
+    if which_person.is_a_pronoun(name) and housemates:
+        return [_talked_about(turn, housemates)]
     if len(fitting := which_person.fitted(name, everyone)) > 1 and not request.rota:
         turn.need("person", ListResult(outcome="task.ask_person", words=_names(fitting)))
     return which_person.meant(name, everyone)
+
+
+def _talked_about(turn: ActingTurn, housemates: list[UserRow]) -> UserRow:
+    """Who "she" is: the member last named, or whose task it was, or the only other one."""
+    focus = turn.before.focus
+    last = TaskRequest.of(focus.last_call)
+    rows = search.by_ids(turn.scope, focus.task_ids)
+    titles = {word for row in rows for word in row.title.split()}
+    for users in (
+        which_person.fitted(last.person if last else "", housemates),
+        [user for user in housemates if any(row.assignee == user.id for row in rows)],
+        [user for user in housemates if user.called in titles],
+        housemates,
+    ):
+        if len(users) == 1:
+            return users[0]
+    return turn.need("person", ListResult(outcome="task.ask_person", words=_names(housemates)))
 
 
 def outsiders(turn: ActingTurn, home: ListRow | str, users: Sequence[UserRow]) -> list[UserRow]:

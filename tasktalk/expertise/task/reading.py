@@ -12,7 +12,7 @@ from tasktalk.expertise.task.models import AisleResult, about, in_period, plain
 from tasktalk.expertise.task.selection import select
 from tasktalk.expertise.turn import MAX_ITEMS, ActingTurn
 from tasktalk.services.shopping import aisles
-from tasktalk.services.tasks import matching, members, search, steps
+from tasktalk.services.tasks import lists, matching, members, search, steps
 from tasktalk.services.tasks.models import Aisle
 from tasktalk.services.tasks.search import Filter
 from tasktalk.storage.tables import ListRow, TaskRow, UserRow
@@ -25,6 +25,7 @@ def read(request: TaskRequest, turn: ActingTurn) -> None:
     if request.state and request.person:
         history.read(request, turn)
         return
+    request.targets = request.targets or [*filter(None, [request.parent])]
     where = _filter(request, turn)
     kinds = {read_reference(phrase).kind for phrase in request.targets}
     if "words" in kinds:
@@ -69,6 +70,8 @@ def progress(request: TaskRequest, turn: ActingTurn) -> None:
 
 
 def _filter(request: TaskRequest, turn: ActingTurn) -> Filter:
+    if _is_a_label(turn, request.list_name):
+        turn.revise(request, labels=[request.list_name], list_name="")
     home = which_list.existing(turn, request.list_name) if request.list_name else None
     period = timing.period(request, turn)
     if home:
@@ -84,6 +87,12 @@ def _filter(request: TaskRequest, turn: ActingTurn) -> Filter:
         assignee=people.one(request, turn),
         labels=tuple(titles.checked_labels(turn, request.labels)),
     )
+
+
+def _is_a_label(turn: ActingTurn, name: str) -> bool:
+    if not name or lists.named(turn.scope, name):
+        return False
+    return bool(search.count(turn.scope, Filter(labels=(name,))))
 
 
 def _is_narrowed(where: Filter) -> bool:

@@ -25,7 +25,13 @@ NOT_BEGUN = timedelta(days=7)
 
 def skip(request: TaskRequest, turn: ActingTurn) -> None:
     turn.revise(request, due=request.due or request.when, when="")
-    selection, period = _repeats(request, turn), timing.period(request, turn)
+    selection, period = select(request, turn), timing.period(request, turn)
+    is_once = not any(row.repeat or row.done for row in selection.rows)
+    if is_once and not selection.ask_first:  # to skip it is to cancel it
+        ids = [row.id for row in selection.rows]
+        turn.run(TaskRequest(action="delete").call(unsure=True, chosen={"": ids}))
+        return
+    selection = _repeats(turn, selection)
     rows, scope = selection.rows, turn.scope
     meant = [_occurrence_in(turn, row, period) for row in rows]
     lasts = (history.latest(scope, row) for row in rows if was_just_passed(turn, row))
@@ -54,7 +60,7 @@ def _occurrence_in(turn: ActingTurn, row: TaskRow, period: Period | None) -> Jso
 
 
 def pause(request: TaskRequest, turn: ActingTurn) -> None:
-    selection = _repeats(request, turn)
+    selection = _repeats(turn, select(request, turn))
     rows, words = selection.rows, request.when or request.until
     if not words:
         turn.need("when", about(turn.scope, "ask_pause", rows))
@@ -76,8 +82,7 @@ def _resumption(words: str, turn: ActingTurn) -> datetime:
         turn.need("when", plain("unreadable_date", words))
 
 
-def _repeats(request: TaskRequest, turn: ActingTurn) -> Selection:
-    selection = select(request, turn)
+def _repeats(turn: ActingTurn, selection: Selection) -> Selection:
     if once := [row for row in selection.rows if row.done or not row.repeat]:
         turn.tell(about(turn.scope, "does_not_repeat", once))
     selection.rows = [row for row in selection.rows if row.repeat and not row.done]

@@ -12,7 +12,8 @@ from tasktalk.expertise.task.models import about, plain
 from tasktalk.expertise.turn import MAX_ITEMS, ActingTurn
 from tasktalk.services.tasks import matching, search, steps
 from tasktalk.services.tasks.search import Filter
-from tasktalk.services.text.stems import stems_of
+from tasktalk.services.text.fuzzy import is_same_deed
+from tasktalk.services.text.stems import stems_of, telling_words
 from tasktalk.services.transaction.scope import Scope
 from tasktalk.storage.tables import TaskRow
 
@@ -75,7 +76,10 @@ def among(scope: Scope, rows: list[TaskRow], phrase: str) -> list[TaskRow]:
     """Those of `rows` that the phrase surely means."""
     reference = read_reference(phrase)
     if reference.kind == "places":
-        return _at(rows, reference.places)
+        numbers = {word for word in telling_words(phrase) if word[0].isdigit()}
+        return _at(rows, reference.places) or [
+            row for row in rows if numbers & {*row.stems.split()}
+        ]
     if reference.kind != "words":
         return rows if reference.kind in ("many", "all") else []
     where = Filter(done=None, ids=tuple(row.id for row in rows))
@@ -122,8 +126,8 @@ class _Selector:
         if phrase in self._turn.call.chosen:
             return search.by_ids(self._scope, self._turn.call.chosen[phrase])
         reference = read_reference(phrase) if phrase else Reference("one")
-        if reference.kind == "places" and matching.titled(self._scope, phrase, self._where):
-            reference = Reference("words", words=phrase)  # a task called "top up"
+        if reference.kind == "places" and self._is_in_a_title(phrase, reference):
+            reference = Reference("words", words=phrase)
         self._selection.ask_first |= reference.every
         if reference.kind == "words":
             return self._by_words(phrase, reference)
@@ -139,6 +143,16 @@ class _Selector:
         if is_one and len(rows) == 1:  # news may change what "it" is before a question is answered
             self._turn.call.chosen[phrase] = [rows[0].id]
         return self._choose(phrase, rows) if is_one and len(rows) > 1 else rows
+
+    def _is_in_a_title(self, phrase: str, reference: Reference) -> bool:
+        """As for a task called "top up", and for "7" when fewer than seven were shown."""
+        if matching.titled(self._scope, phrase, self._where):
+            return True
+        is_beyond = max(reference.places) >= len(self._turn.focus.shown_ids)
+        found = (
+            is_beyond and phrase[0].isdigit() and matching.match(self._scope, phrase, self._where)
+        )
+        return bool(found and found.how == "words")
 
     def _everything(self) -> list[TaskRow]:
         where, focus = self._where, self._turn.focus
@@ -195,20 +209,39 @@ class _Selector:
         return search.by_ids(self._scope, [ids[at] for at in places if -len(ids) <= at < len(ids)])
 
     def _by_words(self, phrase: str, reference: Reference) -> list[TaskRow]:
+        if picked := self._by_place_and_words(phrase):
+            return picked
         found = self._best_match(reference)
         self._turn.note("resolved", f"matched by {found.how}", words=phrase, count=len(found.rows))
         self._selection.ask_first |= found.weak
         if not found.rows:
             self.unmatched.append(phrase)
-        rows = found.rows if reference.every else self._likeliest(found.rows)
+        rows = found.rows if reference.every else self._likeliest(phrase, found.rows)
         return self._choose(phrase, rows) if len(rows) > 1 and not reference.every else rows
 
-    def _likeliest(self, rows: list[TaskRow]) -> list[TaskRow]:
+    def _by_place_and_words(self, phrase: str) -> list[TaskRow]:
+        """As "the second meeting" counts among the meetings that were shown."""
+        place, *words = telling_words(phrase) or [""]
+        reference, shown_ids = read_reference(place), self._turn.focus.shown_ids
+        if reference.kind != "places" or place[0].isdigit() or not (words and shown_ids):
+            return []
+        alike = {
+            row.id
+            for row in among(self._scope, search.by_ids(self._scope, shown_ids), " ".join(words))
+        }
+        rows = search.by_ids(self._scope, [key for key in shown_ids if key in alike])
+        return _at(rows, reference.places) if len(rows) > 1 else []
+
+    def _likeliest(self, phrase: str, rows: list[TaskRow]) -> list[TaskRow]:
         """Those on the list being talked about, then those that fit the verb or the action."""
-        verb, needs_a_repeat = stems_of(self._request.verb)[:1], self._request.action in _OF_REPEATS
+        request, lists = self._request, self._scope.lists
+        verb = "".join(stems_of(request.verb or phrase)[:1])
+        is_bought = request.action == "complete" and is_same_deed(verb, "buy")
+        needs_a_repeat = request.action in _OF_REPEATS or request.until
         for fits in (
             lambda row: row.list_id == self._turn.focus.list_id,
-            lambda row: verb and not row.done and row.stems.split()[:1] == verb,
+            lambda row: request.verb and not row.done and is_same_deed(verb, _first_stem(row)),
+            lambda row: (is_bought or request.amount) and lists[row.list_id].kind == "shopping",
             lambda row: needs_a_repeat and row.repeat,
         ):
             rows = [*filter(fits, rows)] or rows
@@ -243,6 +276,10 @@ class _Selector:
         self._turn.talk_about(options, shown=True)
         prompt = about(self._scope, "which", options, count=len(rows))
         self._turn.choose(phrase, rows[: self._turn.items_left], prompt)
+
+
+def _first_stem(row: TaskRow) -> str:
+    return "".join(row.stems.split()[:1])
 
 
 def _at(rows: list[TaskRow], places: tuple[int, ...]) -> list[TaskRow]:

@@ -10,6 +10,7 @@ from tasktalk.expertise.task.adding import check_room
 from tasktalk.expertise.task.models import about, plain
 from tasktalk.expertise.task.selection import among
 from tasktalk.expertise.turn import ActingTurn
+from tasktalk.services import dates
 from tasktalk.services.dates import Period
 from tasktalk.services.tasks import search
 from tasktalk.services.tasks import writes as task_writes
@@ -21,6 +22,8 @@ _TIMER = vocabulary("timers.timer")
 
 
 def start(request: TaskRequest, turn: ActingTurn) -> None:
+    if dates.number(request.when):  # "a timer for five"
+        turn.revise(request, when=f"{request.when} minutes")
     due = timing.schedule(request, turn).due
     if not isinstance(due, datetime) or due <= turn.now:
         turn.need("when", plain("ask_timer"))

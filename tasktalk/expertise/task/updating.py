@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from tasktalk.expertise import which_list
-from tasktalk.expertise.references import points_at_a_list
+from tasktalk.expertise.references import points_at_a_list, read_reference
 from tasktalk.expertise.requests import CHANGES, ListRequest, TaskRequest
 from tasktalk.expertise.task import people, timing, titles
 from tasktalk.expertise.task.changing import tell
@@ -20,6 +20,13 @@ from tasktalk.services.tasks import writes as task_writes
 from tasktalk.services.tasks.models import MAX_NOTES_CHARS, TaskFields
 from tasktalk.storage.tables import ListRow, TaskRow
 
+_QUESTIONS = {
+    "until": "confirm_end",
+    "notes": "confirm_note",
+    "person": "confirm_assign",
+    "new_title": "confirm_rename",
+    "to_list": "confirm_move",
+}
 _UNSET = {"lead": ("lead_minutes",), "person": ("assignee", "rota"), "parent": ("parent_id",)}
 
 
@@ -28,6 +35,9 @@ def update(request: TaskRequest, turn: ActingTurn) -> None:
         renaming = ListRequest(action="rename", list_name=name, new_name=request.new_title)
         turn.run(renaming.call(unsure=turn.call.unsure))
         return
+    if _is_new(request, turn):
+        turn.run(turn.call.amended(action="add", titles=request.targets, targets=[]))
+        return
     parent = one_task(turn, "parent", request.parent) if request.parent else None
     selection = select(request, turn)
     rows, assignment = selection.rows, people.assignment(request, turn)
@@ -35,6 +45,8 @@ def update(request: TaskRequest, turn: ActingTurn) -> None:
         turn.stop(ListResult(outcome="sharing.unknown", words=assignment.strangers))
     if parent:
         check_parent(turn, parent, rows)
+    if aside := timing.take_aside(request, turn):
+        turn.tell(plain("not_used", aside))
     _settle_meaning(request, turn, selection)
     changes = [_fields(request, turn, row) for row in rows]
     homes = [
@@ -72,6 +84,24 @@ def update(request: TaskRequest, turn: ActingTurn) -> None:
     tell(turn, "reopened", finished)
 
 
+def _is_new(request: TaskRequest, turn: ActingTurn) -> bool:
+    """A date, rota or step that is stated as a fact adds its task, if there is none."""
+    if not request.may_be_new or len(request.targets) != 1 or turn.call.chosen or turn.call.named:
+        return False
+    is_plain = request.changes.keys() <= {"when", "rota", "parent", "person"} and not request.due
+    if not is_plain or read_reference(request.targets[0]).kind != "words":
+        return False
+    found = matching.match(turn.scope, request.targets[0], search.Filter())
+    is_set_up = request.rota or request.parent or dates.names_a_repeat(request.when)
+    if found.rows:
+        return bool(is_set_up) and found.weak
+    alike = matching.by_meaning(turn.scope, request.targets[0], search.Filter(), turn.meanings)
+    return bool(
+        is_set_up
+        or (request.when and not alike.rows and not dates.leans_on(request.when, turn.now))
+    )
+
+
 def _write(
     turn: ActingTurn, rows: list[TaskRow], changes: list[TaskFields], homes: list[ListRow]
 ) -> list[TaskRow]:
@@ -89,7 +119,12 @@ def _settle_meaning(request: TaskRequest, turn: ActingTurn, selection: Selection
     if not request.changes_something and selection.off_period:
         # "Change the dentist for Monday": no such task is on Monday, so that is its new day.
         turn.revise(request, when=request.due, due="")
-    if are_counted(scope, rows):
+    selection.ask_first |= bool(request.when and not request.targets) and any(
+        one.done for one in rows
+    )
+    if not are_counted(scope, rows):
+        selection.ask_first |= bool(request.amount)
+    else:
         if amounts.alone(request.new_title):
             turn.revise(request, amount=request.new_title, new_title="")
         elif amounts.alone(request.when) and not any(row.due for row in rows):
@@ -123,8 +158,8 @@ def _ask_first(request: TaskRequest, turn: ActingTurn, selection: Selection) -> 
         outcome = "confirm_change" if said else "confirm"
         if request.unset:
             outcome += f"_unset_{request.unset}"
-        elif said.keys() == {"until"}:
-            outcome = "confirm_end"
+        elif len(said) == 1:
+            outcome = _QUESTIONS.get(next(iter(said)), outcome)
         turn.confirm(about(turn.scope, outcome, rows, words=list(said.values())), rows)
 
 

@@ -1,10 +1,10 @@
 """Makes the brain that the settings name."""
 
-from functools import cache
+from functools import cache, partial
 
 from tasktalk import llm
 from tasktalk.expertise.registry import Experts
-from tasktalk.router.brains.cloud import Ask, CloudBrain, ask_model
+from tasktalk.router.brains.cloud import Ask, CloudBrain, ask_with_account
 from tasktalk.router.brains.embedded.brain import EmbeddedBrain
 from tasktalk.router.brains.embedded.examples import Examples
 from tasktalk.router.brains.embedded.tagger import Tagger
@@ -22,7 +22,7 @@ def make_brain(
     name, ask = settings.brain, plugin
     if endpoint := llm.brain_endpoint(settings):
         model = llm.connect(endpoint)
-        name, ask = model.model, lambda _, request: ask_model(model, request)
+        name, ask = model.model, partial(ask_with_account, model)
     if ask is None:
         return embedded
     return CloudBrain(

@@ -1,6 +1,7 @@
 """A language model as the brain, with the embedded one to check it and to fall back on."""
 
 import asyncio
+import json
 import logging
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
@@ -12,10 +13,12 @@ from google.genai.types import (
     FunctionCallingConfig,
     FunctionCallingConfigMode,
     ToolConfig,
+    UserContent,
 )
 
 from tasktalk import metrics
 from tasktalk.expertise.registry import Experts
+from tasktalk.router import prompt
 from tasktalk.router.brains import transcription
 from tasktalk.router.brains.embedded.brain import EmbeddedBrain
 from tasktalk.router.guardrails import UntrustworthyError, check_calls, check_consent
@@ -64,7 +67,8 @@ class CloudBrain:
         transcription.ask_for_transcript(request)
         calls = await self.ask(context, request)
         transcript = transcription.take_transcript(calls)
-        second_opinion = await self.embedded.read(transcript, context.state.awaiting)
+        said = replace(context.said, text=transcript)
+        second_opinion = await self.embedded.understand(replace(context, said=said), request)
         heard = self._checked(calls, transcript, second_opinion)
         check_consent(heard.calls, context.said, local, self.experts)
         return replace(heard, transcript=transcript)
@@ -75,6 +79,13 @@ class CloudBrain:
         calls = check_calls(calls, message, local, self.experts)
         reason = ", ".join(str(call.args.get("action", call.expert)) for call in calls)
         return Understanding(calls=calls, brain=self.model, reason=reason, language=local.language)
+
+
+async def ask_with_account(llm: BaseLlm, context: Context, request: LlmRequest) -> list[ExpertCall]:
+    """The account goes in a message of its own, as no user's words may be in the system prompt."""
+    data = {"account": prompt.account_data(context.account, context.said.text)}
+    request.contents.insert(-1, UserContent(json.dumps(data, ensure_ascii=False)))
+    return await ask_model(llm, request)
 
 
 async def ask_model(llm: BaseLlm, request: LlmRequest) -> list[ExpertCall]:

@@ -3,13 +3,14 @@
 This is the last stage that sees the message itself. What it gives is what the experts act on.
 """
 
-from tasktalk.router.interpreting import answers, candidates, plan_phrases, plans, repairs
+from tasktalk.router.interpreting import answers, plan_phrases, plans, repairs
 from tasktalk.router.interpreting.situation import Situation
 from tasktalk.router.understanding import Context, Understanding
 from tasktalk.sessions.state import ExpertCall
 
 RULES = (
     answers.members_name,
+    answers.choice_in_other_words,
     plans.about_a_plan,
     answers.question_for_an_agent,
     answers.whole_question,
@@ -26,15 +27,11 @@ def is_plain(context: Context, reading: Understanding) -> bool:
     """Whether no rule can apply, which saves most turns a read of the database."""
     is_clear = all(not call.unsure and call.expert in ("task", "list") for call in reading.calls)
     is_about_a_plan = plan_phrases.mentions_a_plan(context.said.text)
-    is_clear = is_clear and not reading.candidates
     return is_clear and context.state.open_question is None and not is_about_a_plan
 
 
 def interpret(now: Situation, reading: Understanding) -> list[ExpertCall]:
-    named = candidates.first_that_fits(now, reading.candidates) or next(
-        (call for call in reading.alternatives if answers.names_theirs(now, call)), None
-    )
-    calls = [named] if named else reading.calls
+    calls = reading.calls
     for rule in RULES:
         calls = rule(now, calls)
     return calls

@@ -5,33 +5,24 @@ import re
 from tasktalk import languages
 from tasktalk.expertise import which_person
 from tasktalk.expertise.delegate import QueryAgent
-from tasktalk.expertise.references import read_reference
 from tasktalk.expertise.requests import (
     ChatRequest,
     ConfirmationRequest,
     SharingRequest,
     TaskRequest,
 )
+from tasktalk.expertise.task.selection import among
 from tasktalk.router.interpreting.situation import Situation
 from tasktalk.services import dates
 from tasktalk.services.agents import store as agent_store
-from tasktalk.services.tasks import lists, matching, members, search
+from tasktalk.services.tasks import members, search
 from tasktalk.services.text.stems import vocabulary, words_of
 from tasktalk.sessions.state import ExpertCall
 
 _OUR_WORDS = vocabulary("requests.about_tasks")
+MAX_ANSWER_WORDS = 8
+_SAYS_NOTHING = ("answer", "correct", "thanks", "greet", "off_topic")
 _TAKING_BACK = re.compile(rf"(?i)^{languages.any_of('answers.taking_back')}[ ,،]+(I meant? )?")
-
-
-def names_theirs(now: Situation, call: ExpertCall) -> bool:
-    """Whether the person has the list and the tasks that a task call names."""
-    request = TaskRequest.model_validate(call.args)
-    if request.list_name and not lists.named_as_spoken(now.scope, request.list_name):
-        return False
-    if any(read_reference(words).kind != "words" for words in request.targets):
-        return False
-    matches = (matching.match(now.scope, words, search.Filter()) for words in request.targets)
-    return all(match.rows and not match.weak for match in matches)
 
 
 def members_name(now: Situation, calls: list[ExpertCall]) -> list[ExpertCall]:
@@ -44,6 +35,23 @@ def members_name(now: Situation, calls: list[ExpertCall]) -> list[ExpertCall]:
     if not names or not all(which_person.fitted(name, housemates) for name in names):
         return calls
     return [ConfirmationRequest(action="correct", words=[", ".join(names)]).call()]
+
+
+def choice_in_other_words(now: Situation, calls: list[ExpertCall]) -> list[ExpertCall]:
+    """After "Which one?", a message that asks for nothing else may hold the answer."""
+    asked, task = now.question, TaskRequest.of(calls[0])
+    if not asked or asked.kind != "choice" or calls[1:]:
+        return calls
+    if task and task.action == "update" and task.changes.keys() <= {"person"}:
+        is_own = not task.person or which_person.is_oneself(task.person)
+        phrases = task.targets if is_own and not task.unset else []
+    else:
+        is_empty = calls[0].args.keys() == {"action"} and calls[0].args["action"] in _SAYS_NOTHING
+        phrases = [now.message, *words_of(now.message)[:MAX_ANSWER_WORDS]] if is_empty else []
+    options = search.by_ids(now.scope, asked.options)
+    picks = {rows[0].id: one for one in phrases if len(rows := among(now.scope, options, one)) == 1}
+    answer = ConfirmationRequest(action="answer", words=list(picks.values()))
+    return [answer.call()] if len(picks) == 1 else calls
 
 
 def question_for_an_agent(now: Situation, calls: list[ExpertCall]) -> list[ExpertCall]:
@@ -83,8 +91,11 @@ def words_for_a_plug_in(now: Situation, calls: list[ExpertCall]) -> list[ExpertC
     """The tagger marks only words of kinds that it knows, but a plug-in may ask for any."""
     asked = now.question
     asker = now.experts.get(asked.calls[0].expert) if asked and asked.kind == "detail" else None
-    if asker and not asker.is_built_in and [call.args for call in calls] == [{"action": "answer"}]:
-        return [calls[0].amended(words=[now.message.strip(" .!۔")])]
+    is_unread = calls[0].args == {"action": "answer"} or (
+        calls[0].unsure and calls[0].expert == "task"
+    )
+    if asker and not asker.is_built_in and is_unread and not calls[1:]:
+        return [ConfirmationRequest(action="answer", words=[now.message.strip(" .!۔")]).call()]
     return calls
 
 

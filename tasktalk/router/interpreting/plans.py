@@ -41,7 +41,8 @@ def about_a_plan(now: Situation, calls: list[ExpertCall]) -> list[ExpertCall]:
     if not (command or is_on_the_plan or is_a_stray_yes):
         return calls
     waiting = plan_store.waiting(now.scope)
-    is_nothing_else = "plan.start" in kinds or kinds == ["chat.off_topic"]
+    is_nothing_else = "plan.start" in kinds or kinds in (["chat.off_topic"], ["chat.unsupported"])
+    is_nothing_else |= command == "apply" and kinds == ["task.read"]
     if command and (waiting or is_nothing_else or is_drafting(now.scope)):
         return [ExpertCall(expert=EXPERT, args={"action": "drop" if command == "drop" else "show"})]
     return _PlanReader(now, as_it_stands(waiting[0])).amend(calls) if waiting else calls

@@ -74,8 +74,13 @@ class _Fragment:
         if last and task and task.action not in _ADDS:
             if question and question.calls[-1].args == last.args:
                 return self.in_place_of(question, [*question.calls, self._aimed(last)])
+            if task.action in _READS and self._are_members(said.words):
+                return last.amended(person=", ".join(said.words), seen=[], after="")
             if task.action not in _READS or task.targets:
                 return self._aimed(last)
+        if last and task and task.person and self._are_members(said.words):  # "and Zara too"
+            again = last.amended(person=", ".join(said.words), another=True)
+            return again.model_copy(update={"unsure": True})
         is_meant = task or self.now.focus.list_id or last is not self.now.focus.last_call
         adding = TaskRequest(action="add" if is_meant else "offer", titles=said.words)
         return adding.call(unsure=self.unsure).with_args(**said.details())
@@ -83,6 +88,8 @@ class _Fragment:
     def correction(self) -> ExpertCall | None:
         """For "no, X", after a request that has been carried out."""
         said, last, focus = self.said, self.last, self.now.focus
+        if recount := self._recount():
+            return recount
         if last is None or not (said.words or said.details()):
             return None
         action = last.args.get("action")
@@ -228,6 +235,17 @@ class _Fragment:
             calls.append(last.amended(action="add", titles=said.words[1:], targets=[]))
         vacated = rows[0].list_id if said.list_name else None
         return self._repair(Repair(calls=calls, keeps_request=True, vacated_list_id=vacated))
+
+    def _recount(self) -> ExpertCall | None:
+        """In "3 cartons of milk, not 2", the words name an open item and its new amount."""
+        amount = amounts.in_title(self.said.words[0]) if len(self.said.words) == 1 else None
+        found = amount and matching.match(self.now.scope, amount.thing, search.Filter())
+        if not (amount and found) or found.weak or len(found.rows) != 1:
+            return None
+        if not are_counted(self.now.scope, found.rows) or self.said.details():
+            return None
+        counting = TaskRequest(action="update", amount=amount.words)
+        return counting.call(unsure=self.unsure, chosen={"": [found.rows[0].id]})
 
     def _wrong_rows(self) -> list[TaskRow]:
         rows = self.now.tasks_in_focus

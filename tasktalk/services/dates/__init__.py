@@ -2,9 +2,18 @@
 
 `vocabulary` holds the spellings and `grammar` reads them. `days` and `times` put what was read on
 the calendar and the clock for `schedule`, `repeats` and `periods`. `recurrence` runs repeat rules.
-A phrase is read whole or not at all: anything left over raises `UnreadableDate`.
+A phrase is read whole or not at all: anything left over raises `UnreadableDate`. `loose` helps
+a caller with such phrases.
 """
 
+from tasktalk.services.dates.grammar.words import is_a_spelling
+from tasktalk.services.dates.loose import (
+    keeping_the_day,
+    leans_on,
+    names_a_repeat,
+    names_no_date,
+    without_aside,
+)
 from tasktalk.services.dates.periods import period, resumption
 from tasktalk.services.dates.recurrence.tasks import (
     check_repeat,
@@ -14,7 +23,7 @@ from tasktalk.services.dates.recurrence.tasks import (
 )
 from tasktalk.services.dates.repeats import names_an_end, with_end
 from tasktalk.services.dates.schedule import lead_time, number, resolve, resolve_near
-from tasktalk.services.dates.values import Due, Period, Schedule, UnreadableDate
+from tasktalk.services.dates.values import Due, Period, Schedule, UnreadableDate, day_of
 
 __all__ = [
     "Due",
@@ -22,10 +31,16 @@ __all__ = [
     "Schedule",
     "UnreadableDate",
     "check_repeat",
+    "day_of",
     "first_day",
+    "is_a_spelling",
+    "keeping_the_day",
     "later_occurrences",
     "lead_time",
+    "leans_on",
+    "names_a_repeat",
     "names_an_end",
+    "names_no_date",
     "next_occurrence",
     "number",
     "period",
@@ -33,4 +48,5 @@ __all__ = [
     "resolve_near",
     "resumption",
     "with_end",
+    "without_aside",
 ]

@@ -20,9 +20,12 @@ _CLOSERS = (Role.BEFORE, Role.BY, Role.UNTIL, Role.THROUGH)
 _NO_TIME = timedelta(0)
 
 
-def period(phrase: str, now: datetime) -> Period:
+def period(phrase: str, now: datetime, current: date | None = None) -> Period:
+    """`current` is the day that "that day" and "the day after" count from."""
     with within_calendar():
         said = read(phrase, now, prefer_ranges=True)
+        if current:
+            said.days = [(role, _counted_from(current, words)) for role, words in said.days]
         found = _repeating(said) if said.cadence else _stretch(said, now)
     if "overdue" in said.flags:
         if found.start and found.start.date() >= now.date():
@@ -53,6 +56,15 @@ def resumption(phrase: str, now: datetime) -> datetime:
             first = days.last + ONE_DAY if is_inside else days.first
     require_in_range(first)
     return times.at(first, _NO_TIME, now.tzinfo)
+
+
+def _counted_from(day: date, words: DayWords) -> DayWords:
+    offset = words.offset
+    if offset and words.said == {"offset"} and offset.sense is Sense.SHIFT and not offset.seconds:
+        day, words = shifted(day, offset), DayWords(is_current=True)
+    if not words.is_current:
+        return words
+    return replace(words, is_current=None, year=day.year, month=day.month, month_days=(day.day,))
 
 
 def _repeating(said: Phrase) -> Period:

@@ -42,7 +42,8 @@ def with_end(repeat: str, phrase: str, now: datetime, due: Due) -> str:
     """The repeat, ended as in "until June 1" or "for two more weeks"."""
     with within_calendar():
         said = read(phrase, now)
-        said.days = [(Role.UNTIL if role is Role.AT else role, day) for role, day in said.days]
+        ends = {Role.AT: Role.UNTIL, Role.AFTER: Role.THROUGH}  # "It stops after June 1".
+        said.days = [(ends.get(role, role), day) for role, day in said.days]
         return str(_Repeat(said, now, due).ending(Rule.parse(repeat), due))
 
 

@@ -8,7 +8,15 @@ from datetime import date, datetime, timedelta
 from tasktalk.services.dates import times
 from tasktalk.services.dates.days import ONE_DAY, Calendar
 from tasktalk.services.dates.grammar import idioms
-from tasktalk.services.dates.grammar.parts import Clock, DayWords, Offset, Phrase, Role, Sense
+from tasktalk.services.dates.grammar.parts import (
+    Cadence,
+    Clock,
+    DayWords,
+    Offset,
+    Phrase,
+    Role,
+    Sense,
+)
 from tasktalk.services.dates.grammar.phrase import read
 from tasktalk.services.dates.grammar.words import meanings
 from tasktalk.services.dates.repeats import repeating_schedule
@@ -74,6 +82,8 @@ def number(phrase: str) -> float | None:
 
 
 def _schedule(said: Phrase, now: datetime, current: Due | None) -> Schedule:
+    if not said.cadence and _is_daily_round(said):
+        said.cadence = Cadence("day")
     if said.cadence or _is_weekly_round(said):
         return repeating_schedule(said, now, current)
     if said.count not in (None, 1) or any(role is Role.EXCEPT for role, _ in said.days):
@@ -82,6 +92,12 @@ def _schedule(said: Phrase, now: datetime, current: Due | None) -> Schedule:
         return Schedule(_Once(said, now, current).due())
     due = _Once(said, now.astimezone(said.zone), current).due()
     return Schedule(due.astimezone(now.tzinfo) if isinstance(due, datetime) else due)
+
+
+def _is_daily_round(said: Phrase) -> bool:
+    """As a task for "8 am and 8 pm for ten days" is."""
+    lasts = any(day.offset and day.offset.sense is Sense.LENGTH for _, day in said.days)
+    return lasts and max(len(said.clocks), len(said.day_parts)) > 1
 
 
 def _is_weekly_round(said: Phrase) -> bool:

@@ -37,7 +37,9 @@ _PATTERNS = [
         rf"(?<=\w)(?P<all>,? \(?{_NUMBER} ?(?P<unit>{_UNIT})\)?)$",
     )
 ]
-_ALONE = re.compile(rf"(?i)(?P<another>another )?{_NUMBER}{_MEASURE}")
+_ALONE = re.compile(
+    rf"(?i)(?:(?P<another>another )|a |[x×] ?)?{_NUMBER}(?: a)?{_MEASURE}(?: ?[x×])?"
+)
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,11 @@ class Amount:
     """The title without it."""
     span: tuple[int, int] = (0, 0)
     """Where the number stands in the title."""
+
+    @property
+    def words(self) -> str:
+        """It alone, without its thing."""
+        return f"{self.number:g} {self.unit}".strip() + " more" * self.is_more
 
     @property
     def is_a_weight(self) -> bool:
@@ -74,7 +81,9 @@ def in_title(title: str) -> Amount | None:
 
 def alone(words: str) -> Amount | None:
     """For words that are only an amount: "three", "2 kg" or "two more"."""
-    found = _ALONE.fullmatch(one_form(words).strip())
+    found = _ALONE.fullmatch(
+        re.sub(rf"(?i)^an? (?={_UNIT}$)(?!dozen)", "1 ", one_form(words).strip())
+    )
     return _amount(found, "") if found else None
 
 

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from enum import IntEnum
+from functools import lru_cache
 from itertools import pairwise
 
 from rapidfuzz.distance import OSA
 
 from tasktalk import languages
-from tasktalk.services.text.stems import stems_of
+from tasktalk.services.text import sounds
+from tasktalk.services.text.stems import GLUE, stem, stems_of, words_of
 
 
 class Fit(IntEnum):
@@ -22,9 +24,10 @@ def _stems(entry: str) -> list[str]:
     return stems_of(languages.spellings(f"verbs.{entry}"))
 
 
-_ALIKE = ("call", "buy", "send", "text", "book", "clean", "fix", "pay")
+_ALIKE = ("call", "buy", "send", "text", "book", "clean", "fix", "pay", "return")
 _VERBS = {verb: verb for verb in _stems("others")}
 _VERBS |= {verb: group for group in _ALIKE for verb in _stems(group)}
+_SAME_WORDS = [frozenset(stems_of(group)) for group in languages.phrases("common.same_words")]
 _EMPTY_WORDS = frozenset(_stems("empty"))
 
 
@@ -37,12 +40,32 @@ def fit(said: Sequence[str], title: Sequence[str]) -> Fit:
     strangers = [word for word in subjects if word not in known]
     if not strangers:
         return Fit.WORDS if _verbs_agree(said, title) else Fit.WEAK
-    if all(any(is_typo(word, other) for other in title) for word in strangers):
+    if all(any(_stands_for(word, other) for other in title) for word in strangers):
         return Fit.SPELLING if _verbs_agree(said, title) else Fit.WEAK
+    is_derived = all(any(_begins(word, other) for other in title) for word in strangers)
+    if is_derived and len(strangers) < len(subjects) and _verbs_agree(said, title):
+        return Fit.SPELLING  # "the insurance renewal" for "renew insurance"
     near = [word for word in subjects if word in known or any(_is_near(word, o) for o in title)]
     title_subjects = {word for word in title if word not in _VERBS}
     covers_title = bool(title_subjects) and title_subjects <= set(said)
+    if covers_title and len(title_subjects) > len(strangers) and _verbs_agree(said, title):
+        return Fit.SPELLING
     return Fit.WEAK if covers_title or 2 * len(near) >= max(len(subjects), 1) else Fit.NONE
+
+
+def is_a_deed(word: str) -> bool:
+    """Whether it is a verb that titles often begin with, in any tense."""
+    return stem(word) in _VERBS
+
+
+def names_nothing(words: str) -> bool:
+    """Such as "done" or "the job"."""
+    return _EMPTY_WORDS.issuperset(stems_of(words)) or GLUE.issuperset(words_of(words))
+
+
+def is_same_deed(word: str, other: str) -> bool:
+    """Takes stems, such as those of "rang" and "call"."""
+    return _VERBS.get(word, word) == _VERBS.get(other, other)
 
 
 def is_typo(word: str, other: str) -> bool:
@@ -56,13 +79,35 @@ def is_typo(word: str, other: str) -> bool:
     )
 
 
+def is_respelt(word: str, other: str) -> bool:
+    """A slip, another Roman spelling, or the same word in the other script."""
+    is_spelt_alike = len(word) > 2 and sounds.spelling(word) == sounds.spelling(other)
+    return is_spelt_alike or is_typo(word, other) or sounds.is_transliteration(word, other)
+
+
+@lru_cache(maxsize=4096)
+def other_forms(word: str) -> frozenset[str]:
+    """Such as "dr" for "doctor", and "5" for "five"."""
+    return frozenset(other for group in _SAME_WORDS if word in group for other in group)
+
+
+def _stands_for(word: str, other: str) -> bool:
+    return other in other_forms(word) or is_respelt(word, other)
+
+
 def _is_near(word: str, other: str) -> bool:
+    if _stands_for(word, other):
+        return True
     shorter, longer = sorted((word, other), key=len)
     if len(shorter) < 3 or not shorter.isalpha():
         return False
     slips = 2 if len(longer) >= 7 else 1 if len(longer) >= 4 else 0
-    abbreviates = len(shorter) >= 4 and longer.startswith(shorter)
-    return abbreviates or OSA.distance(word, other, score_cutoff=slips) <= slips
+    return _begins(word, other) or OSA.distance(word, other, score_cutoff=slips) <= slips
+
+
+def _begins(word: str, other: str) -> bool:
+    shorter, longer = sorted((word, other), key=len)
+    return len(shorter) >= 4 and shorter.isalpha() and longer.startswith(shorter)
 
 
 def _verbs_agree(said: Sequence[str], title: Sequence[str]) -> bool:

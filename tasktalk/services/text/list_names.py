@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 from tasktalk import languages
-from tasktalk.services.text.fuzzy import is_typo
+from tasktalk.services.text.fuzzy import is_respelt, is_typo
 from tasktalk.services.text.stems import ARTICLES, one_form, stem, vocabulary, words_of
 
 TO_DO = "To-do"
@@ -97,7 +97,7 @@ def is_misspelt(name: str, known: str) -> bool:
     """Word by word, so that Project C is not taken for Project B."""
     said, meant = ([word for word in words_of(one) if word not in _UNSAID] for one in (name, known))
     pairs = zip(said, meant, strict=False)
-    return 0 < len(said) == len(meant) and all(a == b or is_typo(a, b) for a, b in pairs)
+    return 0 < len(said) == len(meant) and all(a == b or is_respelt(a, b) for a, b in pairs)
 
 
 def is_part_of(name: str, fuller_name: str) -> bool:

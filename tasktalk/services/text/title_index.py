@@ -2,10 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
+from functools import cached_property
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA, Prefix
 
+from tasktalk.services.text import sounds
+from tasktalk.services.text.fuzzy import other_forms
 from tasktalk.storage.tables import TaskRow
 
 
@@ -34,7 +37,7 @@ class TitleIndex:
         return sorted(shared, key=lambda key: (shared[key], key), reverse=True)[:limit]
 
     def _spelled_like(self, word: str) -> set[str]:
-        """Those within a slip or two of it, and those that begin it or that it begins."""
+        """Those within a slip or two of it, that sound like it, that begin it or that it begins."""
         slips = 2 if len(word) >= 5 else 1 if len(word) >= 3 else 0
         close = process.extract(
             word, self._words, scorer=OSA.distance, score_cutoff=slips, limit=None
@@ -43,4 +46,20 @@ class TitleIndex:
             word, self._words, scorer=Prefix.similarity, score_cutoff=len(word), limit=None
         )
         starts = {word[:length] for length in range(1, len(word))} & self._ids.keys()
-        return starts | {found[0] for found in (*close, *longer)}
+        keys = {_sound(word), _sound(word).removesuffix("s")}
+        alike = {one for key in keys for one in self._by_consonants.get(key, ())} | other_forms(
+            word
+        )
+        return starts | (alike & self._ids.keys()) | {found[0] for found in (*close, *longer)}
+
+    @cached_property
+    def _by_consonants(self) -> dict[str, list[str]]:
+        words = defaultdict(list)
+        for word in filter(str.isalpha, self._words):
+            words[_sound(word)].append(word)
+        return words
+
+
+def _sound(word: str) -> str:
+    """English writes one sound as "g" or "j"."""
+    return sounds.consonants(word).replace("j", "g")

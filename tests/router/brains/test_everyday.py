@@ -40,7 +40,7 @@ async def ann(app):
         ("put my usuals on the shopping list", "task.copied"),
     ],
 )
-async def test_a_request_that_the_tagger_has_no_label_for(ann, said, outcome):
+async def test_the_households_requests(ann, said, outcome):
     assert outcome in outcomes(await ann.say(said))
 
 
@@ -114,8 +114,8 @@ async def test_a_question_is_no_trap(ann):
         "2028-06-09",
     )
 
-    replies = [await ann.say(said) for said in ("move the gutters", "hmm", "erm what", "dunno")]
-    assert [reply.awaiting for reply in replies] == ["detail"] * 3 + [None]
+    answers = ("move the gutters", "hmm", "the 45th", "the 46th", "the 47th")
+    assert [(await ann.say(said)).awaiting for said in answers] == ["detail"] * 4 + [None]
 
 
 async def test_an_unread_message_about_lists_is_told_what_can_be_done(script, app):

@@ -95,7 +95,7 @@ def test_changing_a_due_date(phrase: str, expected: str) -> None:
     "phrase",
     [
         *("pm", "in 3", "the Friday after", "for the next ten days at 7", "any day but Sunday"),
-        *("in a bit", "thori der baad", "kisi din", "some day", "maghrib ke baad", "عید کے بعد"),
+        *("in a bit", "thori der baad", "kisi din", "some day", "eid ke baad", "عید کے بعد"),
     ],
 )
 def test_asks_rather_than_guesses(phrase: str) -> None:
@@ -129,3 +129,31 @@ def test_period(phrase: str, same_as: str) -> None:
 def test_no_date_is_not_the_urdu_nine() -> None:
     with pytest.raises(UnreadableDate):
         period("no date", NOW)
+
+
+@pytest.mark.parametrize(
+    ("phrase", "expected"),
+    [
+        ("tn", "03-03 20:00"),
+        ("Friday 14h30", "03-05 14:30"),
+        ("kal asar k baad", "03-04 17:00"),
+        ("agly jumy ko", "03-12"),
+        ("June 4 at 12:00 noon", "06-04 12:00"),
+    ],
+)
+def test_short_forms_prayers_and_other_spellings(phrase: str, expected: str) -> None:
+    assert resolve(phrase, NOW).due == due(expected)
+
+
+@pytest.mark.parametrize(
+    "phrase",
+    [
+        "every 6 weeks from whenever he last had it",
+        "every 6 weeks counting from the last service",
+        "6 weeks after last time",
+        "har 6 hafte baad jab pichli dafa badla ho",
+    ],
+)
+def test_any_wording_of_a_repeat_from_completion(phrase: str) -> None:
+    found = resolve(phrase, NOW)
+    assert (found.repeat, found.from_done) == ("FREQ=WEEKLY;INTERVAL=6", True)

@@ -1,28 +1,35 @@
 """The embedded brain: the tagger's reading of a message, as calls to the experts."""
 
 import asyncio
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from google.adk.models.llm_request import LlmRequest
 
-from tasktalk import metrics
-from tasktalk.protocol import Awaiting
-from tasktalk.router.brains.embedded import phrasebook
+from tasktalk import languages, metrics
 from tasktalk.router.brains.embedded.calls import SURE_ACTION, calls_for
+from tasktalk.router.brains.embedded.date_spans import mend_dates
 from tasktalk.router.brains.embedded.examples import Examples
+from tasktalk.router.brains.embedded.features import Background
 from tasktalk.router.brains.embedded.fixed_answers import fixed_answer
-from tasktalk.router.brains.embedded.hints import hinted_calls
 from tasktalk.router.brains.embedded.keeping import keep_words
+from tasktalk.router.brains.embedded.labels import Asked
 from tasktalk.router.brains.embedded.language import language_of
-from tasktalk.router.brains.embedded.new_requests import may_be_a_new_request, stands_alone
-from tasktalk.router.brains.embedded.splitting import JOINT, MAX_CHARS, SURE_OF_BOTH, split
 from tasktalk.router.brains.embedded.tagger import Clause, Tagger
 from tasktalk.router.brains.embedded.tidying import tidy
 from tasktalk.router.understanding import Context, Understanding
 from tasktalk.sessions.state import ExpertCall
 
 NEEDS_NO_SECOND_OPINION = 0.85
+SURE_OF_BOTH = 0.9
+MAX_CHARS = 200
+"""Of a clause that is tried in halves against plug-ins' examples."""
+
+JOINT = re.compile(rf"(?i)(?:[,;.،]| +{languages.any_of('requests.between_two')}) +(?=\S)")
+_YIELDING = ("off_topic", "offer", "unsupported", "timer", "time_left", "history", "skip", "pause")
+"""A paraphrase of a plug-in's example comes before these, so a plug-in may keep its own timers."""
+_DATE_SLOTS = ("when", "due", "lead", "until")
 
 
 @dataclass(frozen=True)
@@ -31,32 +38,20 @@ class EmbeddedBrain:
     examples: Examples
 
     async def understand(self, context: Context, request: LlmRequest) -> Understanding:
-        text, question = context.said.text, context.state.open_question
-        reading = await self.read(text, context.state.awaiting)
-        if question and may_be_a_new_request(question, reading, text):
-            afresh = await self.read(text, None)
-            return afresh if stands_alone(afresh, question) else reading
-        return reading
-
-    async def read(self, text: str, awaiting: Awaiting | None) -> Understanding:
         with metrics.timed(metrics.MODEL_CALL_SECONDS, "embedded"):
-            return await asyncio.to_thread(self._understand, text, awaiting)
+            return await asyncio.to_thread(self._understand, context)
 
-    def _understand(self, text: str, awaiting: Awaiting | None) -> Understanding:
-        reading = self.tagger.read(text, awaiting)
-        stock = fixed_answer(text)
-        clauses = (part for one in reading.clauses for part in split(self.tagger, one))
-        parts = self._routed(text, [stock] if stock else list(map(keep_words, tidy(clauses))))
-        calls = calls_for(parts)
-        is_off_topic = [call.args for call in calls] == [{"action": "off_topic"}]
-        is_for_a_plug_in = any(isinstance(part, ExpertCall) for part in parts)
+    def _understand(self, context: Context) -> Understanding:
+        text, background = context.said.text, background_of(context)
+        reading, stock = self.tagger.read(text, background), fixed_answer(text)
+        mended = (keep_words(mend_dates(one, context.said_at)) for one in tidy(reading.clauses))
+        parts = self._routed(text, [stock] if stock else list(mended))
+        is_a_bare_name = background.asked and not stock and text.isascii() and not text.split()[1:]
         return Understanding(
-            calls=calls,
+            calls=calls_for(parts),
             brain="embedded",
-            alternatives=list(hinted_calls(self.tagger, text)) if is_off_topic else [],
-            candidates=[] if is_for_a_plug_in else list(phrasebook.candidates(self.tagger, text)),
             reason=", ".join(map(_reason, parts)),
-            language=language_of(text, reading),
+            language=None if is_a_bare_name else language_of(text, reading),
             sure=all(map(_is_sure, parts)),
         )
 
@@ -89,17 +84,29 @@ class EmbeddedBrain:
 
     def _plain_request(self, text: str) -> Clause | None:
         clause, *more = tidy(self.tagger.read(text).clauses)
-        is_sure = clause.confidence >= SURE_OF_BOTH and bool(clause.spans)
+        is_sure = (
+            clause.confidence >= SURE_OF_BOTH and clause.spans and clause.action not in _YIELDING
+        )
         return clause if is_sure and not more and not _is_fragment(clause) else None
 
     def _by_example(self, clause: Clause) -> ExpertCall | None:
         call = self.examples.worded_alike(clause.text)
-        is_open = _is_unknown(clause) or clause.confidence < NEEDS_NO_SECOND_OPINION
+        is_open = clause.action in _YIELDING or clause.confidence < NEEDS_NO_SECOND_OPINION
         return call or (self.examples.meant_alike(clause.text) if is_open else None)
 
 
+def background_of(context: Context) -> Background:
+    question = context.state.open_question
+    asked: Asked | None = context.state.awaiting
+    if question and asked == "detail" and question.slot in _DATE_SLOTS:
+        asked = "date"
+    last = question.calls[-1] if question else context.state.focus.last_call
+    prefix = f"{last.expert}_" if last and last.expert != "task" else ""
+    return Background(asked, f"{prefix}{last.args.get('action')}" if last else "", context.account)
+
+
 def _is_unknown(clause: Clause) -> bool:
-    return clause.action in ("off_topic", "offer") or clause.confidence < SURE_ACTION
+    return clause.action in ("off_topic", "offer", "unsupported") or clause.confidence < SURE_ACTION
 
 
 def _takes_a_verb(clause: Clause) -> bool:

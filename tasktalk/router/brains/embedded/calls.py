@@ -1,27 +1,38 @@
 """Turns the tagger's clauses into the function calls that any other brain would make."""
 
+import re
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
+from tasktalk import languages
+from tasktalk.expertise import which_person
 from tasktalk.expertise.references import read_reference
 from tasktalk.protocol import Json
 from tasktalk.router.brains.embedded import choices, delegating
 from tasktalk.router.brains.embedded.fixed_answers import is_doubtful_yes, is_half_meant
 from tasktalk.router.brains.embedded.tagger import Clause
 from tasktalk.router.brains.embedded.tidying import frame
+from tasktalk.services import dates
+from tasktalk.services.shopping import amounts
+from tasktalk.services.text import fuzzy
 from tasktalk.services.text.list_names import SHOPPING, TO_DO
-from tasktalk.services.text.stems import vocabulary, words_of
+from tasktalk.services.text.stems import vocabulary
 from tasktalk.sessions.state import ExpertCall
 
 SURE_ACTION = 0.6
+SURE_TARGET, SURE_VALUE, SURE_TITLE = 0.65, 0.55, 0.25
 
 _SMALL_TALK = ("greet", "thanks", "bye", "off_topic", "stop")
-_CHANGES = ("update", "complete", "reopen", "delete")
+_CHANGES = ("add", "update", "complete", "reopen", "delete")
 _REMINDING = vocabulary("requests.reminding")
 _TO_DO_WORDS = vocabulary("requests.to_do_words")
 _SEVERAL = vocabulary("requests.several")
 _JUST_ONE = vocabulary("requests.just_one")
+_MORE = vocabulary("requests.more")
+_STEP = vocabulary("tidying.step")
+_CHANGING = vocabulary("requests.changing")
+_AND = languages.any_of("common.and")
 _LIST = vocabulary("requests.list")
+_CLITIC = re.compile(r"(?i)(?<=\w)['’](s|ll|d|m|ve)$")
 
 
 def calls_for(readings: Sequence[Clause | ExpertCall]) -> list[ExpertCall]:
@@ -35,7 +46,17 @@ def calls_for(readings: Sequence[Clause | ExpertCall]) -> list[ExpertCall]:
     requests = [call for call in requests if not _is_an_aside(call)] or requests
     if len(requests) > 1 and requests[0].args.get("action") == "no":
         del requests[0]  # any request drops the question anyway
-    return requests or calls[-1:]
+    return [*map(_narrowed, requests)] or calls[-1:]
+
+
+def _narrowed(call: ExpertCall) -> ExpertCall:
+    """Beside a name, "all" is all of that, and not every task that there is."""
+    targets = call.args.get("targets", [])
+    named = [one for one in targets if read_reference(one).kind == "words"]
+    others = [one for one in targets if read_reference(one).kind != "all"]
+    if not named or others == targets:
+        return call
+    return call.with_args(targets=[f"all {one}" if one in named else one for one in others])
 
 
 def _is_small_talk(call: ExpertCall) -> bool:
@@ -45,16 +66,26 @@ def _is_small_talk(call: ExpertCall) -> bool:
 def _is_an_aside(call: ExpertCall) -> bool:
     """Beside a real request, a change that names nothing ("that's sorted, so…") is only talk."""
     is_a_change = call.expert == "task" and call.args["action"] in _CHANGES
-    return is_a_change and call.args.keys() == {"action"}
+    return is_a_change and call.args.keys() <= {"action", "verb"}
 
 
 def _call_for(clause: Clause) -> ExpertCall:
-    translator = _reset if _is_a_reset(clause) else _TRANSLATORS.get(clause.action, _off_topic)
+    translator = _TRANSLATORS.get(clause.action, _off_topic)
     expert, args = translator(clause)
     given = {name: value for name, value in args.items() if value}
-    doubts = (is_doubtful_yes, is_half_meant, choices.holds_a_guess)
+    doubts = (is_doubtful_yes, is_half_meant, choices.holds_a_guess, _rests_on_a_guess)
     unsure = clause.confidence < SURE_ACTION or any(doubt(clause) for doubt in doubts)
     return ExpertCall(expert=expert, args=given, unsure=unsure)
+
+
+def _rests_on_a_guess(clause: Clause) -> bool:
+    """A doubtful word that would overwrite a title, or be one, or pick a task to hand over."""
+    least = {"name": SURE_VALUE, "amount": SURE_VALUE}
+    if clause.action == "add" and len(clause.texts("title")) == 2:  # they may be one
+        least["title"] = SURE_TITLE
+    if clause.texts("person") and _CHANGING.isdisjoint(frame(clause)):
+        least["target"] = SURE_TARGET
+    return any(span.confidence < least.get(span.kind, 0) for span in clause.spans)
 
 
 def _absorb(earlier: ExpertCall, later: ExpertCall) -> bool:
@@ -77,31 +108,102 @@ def _last(clause: Clause, kind: str) -> str:
     return "".join(clause.texts(kind)[-1:])
 
 
-def _add(clause: Clause) -> tuple[str, Json]:
-    implied = TO_DO if (_REMINDING | _TO_DO_WORDS) & set(frame(clause)) else ""
-    return "task", {
-        "action": "offer" if clause.action == "offer" else "add",
-        "titles": clause.texts("title"),
-        "list_name": _last(clause, "list") or (SHOPPING if clause.action == "shop" else implied),
-        "when": _joined(clause, "when"),
+def _names(clause: Clause, kind: str) -> list[str]:
+    """Without the verb or possessive that is written onto a name, as in "Sam's" and "I'll"."""
+    return [_CLITIC.sub("", name) for name in clause.texts(kind)]
+
+
+def _people(clause: Clause) -> Json:
+    """Of names that no "and" joins, the later ones are part of a reason."""
+    rota, names = _names(clause, "rota"), _names(clause, "person")
+    is_joint = names[1:] and re.search(rf"{_AND} {re.escape(names[-1])}", clause.text)
+    people = rota if len(rota) == 1 else names if is_joint else names[:1]
+    return {"person": ", ".join(people), "rota": rota if len(rota) > 1 else []}
+
+
+def _when(clause: Clause) -> str:
+    return dates.keeping_the_day(_last(clause, "dropped"), _joined(clause, "when"))
+
+
+def _amount(clause: Clause) -> Json:
+    """The words for an amount may hold the item too, as in "make it 3 lemons"."""
+    said, args = _last(clause, "amount"), {}
+    if found := None if amounts.alone(said) else amounts.in_title(said):
+        said = found.words
+        args["targets"] = [found.thing]
+    alone = amounts.alone(said)
+    is_more = alone and not alone.is_more and not _MORE.isdisjoint(frame(clause))
+    return args | {"amount": f"{said} more" if is_more else said}
+
+
+def _details(clause: Clause) -> Json:
+    """What a new task may have, and an update may change."""
+    return _people(clause) | {
+        "when": _when(clause),
         "lead": _last(clause, "lead"),
         "priority": choices.priority(clause),
         "notes": _joined(clause, "note"),
+        "parent": _last(clause, "parent"),
+        "labels": clause.texts("label"),
+    }
+
+
+def _add(clause: Clause) -> tuple[str, Json]:
+    implied = TO_DO if (_REMINDING | _TO_DO_WORDS) & set(frame(clause)) else ""
+    details = _details(clause)
+    if which_person.is_oneself(details["person"]) or which_person.is_everyone(details["person"]):
+        del details["person"]  # "I'll ring the vet" and "remind us" give it to nobody else
+    titles, anchor = clause.texts("title"), _last(clause, "anchor")
+    if not details["parent"] and not _STEP.isdisjoint(frame(clause)):
+        details["parent"] = "it"
+    if not _MORE.isdisjoint(frame(clause)):
+        titles = [*map(_more_of, titles)]
+    if anchor and not titles:  # "remind me an hour before the dentist"
+        details |= {"lead": details["lead"] or details["when"], "when": ""}
+        titles, anchor = [anchor], ""
+    return "task", details | {
+        "action": "offer" if clause.action == "offer" else "add",
+        "titles": titles,
+        "list_name": _last(clause, "list") or (SHOPPING if clause.action == "shop" else implied),
+        "anchor": anchor,
         "sentence": clause.text if clause.leaves_words_out else "",
         "another": bool(clause.texts("another")),
     }
 
 
+def _more_of(title: str) -> str:
+    found = amounts.in_title(title)
+    return f"{found.words} more {found.thing}" if found and not found.is_more else title
+
+
 def _selection(clause: Clause) -> Json:
     return {
         "action": clause.action,
-        "targets": clause.texts("target"),
+        "targets": _names(clause, "target"),
         "list_name": _last(clause, "list"),
         "due": _joined(clause, "due"),
+        "anchor": _last(clause, "anchor"),
         "keep": clause.texts("keep"),
         "priority": choices.priority(clause),
         "state": "done" if clause.texts("state") else None,
+        "labels": clause.texts("label"),
+        "person": ", ".join(_names(clause, "person")),
     }
+
+
+def _read(clause: Clause) -> tuple[str, Json]:
+    implied: dict[str, Json] = {"my_day": {"due": "today"}, "to_buy": {"list_name": SHOPPING}}
+    args = _existing_tasks(clause)[1] | implied.get(clause.action, {})
+    return "task", args | {"action": "read", "parent": _last(clause, "parent")}
+
+
+def _report(clause: Clause) -> tuple[str, Json]:
+    """The verb beside a task's name tells "got the stamps" from "posted the stamps"."""
+    verb = next(filter(fuzzy.is_a_deed, frame(clause)), "")
+    again = clause.action == "complete" and bool(
+        clause.texts("another") or "again" in frame(clause)
+    )
+    return "task", _existing_tasks(clause)[1] | {"verb": verb, "another": again}
 
 
 def _existing_tasks(clause: Clause) -> tuple[str, Json]:
@@ -112,6 +214,13 @@ def _existing_tasks(clause: Clause) -> tuple[str, Json]:
         args["list_name"] = TO_DO
     if args["list_name"] and not args["targets"] and _means_all(clause):
         args["targets"] = ["all"]
+    if (
+        clause.action == "delete"
+        and clause.confidence < SURE_ACTION
+        and is_everything
+        and args["targets"]
+    ):
+        return "chat", {"action": "unsupported"}  # it may have missed the words that narrow it
     return "task", args
 
 
@@ -124,30 +233,24 @@ def _means_all(clause: Clause) -> bool:
 
 
 def _update(clause: Clause) -> tuple[str, Json]:
-    changes = {
-        "when": _joined(clause, "when"),
-        "lead": _last(clause, "lead"),
-        "notes": _joined(clause, "note"),
+    changes = _details(clause) | {
         "new_title": _joined(clause, "name"),
         "to_list": _last(clause, "destination"),
+        "until": _joined(clause, "until"),
     }
-    if changes["new_title"] and _is_a_move(clause):
-        changes |= {"new_title": "", "to_list": changes["new_title"]}
-    args = _selection(clause) | changes | {"action": "update"}
-    if not any(changes.values()) and not args["priority"]:
+    changes |= _amount(clause)
+    args = _selection(clause) | changes
+    is_named = any(one.kind == "target" and one.confidence > SURE_TARGET for one in clause.spans)
+    args["may_be_new"] = is_named and _CHANGING.isdisjoint(frame(clause))
+    if not any(changes.values()):
         field = choices.named_field(clause)
         args["lacking"] = field if field in ("new_title", "notes") else None
     return "task", args
 
 
-def _is_a_move(clause: Clause) -> bool:
-    """In "move it to a new list called Work", the name is the list's."""
-    said = set(frame(clause)) | set(words_of(_joined(clause, "list", "destination")))
-    return bool(said & _LIST and said & vocabulary("requests.moving"))
-
-
-def _snooze(clause: Clause) -> tuple[str, Json]:
-    return "task", _selection(clause) | {"when": _joined(clause, "when")}
+def _for_a_time(clause: Clause) -> tuple[str, Json]:
+    given = {"titles": clause.texts("title"), "when": _joined(clause, "when")}
+    return "task", _selection(clause) | given
 
 
 def _unset(clause: Clause) -> tuple[str, Json]:
@@ -158,12 +261,6 @@ def _unset(clause: Clause) -> tuple[str, Json]:
 def _list(clause: Clause) -> tuple[str, Json]:
     action = "read" if clause.action == "lists" else clause.action.removeprefix("list_")
     names = clause.texts("title") or clause.texts("list")
-    if action == "rename" and _is_a_move(clause):
-        return _update(
-            replace(clause, spans=tuple(one for one in clause.spans if one.kind == "name"))
-        )
-    if action == "rename" and vocabulary("requests.copying") & set(frame(clause)):
-        action = "copy"
     if not names and action == "delete" and vocabulary("requests.my") & set(frame(clause)):
         names = ["my list"]
     if not names and action == "rename" and _LIST.isdisjoint(frame(clause)):
@@ -177,21 +274,9 @@ def _list(clause: Clause) -> tuple[str, Json]:
         "action": action,
         "list_name": " ".join(names if action == "create" else names[-1:]),
         "new_name": _joined(clause, "name"),
+        "to_list": _last(clause, "destination") or (SHOPPING if action == "add_to" else ""),
         "keep": clause.texts("keep"),
     }
-
-
-def _is_a_reset(clause: Clause) -> bool:
-    """The tagger takes "reset" for "clear", which would delete what is only to be unticked."""
-    is_whole_list = clause.action in ("list_clear", "list_delete", "delete") and all(
-        read_reference(target).kind == "all" for target in clause.texts("target")
-    )
-    return is_whole_list and bool(vocabulary("requests.resetting") & set(frame(clause)))
-
-
-def _reset(clause: Clause) -> tuple[str, Json]:
-    keep = clause.texts("keep")
-    return "list", {"action": "reset", "list_name": _last(clause, "list"), "keep": keep}
 
 
 def _sharing(clause: Clause) -> tuple[str, Json]:
@@ -214,7 +299,13 @@ def _plan(clause: Clause) -> tuple[str, Json]:
 def _confirmation(clause: Clause) -> tuple[str, Json]:
     return "confirmation", {
         "action": clause.action,
-        "words": clause.texts("title") + clause.texts("target"),
+        "words": [
+            *clause.texts("title"),
+            *_names(clause, "target"),
+            *([] if clause.texts("title") else _names(clause, "person")),
+            *clause.texts("amount"),
+        ],
+        "person": _people(clause)["person"] if clause.texts("title") else "",
         "wrong": clause.texts("dropped"),
         "keep": clause.texts("keep"),
         "when": _joined(clause, "when", "due"),
@@ -235,18 +326,24 @@ _TRANSLATORS: dict[str, Callable[[Clause], tuple[str, Json]]] = {
     action: translator
     for actions, translator in (
         ("add shop offer", _add),
-        ("read count progress complete reopen delete", _existing_tasks),
+        ("read my_day to_buy", _read),
+        ("count progress reopen delete skip time_left", _existing_tasks),
+        ("complete history", _report),
         ("update", _update),
-        ("snooze", _snooze),
+        ("snooze pause timer", _for_a_time),
         ("unset", _unset),
         ("lists list_create list_rename list_clear list_delete", _list),
+        ("list_copy list_reset list_add_to", _list),
         ("share unshare leave", _sharing),
         ("plan", _plan),
         ("agents", delegating.list_agents),
         ("ask_agent", delegating.query_agent),
         ("agent_answer", delegating.agent_response),
         ("yes no answer correct also undo ask_first dont_ask", _confirmation),
-        ("greet thanks bye help invite transfer negated more again stop", _chat),
+        (
+            "greet thanks bye help invite transfer negated unsupported unclear more again stop",
+            _chat,
+        ),
     )
     for action in actions.split()
 }

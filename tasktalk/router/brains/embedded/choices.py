@@ -10,6 +10,9 @@ _PRIORITIES = {
     "high": vocabulary("choices.priorities_high"),
 }
 _FIELDS = {
+    "person": vocabulary("choices.fields_person"),
+    "labels": vocabulary("choices.fields_labels"),
+    "parent": vocabulary("choices.fields_parent"),
     "repeat": vocabulary("choices.fields_repeat"),
     "priority": vocabulary("choices.fields_priority"),
     "notes": vocabulary("choices.fields_notes"),
@@ -19,6 +22,7 @@ _FIELDS = {
     "time": vocabulary("choices.fields_time"),
     "due": vocabulary("choices.fields_due"),
 }
+_NOT = vocabulary("answers.taking_back") - {"no"}
 _UNSETTABLE = {
     name: words for name, words in _FIELDS.items() if name not in ("new_title", "to_list")
 }
@@ -30,6 +34,10 @@ def priority(clause: Clause) -> str | None:
 
 def named_field(clause: Clause) -> str | None:
     """The one that the clause asks to change or to take off."""
+    if clause.action == "unset" and clause.texts("label"):
+        return "labels"
+    if clause.action == "unset" and clause.texts("person"):
+        return "person"
     said = words_of(" ".join(clause.texts("field"))) or frame(clause)
     return _looked_up(_UNSETTABLE if clause.action == "unset" else _FIELDS, said)
 
@@ -42,7 +50,10 @@ def holds_a_guess(clause: Clause) -> bool:
 
 
 def _known_priority(clause: Clause) -> str | None:
-    return _looked_up(_PRIORITIES, words_of(clause.texts("priority")[-1]))
+    """Urdu's "not" follows the word, and so may be outside the span."""
+    said = clause.texts("priority")[-1]
+    following = words_of(clause.text.partition(said)[2])[:1]
+    return _looked_up(_PRIORITIES, words_of(said) + [word for word in following if word in _NOT])
 
 
 def _looked_up(table: dict[str, frozenset[str]], said: list[str]) -> str | None:

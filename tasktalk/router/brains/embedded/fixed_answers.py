@@ -13,6 +13,7 @@ _FIXED = {
     "undo": vocabulary("answers.undo"),
     "more": vocabulary("answers.more"),
     "stop": vocabulary("answers.stop"),
+    "unclear": vocabulary("tidying.hesitations"),
 }
 _COURTESY = vocabulary("answers.courtesy")
 _DOUBTS = _FIXED["no"] | vocabulary("answers.doubts")
@@ -21,6 +22,11 @@ _NOT_YET = vocabulary("answers.not_yet")
 _WONDERING = re.compile(
     r"(so |hm+ |ok(ay)? )?((should|shall|must|do) (i|we)|what if|what happens|would it|is it) "
 )
+_A_REASON = re.compile(
+    r"(?<=\w )(i|we|he|she|they) (dont|did not|didnt|do not|no longer|never|am not|are not)"
+    r" (?!want|think|know|mean|sure|say|ask|agree)"
+)
+"""The "not" of "yes, we don't need it" takes nothing back."""
 _CHANGES = ("complete", "reopen", "update", "unset", "delete", "list_rename")
 
 
@@ -38,6 +44,7 @@ def is_doubtful_yes(clause: Clause) -> bool:
     said = " ".join(words_of(clause.text))
     for idiom in _IDIOMS:
         said = said.replace(idiom, "")
+    said = _A_REASON.sub("", said)
     return clause.action == "yes" and not clause.spans and not _DOUBTS.isdisjoint(said.split())
 
 

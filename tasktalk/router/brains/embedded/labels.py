@@ -1,12 +1,13 @@
 """The labels that the model predicts, in the order of its outputs. See training/LABELS.md."""
 
-from typing import get_args
+from typing import Literal, get_args
 
 from tasktalk.languages import Language as Language
-from tasktalk.protocol import Awaiting as Awaiting
 
 LANGUAGES: tuple[Language, ...] = get_args(Language)
-QUESTIONS: tuple[Awaiting | None, ...] = (None, *get_args(Awaiting))
+
+Asked = Literal["confirmation", "choice", "detail", "date"]
+QUESTIONS: tuple[Asked | None, ...] = (None, *get_args(Asked))
 
 SPAN_KINDS = {
     "t": "title",
@@ -25,22 +26,28 @@ SPAN_KINDS = {
     "f": "field",
     "m": "another",
     "u": "person",
+    "h": "anchor",
+    "e": "until",
+    "y": "amount",
+    "q": "rota",
+    "b": "parent",
+    "c": "label",
 }
 
 # Each action, with the kinds of span that it may carry.
 ACTION_SPANS = {
-    "add": "tlwapnmx",
-    "shop": "tx",
+    "add": "tlwhapnmxuqbc",
+    "shop": "tnx",
     "offer": "tw",
-    "also": "tol",
-    "read": "glopsf",
-    "count": "glops",
-    "progress": "glops",
-    "complete": "glokx",
+    "also": "tolu",
+    "read": "glohpsfubc",
+    "count": "glopsuc",
+    "progress": "glopsuc",
+    "complete": "glokxmc",
     "reopen": "glo",
-    "update": "glowapnrdfkx",
-    "unset": "glf",
-    "delete": "gloskpx",
+    "update": "glowheapnrydfkxuqbc",
+    "unset": "glfcu",
+    "delete": "gloskpxc",
     "lists": "",
     "list_create": "t",
     "list_rename": "lr",
@@ -49,7 +56,7 @@ ACTION_SPANS = {
     "yes": "k",
     "no": "",
     "answer": "goltwp",
-    "correct": "twlpx",
+    "correct": "twlpxuy",
     "undo": "",
     "more": "",
     "again": "",
@@ -72,6 +79,17 @@ ACTION_SPANS = {
     "ask_agent": "ut",
     "agent_answer": "ut",
     "plan": "twr",
+    "my_day": "u",
+    "to_buy": "",
+    "history": "glou",
+    "skip": "go",
+    "pause": "gw",
+    "timer": "tw",
+    "time_left": "g",
+    "list_copy": "lr",
+    "list_reset": "lk",
+    "list_add_to": "ld",
+    "unsupported": "",
 }
 ACTIONS = tuple(ACTION_SPANS)
 
@@ -79,6 +97,6 @@ ACTIONS = tuple(ACTION_SPANS)
 TAGS = ("O", *(f"{edge}-{kind}" for kind in SPAN_KINDS for edge in "BI"))
 
 
-def answer_kinds(awaiting: Awaiting | None) -> str:
+def answer_kinds(asked: Asked | None) -> str:
     """The kinds of span that answer an open question; none if it takes no `answer`."""
-    return {"choice": "gol", "detail": "tlwp"}.get(awaiting or "", "")
+    return {"choice": "gol", "detail": "tlwp", "date": "w"}.get(asked or "", "")

@@ -22,7 +22,9 @@ def language_of(text: str, reading: Reading) -> Language | None:
     telling = [word for word in words_of(frame) if word not in _SHARED and not word[0].isdigit()]
     if any(map(_URDU_SCRIPT.search, telling or [text])):
         return "ur"
-    is_bare_answer = not telling and (frame == text or reading.clauses[0].action == "answer")
+    is_bare_answer = not telling and (
+        frame == text or not any(map(str.isalpha, text)) or reading.clauses[0].action == "answer"
+    )
     if is_bare_answer or reading.language == "ur" or reading.language_confidence < SURE_LANGUAGE:
         return None
     return reading.language

@@ -12,14 +12,14 @@ import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from tasktalk.router.brains.embedded.features import Background, Flags, flags_for
 from tasktalk.router.brains.embedded.labels import (
     ACTION_SPANS,
     ACTIONS,
     LANGUAGES,
-    QUESTIONS,
     SPAN_KINDS,
     TAGS,
-    Awaiting,
+    Asked,
     Language,
     answer_kinds,
 )
@@ -42,7 +42,7 @@ _GAP_COST, _SPLIT_COST = 2.5, 1.5
 _SKIP_COST, _LONG_LIST_COMMAS = 3.0, 6
 
 # Doubt within a group is no doubt about what the person wants: the experts tell them apart.
-_ALIKE = (("add", "shop", "also"), ("update", "list_rename"))
+_ALIKE = (("add", "shop", "also"), ("update", "correct", "list_rename"))
 
 # The columns of the model's output, which has a row for each piece.
 START_COLUMN = 0
@@ -90,6 +90,11 @@ def piece_ids(tokenizer: Tokenizer, word: str) -> list[int]:
     return ids[:MAX_WORD_PIECES] or [UNKNOWN_ID]
 
 
+def flags_by_piece(flags: Flags, piece_counts: list[int]) -> Flags:
+    """Each word's row for each of its pieces. The opening and closing pieces get empty ones."""
+    return np.pad(flags.repeat(piece_counts, axis=0), ((1, 1), (0, 0)))
+
+
 class Tagger:
     """The int8 model. It keeps no state between calls, so threads may share one."""
 
@@ -103,27 +108,25 @@ class Tagger:
         )
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
 
-    def read(self, text: str, awaiting: Awaiting | None = None) -> Reading:
-        """Read a message, given the kind of question that is open.
-
-        One with no letter or digit is `off_topic`, with no confidence in its language.
-        """
+    def read(self, text: str, background: Background | None = None) -> Reading:
+        """A message with no letter or digit is `off_topic`, with no confidence in its language."""
         if not any(char.isalnum() for char in text):
             return Reading((Clause("off_topic", 1.0, text.strip(), ()),), "en", 0.0)
-        words = split_words(text)
-        scores = self._score([piece_ids(self._tokenizer, word.text) for word in words], awaiting)
+        background, words = background or Background(), split_words(text)
+        pieces = [piece_ids(self._tokenizer, word.text) for word in words]
+        scores = self._score(pieces, flags_for([word.text for word in words], background))
         clauses = tuple(
-            _clause(text, words[start:end], scores[start:end], awaiting)
+            _clause(text, words[start:end], scores[start:end], background.asked)
             for start, end in pairwise([*_clause_starts(words, scores), len(words)])
         )
         languages = np.exp(_log_softmax(scores[:, LANGUAGE_COLUMNS].mean(axis=0)))
         return Reading(clauses, LANGUAGES[int(languages.argmax())], float(languages.max()))
 
-    def _score(self, words: list[list[int]], awaiting: Awaiting | None) -> Scores:
+    def _score(self, words: list[list[int]], flags: Flags) -> Scores:
         """A row of scores for each word."""
         offsets = [0, *accumulate(map(len, words))]
         if offsets[-1] <= MAX_PIECES:
-            return self._run(words, awaiting)
+            return self._run(words, flags)
 
         def after(index: int, pieces: int) -> int:
             return bisect_right(offsets, offsets[index] + pieces) - 1
@@ -135,21 +138,23 @@ class Tagger:
         while start < len(words):
             end = after(start, _CORE_PIECES)
             left, right = before(start, _MARGIN_PIECES), after(end, _MARGIN_PIECES)
-            head = words[clause_start : min(after(clause_start, _FRAME_PIECES), left)]
-            tail = words[max(before(len(words), _FRAME_PIECES), right) :]
-            first = len(head) + start - left
-            core = self._run(head + words[left:right] + tail, awaiting)[first : first + end - start]
+            head = range(clause_start, min(after(clause_start, _FRAME_PIECES), left))
+            tail = range(max(before(len(words), _FRAME_PIECES), right), len(words))
+            window, first = [*head, *range(left, right), *tail], len(head) + start - left
+            core = self._run([words[at] for at in window], flags[window])[
+                first : first + end - start
+            ]
             if len(starts := np.flatnonzero(core[:, START_COLUMN] > 0)):
                 clause_start = start + int(starts[-1])
             cores.append(core)
             start = end
         return np.concatenate(cores)
 
-    def _run(self, words: list[list[int]], awaiting: Awaiting | None) -> Scores:
+    def _run(self, words: list[list[int]], flags: Flags) -> Scores:
         ids = [OPEN_ID, *(piece for word in words for piece in word), CLOSE_ID]
         inputs = {
             "pieces": np.array([ids], dtype=np.int64),
-            "question": np.array([[QUESTIONS.index(awaiting)]], dtype=np.int64),
+            "flags": flags_by_piece(flags, list(map(len, words)))[None],
         }
         scores: Scores = self._session.run(None, inputs)[0][0]
         first_pieces = list(accumulate(map(len, words[:-1]), initial=1))
@@ -162,14 +167,14 @@ def _clause_starts(words: Sequence[Word], scores: Scores) -> list[int]:
     return [0, *(index for index in spoken[1:] if scores[index, START_COLUMN] > 0)]
 
 
-def _clause(text: str, words: Sequence[Word], scores: Scores, awaiting: Awaiting | None) -> Clause:
+def _clause(text: str, words: Sequence[Word], scores: Scores, asked: Asked | None) -> Clause:
     actions = scores[:, ACTION_COLUMNS].mean(axis=0)
-    if not answer_kinds(awaiting):
+    if not answer_kinds(asked):
         actions[ACTIONS.index("answer")] = -np.inf
     chances = np.exp(_log_softmax(actions))
     action = ACTIONS[int(chances.argmax())]
 
-    kinds = answer_kinds(awaiting) if action == "answer" else ACTION_SPANS[action]
+    kinds = answer_kinds(asked) if action == "answer" else ACTION_SPANS[action]
     tags = ["O", *(f"{edge}-{kind}" for kind in kinds for edge in "BI")]
     tag_scores = _log_softmax(scores[:, TAG_COLUMNS][:, [TAGS.index(tag) for tag in tags]])
     path = _best_path(_favour_items(words, tag_scores))
@@ -188,6 +193,7 @@ def _favour_items(words: Sequence[Word], scores: Scores) -> Scores:
         return scores
     favoured = scores.copy()
     favoured[(np.roll(commas, 1) | np.roll(commas, -1)) & ~commas, 0] -= _SKIP_COST
+    favoured[np.roll(commas, 1), 2::2] = -np.inf  # nor does an item go on after its comma
     return favoured
 
 

@@ -2,13 +2,14 @@
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from tasktalk.services.dates.values import UnreadableDate
 from tasktalk.services.dates.vocabulary import english, entries, holidays, places, roman_urdu, urdu
+from tasktalk.services.text import sounds
 
 MAX_PHRASE_CHARS = 300
 _LONGEST_SPELLING_WORDS = 6
@@ -17,6 +18,7 @@ _LOOKALIKES = str.maketrans("يىكهةۃۂھ’‘`–—٫", "ییکہہہہہ
 _NON_JOINING = "اآدڈذرڑزژوے"
 _GAP_IN_A_TIME = re.compile(r"(?<=\d) ?([:.]) ?(?=\d\d(?!\d|th|st|nd|rd))")
 _ISO_TIME_MARK = re.compile(r"(?<=\d\d-\d\d)t(?=\d\d:)")
+_H_IN_A_TIME = re.compile(r"(?<=\d)h(?=[0-5]\d\b)")
 _APOSTROPHE = re.compile(r"' ?s\b|'")
 _GAP_IN_A_DATE = re.compile(r"(?<=\d) / (?=\d)")
 _WORD = re.compile(
@@ -40,6 +42,8 @@ _OFTEN_MISTYPED = [
     weekends weekday weekdays weekly monthly everyday quarter christmas thanksgiving overdue
     upcoming dopahar tareekh jumeraat""".split(),  # noqa: SIM905
 ]
+_FROM_DONE = re.compile(rf"\b(?:{english.FROM_DONE}|{roman_urdu.FROM_DONE}|{urdu.FROM_DONE})")
+_LINKS = frozenset("a the at on in for to by and after before ko mein hence earlier *from".split())  # noqa: SIM905
 _NOT_TYPOS = frozenset(english.NOT_TYPOS.split())
 _NOT_DATES_ALONE = frozenset(english.NOT_DATES_ALONE.split())
 
@@ -49,6 +53,7 @@ def meanings(phrase: str, country: str | None) -> str:
     if len(phrase) > MAX_PHRASE_CHARS:
         raise UnreadableDate("that is too long to be a date")
     words = _split(phrase)
+    words = _FROM_DONE.sub("after completion", " ".join(words), count=1).split()
     telling = [word for word in words if word not in ("due", "date", "time")]  # "No date".
     if len(telling) == 1 and telling[0] in _NOT_DATES_ALONE:
         raise UnreadableDate(f"{telling[0]!r} alone is not a date")
@@ -63,12 +68,27 @@ def meanings(phrase: str, country: str | None) -> str:
     return " ".join(meaning for meaning in found if meaning)
 
 
+@lru_cache(maxsize=16384)
+def is_a_spelling(phrase: str) -> bool:
+    """Whether the words are one entry of the vocabulary, and more than a link such as "at"."""
+    words = tuple(piece for word in _split(phrase) for piece in _respell(word, None))
+    return not set(_everywhere().get(words, "").split()) <= _LINKS
+
+
+def is_of_the_calendar(word: str) -> bool:
+    """Whether a word may name a number, unit, day or hour, unlike "after" and "church"."""
+    try:
+        return not set(meanings(word, None).split()) <= _LINKS
+    except UnreadableDate:
+        return word.casefold() in _NOT_DATES_ALONE
+
+
 def _split(text: str) -> list[str]:
     text = unicodedata.normalize("NFKC", text).casefold().translate(_LOOKALIKES)
     if not text.isascii():
         text = "".join(map(_plain_character, text))
     text = _GAP_IN_A_TIME.sub(r"\1", _ISO_TIME_MARK.sub(" ", text))
-    text = _GAP_IN_A_DATE.sub("/", text)
+    text = _GAP_IN_A_DATE.sub("/", _H_IN_A_TIME.sub(":", text))
     words: list[str] = _WORD.findall(_APOSTROPHE.sub("", text))
     return [word for i, word in enumerate(words) if not _is_hyphen(words, i)]
 
@@ -118,7 +138,7 @@ def _respell(word: str, country: str | None) -> list[str]:
     if word in known or not word.isalpha():
         return [word]
     if word.isascii():
-        return [_corrected(word) or word]
+        return [_corrected(word) or _roman_words().get(_roman_key(word), word)]
     # An Arabic keyboard has no ے.
     if word.endswith("ی") and word[:-1] + "ے" in known:
         return [word[:-1] + "ے"]
@@ -127,6 +147,17 @@ def _respell(word: str, country: str | None) -> list[str]:
         if word[cut - 1] in _NON_JOINING and word[:cut] in known and word[cut:] in known:
             return [word[:cut], word[cut:]]
     return [word]
+
+
+@cache
+def _roman_words() -> dict[str, str]:
+    """The longer Roman Urdu words, by what their spellings have in common."""
+    words = (word for spelling, _ in entries(*roman_urdu.TABLES) for word in spelling.split())
+    return {_roman_key(word): word for word in words if len(word) > 3}
+
+
+def _roman_key(word: str) -> str:
+    return re.sub("y$", "e", sounds.spelling(word))
 
 
 def _corrected(word: str) -> str | None:

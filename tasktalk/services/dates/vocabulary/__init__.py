@@ -9,6 +9,7 @@ grammar's words, which are English where English has one. The others are:
     *from      a marker that follows its date, as Urdu's do; also *until, *before and *after
     instead    the day or time that follows is the old one; Urdu's *instead comes after it
     from-done  a repeat counts from each completion
+    lunar      a festival whose date is not known here, so it is asked about
     plural     the next weekday ended in "s"
     ko         Urdu's "on", which makes a day of the number before it
     hafta      Urdu's one word for "week" and "Saturday"

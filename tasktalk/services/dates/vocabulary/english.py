@@ -64,15 +64,16 @@ DAYS = {
     "today": "todays, tday, tdy, 2day, toady, todya, tody, todat, this day, later today, "
     "earlier today",
     "tomorrow": "tomorrows, tmrw, tmr, tmw, tmrow, tomo, tomm, tomoz, tomrw, tommorow, tomoro, "
-    "tomorro, tmoro, 2moro, 2morrow, 2mrw",
-    "today night": "tonight, tonights, tonite, 2nite, 2night, tonght, later tonight",
+    "tomorro, tmoro, tmro, tmoz, tomz, tmz, the morra, the morrow, 2mo, 2moro, 2morrow, 2mrw",
+    "today night": "tonight, tonights, tonite, 2nite, 2night, tonght, tn, later tonight",
     "2 day after today": "day after tomorrow, a day after tomorrow, one day after tomorrow, "
     "1 day after tomorrow",
-    "yesterday night": "last night",
+    "yesterday night": "last night, last nite",
     "yesterday": "yday",
     "now": "right now, right away, straight away, immediately, at once, at the moment, at present",
-    "that-day": "that day, same day, that date, same date",
-    "that-day morning": "that morning, same morning",
+    "that-day": "that day, same day, this same day, that same day, that date, same date",
+    "week that-day": "that week, same week",
+    "that-day morning": "that morning, same morning, morning of, morning of it",
     "that-day afternoon": "that afternoon, same afternoon",
     "that-day evening": "that evening, same evening",
     "that-day night": "that night, same night",
@@ -80,10 +81,13 @@ DAYS = {
     "this": "current, later this, this coming, this upcoming",
     "next": "nxt, following",
     "last": "previous, prev",
+    "1 day earlier": "previous day, prev day, day prior, eve of",
+    "lunar": "eid, ramadan, ramzan, muharram, diwali, hanukkah, passover, lent, عید, رمضان, محرم",
     "past": "this past",
     "upcoming": "coming, coming up, future, in the future, soon, up next, up coming, soonest",
     "overdue": "over due, past due, behind, behind on, missed, miss, expired, out of date, "
-    "past deadline, past its deadline, past their deadline, past the deadline",
+    "past deadline, past its deadline, past their deadline, past the deadline, "
+    "past its date, pass due, in arrears, slip, slipped, slipping, running late",
     "start": "beginning, begin",
     "middle": "middle, mid",
     "middle week": "midweek",
@@ -102,7 +106,7 @@ UNITS = {
     "day": "days, d",
     "weekday": "week day, workday, work day, working day, business day",
     "week": "weeks, wk, wks",
-    "weekend": "week end, wknd, wkend",
+    "weekend": "week end, wknd, wkend, wkd, wknds, long weekend",
     "fortnight": "fortnight, fortnights",
     "month": "months, mth, mths",
     "year": "years, yr, yrs",
@@ -126,18 +130,34 @@ TIMES = {
     "late-night": "late night, late at night, late evening, last thing",
     "today late-night": "late tonight",
     "first-thing": "first thing, start of the day, start of day",
-    "breakfast": "breakfast, breakfast time",
+    "breakfast": "breakfast, breakfast time, with breakfast",
     "after-breakfast": "after breakfast",
     "before-work": "before work, before school",
-    "lunch": "lunch, lunchtime, lunch time, lunch break",
+    "lunch": "lunch, lunchtime, lunch time, lunch break, lunch hour, my lunch, my lunch break",
     "after-lunch": "after lunch",
     "after-school": "after school",
     "close": "end of day, end of the day, eod, cob, close of business, end of business, "
     "close of play, end of the work day, end of the workday",
     "after-work": "after work, after office",
-    "dinner": "dinner, dinnertime, dinner time, supper, suppertime, supper time",
-    "after-dinner": "after dinner, after supper",
+    "dinner": "dinner, dinnertime, dinner time, supper, suppertime, supper time, teatime, tea time",
+    "after-dinner": "after dinner, after supper, after tea",
     "bedtime": "bedtime, bed time, before bed",
+}
+
+# Prayers move with the sun, so each stands for the part of the day that it falls in.
+PRAYERS = {
+    part: ", ".join(
+        wording.format(name)
+        for name in names.split()
+        for wording in ("{}", "after {}", "{} ke baad", "{} k baad", "{} k bad", "{} کے بعد")
+    )
+    for part, names in {
+        "early-morning": "fajr fajar فجر",
+        "after-lunch": "zuhr zohr zohar zuhar dhuhr ظہر",
+        "late-afternoon": "asr asar عصر",
+        "dinner": "maghrib magrib مغرب",
+        "after-dinner": "isha esha عشاء عشا",
+    }.items()
 }
 
 ZONES = {
@@ -145,15 +165,18 @@ ZONES = {
     "zone:America/Chicago": "cst, cdt, central",
     "zone:America/Denver": "mst, mdt, mountain",
     "zone:America/Los_Angeles": "pdt, pt, pst, pacific",
-    "zone:Europe/London": "bst, uk time, london time",
+    "zone:Europe/London": "bst, uk, uk time, london time",
     "zone:Europe/Paris": "cet, cest",
     "zone:Asia/Karachi": "pkt, pakistan time",
     "zone:UTC": "utc, gmt",
 }
 
-_DOING = (
-    "completion, i do it, we do it, i did it, i last did it, i finish, i finish it, i complete it, "
-    "i tick it, ive done it, it's done, it is done, it was last done, doing it, the last time"
+# How people say that a repeat counts from each completion, up to the start or end that may follow.
+FROM_DONE = (
+    r"(?:count(?:ing|ed) )?(?:from|after|since) (?:when(?:ever)?|(?:the )?last (?:time|one|done)"
+    r"|the (?:last|day|date|time)(?= (?:i|we|it|he|she|they)\b| [a-z]+$(?<!day))"
+    r"|i|ive|we|weve|it|its|he|hes|she|shes|they|each|doing|completion)\b"
+    r".*?(?= (?:start|begin|first|next|until|till|at \d|for |\d+ times)|$)"
 )
 
 REPEATS = {
@@ -175,11 +198,7 @@ REPEATS = {
     "weekdays": "week days, workdays, work days, working days, business days",
     "weekdays night": "weeknights, week nights",
     "weekday night": "weeknight",
-    "from-done": ", ".join(
-        f"{marker} {deed}"
-        for marker in ("after", "from", "from when", "since", "counting from")
-        for deed in _DOING.split(", ")
-    ),
+    "from-done": "after completion",
     "1 times": "once",
     "2 times": "twice",
     "3 times": "thrice",
@@ -190,20 +209,22 @@ LINKS = {
     "": "of, due, about, around, approximately, roughly, circa, ish, sharp, exactly, time, "
     "timezone, standard, sometime, some time, anytime, any time, please, during, over, just, "
     "like, um, uh, er, maybe, probably, or so, then, itself, some day, any day, "
-    "only, whole, entire, basis, date, instead, onwards, onward, on the dot, at the latest, s",
+    "only, whole, entire, basis, date, instead, onwards, onward, on the dot, at the latest, s, "
+    "latest, already, anything, actually, always, also, round",
     "instead": "instead of, rather than, in place of",
     "a": "an",
     "end": "towards the end, toward the end",
     "in month": "of the month, of month",
     "from today": "from now on",
-    "and": "plus",
+    "and": "plus, n",
     "from": "starting, starts, starting from, starting on, starting with, starting in, "
-    "starting at, beginning on, beginning from, beginning in, as of, commencing, effective",
+    "starting at, beginning on, beginning from, beginning in, as of, commencing, effective, "
+    "first one, first one on, next one, next one on, next one is",
     "until": "till, til, untill, up to, upto, up until, ending, ending on, ends",
     "through": "thru, through to",
     "by": "no later than, not later than, on or before",
     "for": "for up to",
-    "before": "b4, prior to, ahead of, earlier than",
+    "before": "b4, bfr, prior to, ahead of, earlier than",
     "after": "later than",
     "except": "except for, except on, but, but not, but not on, excluding, apart from, other than",
     "within next": "in the next, over the next, for the next, within the next, in the coming, "
@@ -232,6 +253,7 @@ TABLES = (
     DAYS,
     UNITS,
     TIMES,
+    PRAYERS,
     ZONES,
     REPEATS,
     LINKS,

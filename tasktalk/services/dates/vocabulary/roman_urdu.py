@@ -39,13 +39,15 @@ NUMBERS = {
 DAYS = {
     "today": "aaj, aj, ajj, aaj ke din",
     "tomorrow": "kal, kl, kall, aane wale kal, anay wala kal",
-    "2 day after today": "parson, parso, parsoon, parsun, prson",
+    "2 day after today": "parson, parso, parsoon, parsun, prson, prso",
     "3 day after today": "tarson, tarso, narson, narso",
     "yesterday": "guzishta kal, guzra kal, guzre kal, beete kal, pichle kal",
     "now": "abhi, ab, abi, foran, fauran",
     "now *from": "abse, abhise",
-    "that-day": "usi din, us din, ussi din",
-    "same-time": "usi waqt, isi waqt, ussi waqt, usi time, isi time, usi samay",
+    "that-day": "usi din, us din, ussi din, usi roz, us roz",
+    "week that-day": "usi hafte, us hafte",
+    "same-time": "is dafa, is dfa, is baar, is bar, is martaba, usi waqt, isi waqt, ussi waqt, "
+    "usi time, isi time, usi samay",
     "monday": "peer, pir, somvar, somwar, somvaar, somwaar, sombar, somavar",
     "tuesday": "mangal, mangalvar, mangalwar, mangalvaar, mangalwaar, mangalbar, mngl",
     "wednesday": "budh, budhvar, budhwar, budhvaar, budhwaar, buddh, budhbar, budvar, budwar",
@@ -72,7 +74,7 @@ DAYS = {
     "last": "pichle, pichli, pichla, pichlay, pichhle, guzishta",
     "upcoming": "aane wale, aane wala, aane wali, ane wale, anay wale, aanay walay",
     "overdue": "date guzar gayi, tareekh guzar gayi, guzre hue, beete hue, chhoote hue, "
-    "chhute hue, nikal chuke",
+    "chhute hue, nikal chuke, reh gaya, reh gaye, reh gayi, reh gya, reh gay, reh gae",
     "start": "shuru, shuruat, shuruaat, aghaz, aaghaz",
     "end": "aakhir, akhir, aakhr, ant, anth, ikhtitam",
     "rest": "baaki, baqi, baki, baaqi",
@@ -97,7 +99,7 @@ TIMES = {
     "7 oclock": "sat baje, sat bje, sat bajay",
     "struck": "baj kar, bajkar, baj ke, bajke, baj k",
     "morning": "subah, subha, subh, suba, subah sawere, subha sawere, sawere, savere, sawera, "
-    "suabh, sbh, subeh",
+    "suabh, sbh, subeh, sobh, sabah, subho",
     "early-morning": "subah subah, subha subha, subah jaldi, tadke, tarke, bhor",
     "afternoon": "dopahar, dopehar, dopeher, dopaher, dophar, dupahar, dupehar, dopehr, dopahr, "
     "dopher, duphar, seh pehar, sepehar",
@@ -108,7 +110,7 @@ TIMES = {
     "after-breakfast": "nashte ke baad, nashtay ke baad",
     "after-lunch": "lunch ke baad, dopahar ke khane ke baad",
     "after-work": "kaam ke baad, office ke baad, daftar ke baad",
-    "after-school": "school ke baad",
+    "after-school": "school ke baad, school k baad, chutti ke baad, chutti k baad",
     "after-dinner": "dinner ke baad, raat ke khane ke baad",
     "bedtime": "sone se pehle, sonay se pehle, sote waqt",
 }
@@ -129,15 +131,17 @@ REPEATS = {
 LINKS = {
     "": "ka, ke, ki, k, kay, liye, liay, lie, liya, wala, wale, wali, walay, waqt, samay, hi, hee, "
     "theek, taqreeban, takriban, qareeb, kareeb, aas paas, aas pass, aas pas, poore, pure, sirf, "
-    "ke din, ke roz, bhar, kabhi bhi, kisi din, kisi bhi din, kisi waqt, kisi bhi waqt",
-    "ko": "ko",
+    "ke din, ke roz, baroz, namaz, bhar, kabhi bhi, kisi din, kisi bhi din, kisi waqt, "
+    "kisi bhi waqt",
+    "ko": "ko, nu",
     "*instead": "bajaye, ki bajae, ki bajay, ke bajae, ki jagah",
     "from-done": "karne ke baad, karne ke, hone ke baad, hone ke",
     "on": "par, pe, pr, wale din, walay din",
-    "mein": "mein, me, mei, main, mai, men, andar",
+    "mein": "mein, mn, ma, me, mei, main, mai, men, andar",
     "and": "aur, or",
     "between": "darmiyan, darmiyaan, darmyan, beech",
-    "*from": "se, sy, sey, say, se shuru, se shuru hokar, se shuru ho kar, se lekar, se le kar",
+    "*from": "se, sy, sey, say, se start, se shuru, se shuru hokar, se shuru ho kar, se lekar, "
+    "se le kar",
     "*until": "tak, tk, talak",
     "*before": "se pehle, se pehlay, se pahle, se phle, ke pehle, se qabl, "
     "se pehly, se phly, se phele, se qabal",
@@ -145,9 +149,13 @@ LINKS = {
     "*except": "ke ilawa, ke alawa, ke siwa, chor kar, chhod kar",
     "except": "siwaye, siwae",
     "hence": "baad, bad, bd",
-    "later": "aage, agay, aagay, aagey, agey, agy, der, mazeed, zyada",
+    "later": "aage, agay, aagay, aagey, agey, agy, der, mazeed, zyada, agge, postpone",
     "earlier": "pehle, pehlay, pahle, phle, pehley, pehly, phly, phele, qabl, qabal, peeche, "
     "peechay, piche, jaldi",
 }
+
+FROM_DONE = (
+    r"(?:jab se|jab|jis din|pichl[ie] (?:dafa|baa?r)|aa?khri (?:dafa|baa?r))\b.*?(?= har |$)"
+)
 
 TABLES = (NUMBERS, DAYS, UNITS, TIMES, REPEATS, LINKS)

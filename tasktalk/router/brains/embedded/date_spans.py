@@ -1,0 +1,105 @@
+"""Mends the edges of a new task's date by the grammar, which knows more forms than the model."""
+
+import re
+from dataclasses import replace
+from datetime import datetime
+from itertools import product
+
+from tasktalk.router.brains.embedded.tagger import Clause, Span
+from tasktalk.router.brains.embedded.tidying import SURE_SPAN, frame
+from tasktalk.services import dates
+from tasktalk.services.text.stems import vocabulary, words_of
+
+MAX_CHARS = 300
+MAX_ADDED_WORDS = 4
+_REMINDING = vocabulary("requests.reminding")
+_MOSTLY_NO_DATE = vocabulary("tidying.mostly_no_date")
+_A_TIME = re.compile(r"(?i)at \d{1,4}")
+
+
+def mend_dates(clause: Clause, now: datetime) -> Clause:
+    if clause.action != "add" or len(clause.text) > MAX_CHARS:
+        return clause
+    whens = [span for span in clause.spans if span.kind == "when"]
+    if not whens:
+        return _with_unmarked_date(clause, now)
+    if len(whens) == 1:
+        return _widened(clause, whens[0], now)
+    if _is_a_date(" ".join(clause.texts("when")), now):
+        return clause
+    # In "it's on the 20th, so remind me on the 17th", the last date is the task's.
+    is_for_the_reminder = not _REMINDING.isdisjoint(
+        clause.text.partition(whens[-2].text)[2].split()
+    )
+    if not is_for_the_reminder or not _is_a_date(whens[-1].text, now):
+        return clause
+    spans = (replace(one, kind="note") if one in whens[:-1] else one for one in clause.spans)
+    return replace(clause, spans=tuple(spans))
+
+
+def _widened(clause: Clause, when: Span, now: datetime) -> Clause:
+    """Takes in the most words on either side with which it is still one date."""
+    head, found, tail = clause.text.partition(when.text)
+    before, after = head.split()[-MAX_ADDED_WORDS:], tail.rstrip(".!?").split()[:MAX_ADDED_WORDS]
+    lefts = ["", *(" ".join(before[at:]) for at in range(len(before)))]
+    rights = ["", *(" ".join(after[: at + 1]) for at in range(len(after)))]
+    sides = [[one for one in side if not one or _may_be_of_a_date(one)] for side in (lefts, rights)]
+    for left, right in sorted(product(*sides), key=lambda pair: -len("".join(pair))):
+        wider = f"{left} {when.text} {right}".strip()
+        if not found or wider == when.text or wider not in clause.text or left[:1].isdigit():
+            continue
+        if _is_a_date(wider, now) and (spans := _yielding(clause, when, left, right)):
+            return replace(
+                clause,
+                spans=tuple(replace(one, text=wider) if one is when else one for one in spans),
+            )
+    return clause
+
+
+def _yielding(clause: Clause, when: Span, left: str, right: str) -> list[Span] | None:
+    """The spans without those words. None if the model is sure that one of them has a word."""
+    start = clause.text.find(when.text) - len(left) - bool(left)
+    end = clause.text.find(when.text) + len(when.text) + len(right) + bool(right)
+    spans = []
+    for span in clause.spans:
+        at = clause.text.find(span.text)
+        if span is when or at < 0 or at >= end or at + len(span.text) <= start:
+            spans.append(span)
+        elif span.confidence > SURE_SPAN and not (at < start and _A_TIME.fullmatch(left)):
+            return None
+        elif rest := (clause.text[at:start] or clause.text[end : at + len(span.text)]).strip():
+            spans.append(replace(span, text=rest))
+    has_lost_its_title = clause.texts("title") and all(one.kind != "title" for one in spans)
+    return None if has_lost_its_title else spans
+
+
+def _with_unmarked_date(clause: Clause, now: datetime) -> Clause:
+    """A reminder whose last words are in no span, and are a date."""
+    if not clause.spans or clause.texts("lead") or _REMINDING.isdisjoint(frame(clause)):
+        return clause
+    words = clause.text.rpartition(clause.spans[-1].text)[2].strip(" .!?").split()
+    tails = (" ".join(words[at:]) for at in range(max(0, len(words) - MAX_ADDED_WORDS), len(words)))
+    tail = next((one for one in tails if _may_be_of_a_date(one) and _is_a_date(one, now)), "")
+    is_its_own = tail and (tail == " ".join(words) or tail.split()[0].lower() in ("on", "in", "by"))
+    return (
+        replace(clause, spans=(*clause.spans, Span("when", tail, SURE_SPAN)))
+        if is_its_own
+        else clause
+    )
+
+
+def _may_be_of_a_date(words: str) -> bool:
+    is_cut = re.search(r"[,;.!?]$|^[,;.!?]", words)
+    return not is_cut and _MOSTLY_NO_DATE.isdisjoint(words_of(words)) and _has_a_date_word(words)
+
+
+def _has_a_date_word(words: str) -> bool:
+    return dates.is_a_spelling(words) or not dates.names_no_date(words)
+
+
+def _is_a_date(phrase: str, now: datetime) -> bool:
+    try:
+        dates.resolve(phrase, now)
+    except dates.UnreadableDate:
+        return False
+    return True
