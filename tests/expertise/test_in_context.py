@@ -134,3 +134,8 @@ async def test_only_a_counted_thing_gets_an_amount_unasked(ann):
 async def test_a_timer_without_a_unit_is_in_minutes(ann):
     await ann.means(task("timer", when="five"))
     assert await due_of(ann, "timer") == "2028-06-07T10:05:00+01:00"
+
+
+async def test_a_product_that_is_open_with_an_amount_is_not_added_elsewhere(ann):
+    await ann.has("4 pears", on="Shopping")
+    assert outcomes(await ann.means(add("pears"))) == ["task.already_there"]

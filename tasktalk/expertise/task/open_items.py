@@ -33,6 +33,7 @@ class OpenItems:
         """
         amount = amounts.in_title(title)
         is_stock = amount and (amount.unit or amount.is_more or products.is_named(amount.thing))
+        is_stock = is_stock or (home is None and products.is_named(title))
         if not (is_stock or (home and home.kind == "shopping")):
             return None
         key = amounts.key_of(title)

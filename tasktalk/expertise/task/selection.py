@@ -242,6 +242,7 @@ class _Selector:
             lambda row: row.list_id == self._turn.focus.list_id,
             lambda row: request.verb and not row.done and is_same_deed(verb, _first_stem(row)),
             lambda row: (is_bought or request.amount) and lists[row.list_id].kind == "shopping",
+            lambda row: request.person and lists[row.list_id].kind != "shopping",
             lambda row: needs_a_repeat and row.repeat,
         ):
             rows = [*filter(fits, rows)] or rows

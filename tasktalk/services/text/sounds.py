@@ -73,7 +73,7 @@ _WRITTEN_AS = {
         "ن": "nn?",
         "ں": "n?",
         "و": "[ouwv]",
-        "یے": "[iey]|a(?![a-z]*[ai]s?$)|(?<=[ie])(?![aou])",
+        "یے": "[iey]|a(?![a-z]*[ai]s?$|(?<=...)ns?$)|(?<=[ie])(?![aou])",
     }.items()
     for letter in letters
 }

@@ -28,6 +28,7 @@ _TO_DO_WORDS = vocabulary("requests.to_do_words")
 _SEVERAL = vocabulary("requests.several")
 _JUST_ONE = vocabulary("requests.just_one")
 _MORE = vocabulary("requests.more")
+_BOTH = vocabulary("references.both")
 _STEP = vocabulary("tidying.step")
 _CHANGING = vocabulary("requests.changing")
 _AND = languages.any_of("common.and")
@@ -53,9 +54,10 @@ def _narrowed(call: ExpertCall) -> ExpertCall:
     """Beside a name, "all" is all of that, and not every task that there is."""
     targets = call.args.get("targets", [])
     named = [one for one in targets if read_reference(one).kind == "words"]
-    others = [one for one in targets if read_reference(one).kind != "all"]
-    if not named or others == targets:
+    sweeping = [one for one in targets if read_reference(one).kind == "all" or one.lower() in _BOTH]
+    if not named or not sweeping:
         return call
+    others = (one for one in targets if one not in sweeping)
     return call.with_args(targets=[f"all {one}" if one in named else one for one in others])
 
 
@@ -113,6 +115,12 @@ def _names(clause: Clause, kind: str) -> list[str]:
     return [_CLITIC.sub("", name) for name in clause.texts(kind)]
 
 
+def _targets(clause: Clause) -> list[str]:
+    names = _names(clause, "target")
+    is_a_pair = len(names) == 1 and not _BOTH.isdisjoint(frame(clause))
+    return [f"both {names[0]}"] if is_a_pair else names
+
+
 def _people(clause: Clause) -> Json:
     """Of names that no "and" joins, the later ones are part of a reason."""
     rota, names = _names(clause, "rota"), _names(clause, "person")
@@ -130,7 +138,8 @@ def _amount(clause: Clause) -> Json:
     said, args = _last(clause, "amount"), {}
     if found := None if amounts.alone(said) else amounts.in_title(said):
         said = found.words
-        args["targets"] = [found.thing]
+        named = [one for one in _targets(clause) if read_reference(one).kind == "words"]
+        args["targets"] = [" ".join([*named[:1], found.thing])]
     alone = amounts.alone(said)
     is_more = alone and not alone.is_more and not _MORE.isdisjoint(frame(clause))
     return args | {"amount": f"{said} more" if is_more else said}
@@ -179,7 +188,7 @@ def _more_of(title: str) -> str:
 def _selection(clause: Clause) -> Json:
     return {
         "action": clause.action,
-        "targets": _names(clause, "target"),
+        "targets": _targets(clause),
         "list_name": _last(clause, "list"),
         "due": _joined(clause, "due"),
         "anchor": _last(clause, "anchor"),
@@ -239,6 +248,8 @@ def _update(clause: Clause) -> tuple[str, Json]:
         "until": _joined(clause, "until"),
     }
     changes |= _amount(clause)
+    if not any(changes.values()) and frame(clause)[:1] == ["ill"]:  # "I'll walk the dog"
+        changes["person"] = "me"
     args = _selection(clause) | changes
     is_named = any(one.kind == "target" and one.confidence > SURE_TARGET for one in clause.spans)
     args["may_be_new"] = is_named and _CHANGING.isdisjoint(frame(clause))

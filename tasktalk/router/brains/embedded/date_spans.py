@@ -14,7 +14,7 @@ MAX_CHARS = 300
 MAX_ADDED_WORDS = 4
 _REMINDING = vocabulary("requests.reminding")
 _MOSTLY_NO_DATE = vocabulary("tidying.mostly_no_date")
-_A_TIME = re.compile(r"(?i)at \d{1,4}")
+_SURELY_A_DATE = re.compile(r"(?i)at \d{1,4}|\d\d?/\d\d?(/\d\d(\d\d)?)?")
 
 
 def mend_dates(clause: Clause, now: datetime) -> Clause:
@@ -27,13 +27,17 @@ def mend_dates(clause: Clause, now: datetime) -> Clause:
         return _widened(clause, whens[0], now)
     if _is_a_date(" ".join(clause.texts("when")), now):
         return clause
+    longer = " ".join([whens[-1].text, *clause.text.rpartition(whens[-1].text)[2].split()[:1]])
+    if _is_a_date(" ".join([*clause.texts("when")[:-1], longer]), now):
+        spans = [replace(one, text=longer) if one is whens[-1] else one for one in clause.spans]
+        return replace(clause, spans=tuple(spans))
     # In "it's on the 20th, so remind me on the 17th", the last date is the task's.
     is_for_the_reminder = not _REMINDING.isdisjoint(
         clause.text.partition(whens[-2].text)[2].split()
     )
     if not is_for_the_reminder or not _is_a_date(whens[-1].text, now):
         return clause
-    spans = (replace(one, kind="note") if one in whens[:-1] else one for one in clause.spans)
+    spans = [replace(one, kind="note") if one in whens[:-1] else one for one in clause.spans]
     return replace(clause, spans=tuple(spans))
 
 
@@ -46,7 +50,8 @@ def _widened(clause: Clause, when: Span, now: datetime) -> Clause:
     sides = [[one for one in side if not one or _may_be_of_a_date(one)] for side in (lefts, rights)]
     for left, right in sorted(product(*sides), key=lambda pair: -len("".join(pair))):
         wider = f"{left} {when.text} {right}".strip()
-        if not found or wider == when.text or wider not in clause.text or left[:1].isdigit():
+        is_a_number = left[:1].isdigit() and not _SURELY_A_DATE.fullmatch(left)
+        if not found or wider == when.text or wider not in clause.text or is_a_number:
             continue
         if _is_a_date(wider, now) and (spans := _yielding(clause, when, left, right)):
             return replace(
@@ -65,7 +70,7 @@ def _yielding(clause: Clause, when: Span, left: str, right: str) -> list[Span] |
         at = clause.text.find(span.text)
         if span is when or at < 0 or at >= end or at + len(span.text) <= start:
             spans.append(span)
-        elif span.confidence > SURE_SPAN and not (at < start and _A_TIME.fullmatch(left)):
+        elif span.confidence > SURE_SPAN and not (at < start and _SURELY_A_DATE.fullmatch(left)):
             return None
         elif rest := (clause.text[at:start] or clause.text[end : at + len(span.text)]).strip():
             spans.append(replace(span, text=rest))

@@ -32,7 +32,10 @@ def keep_words(clause: Clause) -> Clause:
     for span in clause.spans:
         found = re.search(rf"(?<!\w){re.escape(span.text)}(?!\w)", rest)
         gap, rest = (rest[: found.start()], rest[found.end() :]) if found else (",", rest)
-        if spans and _is_one_title(clause, spans[-1], gap, span):
+        more = amounts.alone(" ".join(gap.split()[-2:])) if span.kind == "title" else None
+        if more and more.is_more:
+            span = replace(span, text=f"{more.words} {span.text}")
+        elif spans and _is_one_title(clause, spans[-1], gap, span):
             earlier = spans.pop()
             span = replace(span, text=earlier.text + gap + span.text)
         spans.append(span)
@@ -44,8 +47,8 @@ def keep_words(clause: Clause) -> Clause:
 
 def _is_one_title(clause: Clause, first: Span, gap: str, second: Span) -> bool:
     """Two titles need evidence: a comma, an "and" between whole things, or that they are goods."""
-    if (first.kind, second.kind) == ("another", "title"):
-        return gap == " " and bool(amounts.alone(first.text))
+    if first.kind in ("another", "title") and second.kind == "title" and amounts.alone(first.text):
+        return gap in (" ", " of ")
     if (first.kind, second.kind) != ("title", "title") or re.search(r"[^\w ':]", gap):
         return False
     between = words_of(gap)
@@ -79,5 +82,6 @@ def _is_a_verb(clause: Clause, word: str) -> bool:
 def _describes(first: str, second: str) -> bool:
     """A noun that describes another is singular, and two words are seldom a whole list."""
     is_urdu = all(products.is_urdu_product(text.lower()) for text in (first, second))
-    is_apart = first.endswith("s") or not second.isascii() or amounts.in_title(second)
+    amount = amounts.in_title(second)
+    is_apart = first.endswith("s") or not second.isascii() or (amount and not amount.span[0])
     return not (is_apart or is_urdu)
