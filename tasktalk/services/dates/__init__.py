@@ -8,6 +8,7 @@ a caller with such phrases.
 
 from tasktalk.services.dates.grammar.words import is_a_spelling
 from tasktalk.services.dates.loose import (
+    is_a_length,
     keeping_the_day,
     leans_on,
     names_a_repeat,
@@ -33,6 +34,7 @@ __all__ = [
     "check_repeat",
     "day_of",
     "first_day",
+    "is_a_length",
     "is_a_spelling",
     "keeping_the_day",
     "later_occurrences",

@@ -56,6 +56,14 @@ def keeping_the_day(taken_back: str, phrase: str) -> str:
     return phrase
 
 
+def is_a_length(phrase: str) -> bool:
+    """As "three days" is, which says neither earlier nor later."""
+    with suppress(UnreadableDate), within_calendar():
+        offset = read(phrase).day(*Role).offset
+        return bool(offset and offset.sense is Sense.BARE)
+    return False
+
+
 def names_a_repeat(phrase: str) -> bool:
     with suppress(UnreadableDate), within_calendar():
         return read(phrase).cadence is not None

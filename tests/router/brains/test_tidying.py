@@ -32,6 +32,8 @@ def calls(line, confidence=1):
         ("delete: drop [g all] the ones on [g tiling]", [{"targets": ["all tiling"]}]),
         ("complete: both [g parcels] are posted", [{"targets": ["both parcels"]}]),
         ("update: I'll do [g the hedge]", [{"person": "me"}]),
+        ("update: move [g the hedge] up [w two days]", [{"when": "two days earlier"}]),
+        ("update: [g the hedges] [p aren't urgent]", [{"priority": "low"}]),
         ("delete: wipe the entries in [l garden]", [{"targets": ["all"]}]),
         ("delete: wipe an entry in [l garden]", [{"targets": None}]),
         ("update: make [g it] [r 6]", [{"when": "6", "new_title": None}]),

@@ -29,6 +29,7 @@ _SEVERAL = vocabulary("requests.several")
 _JUST_ONE = vocabulary("requests.just_one")
 _MORE = vocabulary("requests.more")
 _BOTH = vocabulary("references.both")
+_EARLIER = vocabulary("requests.earlier")
 _STEP = vocabulary("tidying.step")
 _CHANGING = vocabulary("requests.changing")
 _AND = languages.any_of("common.and")
@@ -130,7 +131,15 @@ def _people(clause: Clause) -> Json:
 
 
 def _when(clause: Clause) -> str:
-    return dates.keeping_the_day(_last(clause, "dropped"), _joined(clause, "when"))
+    when = dates.keeping_the_day(_last(clause, "dropped"), _joined(clause, "when"))
+    is_sooner = not _EARLIER.isdisjoint(frame(clause)) or f" up {when}" in clause.text
+    if (
+        clause.action == "update"
+        and is_sooner
+        and dates.is_a_length(length := when.removeprefix("by "))
+    ):
+        return f"{length} earlier"
+    return when
 
 
 def _amount(clause: Clause) -> Json:
