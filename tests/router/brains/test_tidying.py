@@ -28,6 +28,10 @@ def calls(line, confidence=1):
 @pytest.mark.parametrize(
     ("line", "expected"),
     [
+        (
+            "add: [t pay invoice] [w 1130 today]",
+            [{"titles": ["pay invoice 1130"], "when": "today"}],
+        ),
         ("add: [t ring Al] [w 1130 am]", [{"titles": ["ring Al"], "when": "1130 am"}]),
         ("delete: drop [g all] the ones on [g tiling]", [{"targets": ["all tiling"]}]),
         ("complete: both [g parcels] are posted", [{"targets": ["both parcels"]}]),

@@ -15,6 +15,7 @@ SURE_SPAN = 0.8
 
 _ERRANDS = vocabulary("tidying.errands")
 """TaskTalk can't do these, but the person may want to be reminded to."""
+_LEADING_NUMBER = re.compile(r"(?i)(\d{3,})(?: |$)(?! *[ap]\.?m|h(?:ou)?rs|b?h?a?je|min|days)")
 _PRONOUNS = vocabulary("tidying.pronouns")
 _BARE = GLUE | vocabulary("tidying.due")
 _QUOTED = re.compile(r'(?<!\S)["“]([^"“”]*[^"“”.,!? ])[.,!?]?["”]')
@@ -24,7 +25,7 @@ _HOUR = re.compile(r"(?i)\d\d?([:.]\d\d)?( ?[ap]m)?")
 
 def tidy(clauses: Iterable[Clause]) -> list[Clause]:
     whole: list[Clause] = []
-    for clause in clauses:
+    for clause in map(_with_numbers_in_titles, clauses):
         if whole and _runs_on(whole[-1], clause):
             earlier = whole.pop()
             text, spans = f"{earlier.text} {clause.text}", earlier.spans + clause.spans
@@ -41,6 +42,21 @@ def frame(clause: Clause) -> list[str]:
     for span in clause.spans:
         text = text.replace(span.text, " ")
     return words_of(text)
+
+
+def _with_numbers_in_titles(clause: Clause) -> Clause:
+    """In "pay invoice 1130 tomorrow" the number is no time: nobody gives one without "at"."""
+    spans = list(clause.spans)
+    for place, (title, when) in enumerate(pairwise(clause.spans)):
+        found = _LEADING_NUMBER.match(when.text) if when.kind in ("when", "due") else None
+        if (
+            found
+            and title.kind in ("title", "target")
+            and f"{title.text} {when.text}" in clause.text
+        ):
+            spans[place] = replace(title, text=f"{title.text} {found[1]}")
+            spans[place + 1] = replace(when, text=when.text[found.end() :])
+    return replace(clause, spans=tuple(span for span in spans if span.text))
 
 
 def _runs_on(earlier: Clause, later: Clause) -> bool:
