@@ -30,12 +30,12 @@ class Account:
 
 
 def read_account(scope: Scope, focus: Focus) -> Account:
-    query = (
-        select(func.substr(col(TaskRow.title), 1, MAX_TITLE_CHARS), col(TaskRow.repeat))
-        .where(*search.conditions(scope, search.Filter()))
-        .order_by(col(TaskRow.id).desc())
-    )
-    open_tasks = scope.session.exec(query.limit(MAX_TASKS)).all()
+    # The ids come from an index alone, so that a very large account's rows are not all read.
+    newest = select(TaskRow.id).where(*search.conditions(scope, search.Filter()))
+    newest = newest.order_by(col(TaskRow.id).desc()).limit(MAX_TASKS)
+    title = func.substr(col(TaskRow.title), 1, MAX_TITLE_CHARS)
+    query = select(title, col(TaskRow.repeat)).where(col(TaskRow.id).in_(newest))
+    open_tasks = scope.session.exec(query.order_by(col(TaskRow.id).desc())).all()
     in_focus = search.by_ids(scope, focus.task_ids[:MAX_IN_FOCUS])
     return Account(
         people=tuple(user.called for user in members.housemates(scope)),

@@ -3,6 +3,7 @@
 It is told that a word is in a title, and never sees the title, so no title can give it orders.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -86,14 +87,16 @@ def _flag_names(flags: Flags, mentions: Mentions, account: Account) -> None:
         "repeat": account.repeats,
         "focus": account.focus,
     }
+    places: defaultdict[str, set[int]] = defaultdict(set)
     for flag, names in named.items():
         for found in filter(None, map(mentions.of, names)):
-            places = [place for word in found for place in word]
-            flags[places, column(flag)] = 1
-            if flag in ("task", "repeat") and sum(map(bool, found)) > 1:
-                flags[places, column("much of a title")] = 1
+            places[flag].update(*found)
+            if flag in ("task", "repeat") and len(found) - found.count([]) > 1:
+                places["much of a title"].update(*found)
             if flag in ("task", "repeat", "list") and all(found):
-                flags[places, column("whole title")] = 1
+                places["whole title"].update(*found)
+    for flag, marked in places.items():
+        flags[list(marked), column(flag)] = 1
 
 
 def _flag_entries(
