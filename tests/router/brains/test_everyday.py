@@ -126,3 +126,9 @@ async def test_an_unread_message_about_lists_is_told_what_can_be_done(script, ap
 
 def test_the_packaged_frame_words_are_those_of_the_training_sentences():
     assert FRAME_WORDS.read_text(encoding="utf-8").split() == frame_words()
+
+
+async def test_a_bare_not_this_week_skips_the_repeat_being_talked_about(ann):
+    await ann.say("when is the recycling?")
+    await ann.say("not this week")
+    assert (await ann.tasks())["put the recycling out"].due == "2028-06-15"

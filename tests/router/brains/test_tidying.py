@@ -38,6 +38,10 @@ def calls(line, confidence=1):
         ("update: I'll do [g the hedge]", [{"person": "me"}]),
         ("update: move [g the hedge] up [w two days]", [{"when": "two days earlier"}]),
         ("update: [g the hedges] [p aren't urgent]", [{"priority": "low"}]),
+        (
+            "correct: [t grapes], [t black] not [x white]",
+            [{"action": "update", "targets": ["grapes"], "notes": "black not white"}],
+        ),
         ("delete: wipe the entries in [l garden]", [{"targets": ["all"]}]),
         ("delete: wipe an entry in [l garden]", [{"targets": None}]),
         ("update: make [g it] [r 6]", [{"when": "6", "new_title": None}]),

@@ -12,7 +12,7 @@ from tasktalk.router.brains.embedded.calls import SURE_ACTION, calls_for
 from tasktalk.router.brains.embedded.date_spans import mend_dates
 from tasktalk.router.brains.embedded.examples import Examples
 from tasktalk.router.brains.embedded.features import Background
-from tasktalk.router.brains.embedded.fixed_answers import fixed_answer
+from tasktalk.router.brains.embedded.fixed_answers import bare_skip, fixed_answer
 from tasktalk.router.brains.embedded.keeping import keep_words
 from tasktalk.router.brains.embedded.labels import Asked
 from tasktalk.router.brains.embedded.language import language_of
@@ -43,7 +43,8 @@ class EmbeddedBrain:
 
     def _understand(self, context: Context) -> Understanding:
         text, background = context.said.text, background_of(context)
-        reading, stock = self.tagger.read(text, background), fixed_answer(text)
+        reading = self.tagger.read(text, background)
+        stock = fixed_answer(text) or bare_skip(text, background)
         mended = (keep_words(mend_dates(one, context.said_at)) for one in tidy(reading.clauses))
         parts = self._routed(text, [stock] if stock else list(mended))
         is_a_bare_name = background.asked and not stock and text.isascii() and not text.split()[1:]

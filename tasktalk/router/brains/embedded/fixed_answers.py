@@ -3,7 +3,8 @@
 import re
 
 from tasktalk import languages
-from tasktalk.router.brains.embedded.tagger import Clause
+from tasktalk.router.brains.embedded.features import Background
+from tasktalk.router.brains.embedded.tagger import Clause, Span
 from tasktalk.router.brains.embedded.tidying import frame
 from tasktalk.services.text.stems import vocabulary, words_of
 
@@ -27,6 +28,7 @@ _A_REASON = re.compile(
     r" (?!want|think|know|mean|sure|say|ask|agree)"
 )
 """The "not" of "yes, we don't need it" takes nothing back."""
+_NOT_THIS = re.compile(r"(?i)not (this (?:week|wk|weekend|month|time)|today|tonight)")
 _CHANGES = ("complete", "reopen", "update", "unset", "delete", "list_rename")
 
 
@@ -37,6 +39,14 @@ def fixed_answer(text: str) -> Clause | None:
         said -= vocabulary("answers.polite")
     action = next((name for name, words in _FIXED.items() if said and said <= words), None)
     return Clause(action, 1.0, text, ()) if action else None
+
+
+def bare_skip(text: str, background: Background) -> Clause | None:
+    """About a repeat, and with no question open, "not this week" passes one occurrence."""
+    account, found = background.account, _NOT_THIS.fullmatch(text.strip(" .!"))
+    if not found or background.asked or set(account.repeats).isdisjoint(account.focus):
+        return None
+    return Clause("skip", 1.0, text, (Span("due", found[1], 1.0),))
 
 
 def is_doubtful_yes(clause: Clause) -> bool:

@@ -119,6 +119,11 @@ def _as_meant(clause: Clause) -> Clause:
         return replace(clause, action="update")
     if clause.action in ("add", "update", "correct") and kinds == {"when"} and {*around} <= _BARE:
         return replace(clause, action="correct", confidence=clause.spans[0].confidence)
+    thing, _, detail = clause.text.partition(", ")
+    is_a_detail = [span.kind for span in clause.spans] == ["title", "title", "dropped"]
+    if clause.action == "correct" and is_a_detail and thing == clause.spans[0].text:
+        target = replace(clause.spans[0], kind="target")  # as in "onions, red not white"
+        return replace(clause, action="update", spans=(target, Span("note", detail, 1.0)))
     if clause.action == "reopen" and _DONE_AGAIN.fullmatch(" ".join(around)):
         return replace(clause, action="complete")
     is_a_change_of_mind = around[-1:] in (["actually"], ["instead"]) and {*around[:-1]} <= GLUE
