@@ -1,11 +1,15 @@
+import gc
 import logging
 import os
+import shutil
 
 import pytest
 from hypothesis import settings as hypothesis_settings
 
 from tasktalk.app import App
 from tasktalk.settings import Settings
+from tasktalk.storage.database import Database
+from tasktalk.storage.migrate import migrate
 from tests.support.person import Person
 from tests.support.postgres import Postgres, find_programs
 from tests.support.scripted import ScriptedBrain, ScriptedPerson
@@ -47,6 +51,10 @@ def pytest_runtest_makereport():
     return report
 
 
+def pytest_collection_finish():
+    gc.freeze()  # or each full collection would walk every loaded library
+
+
 @pytest.fixture(autouse=True)
 def _usual_log_level():
     """A command that runs in this process sets it."""
@@ -70,14 +78,27 @@ def database_url(request):
     return request.getfixturevalue("postgres").new_database()
 
 
+@pytest.fixture(scope="session")
+def migrated_file(tmp_path_factory):
+    """An empty database to copy, as migrating takes longer than most tests do."""
+    folder = tmp_path_factory.mktemp("migrated")
+    database = Database(Settings(data_dir=folder))
+    migrate(database)
+    database.engine.dispose()
+    return folder / "tasktalk.db"
+
+
 @pytest.fixture
-async def app(tmp_path):
+async def app(tmp_path, migrated_file):
+    shutil.copy(migrated_file, tmp_path)
     async with App(Settings(data_dir=tmp_path, turns_per_minute=0)) as app:
         yield app
 
 
 @pytest.fixture
-async def any_app(tmp_path, database_url):
+async def any_app(tmp_path, database_url, migrated_file):
+    if database_url is None:
+        shutil.copy(migrated_file, tmp_path)
     settings = Settings(data_dir=tmp_path, database_url=database_url, turns_per_minute=0)
     async with App(settings) as app:
         yield app

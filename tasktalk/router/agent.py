@@ -6,6 +6,7 @@ import time
 from collections.abc import AsyncGenerator
 from contextvars import ContextVar
 from dataclasses import replace
+from functools import cache
 from typing import Any, Literal
 
 from google.adk.agents import LlmAgent
@@ -15,6 +16,7 @@ from google.adk.models.llm_response import LlmResponse
 from google.adk.tools.base_tool import BaseTool
 from google.adk.tools.tool_context import ToolContext
 from google.genai import types
+from pydantic import BaseModel
 from sqlmodel import Session
 
 from tasktalk.errors import Refusal
@@ -179,7 +181,7 @@ class ExpertTool(BaseTool):
         self._declaration = types.FunctionDeclaration(
             name=expert.name,
             description=expert.description,
-            parameters_json_schema=_flat(expert.request_model.model_json_schema()),
+            parameters_json_schema=_flat_schema(expert.request_model),
         )
 
     def _get_declaration(self) -> types.FunctionDeclaration:
@@ -225,9 +227,10 @@ def _said(role: str, text: str, wav: bytes | None = None) -> types.Content:
     return types.Content(role=role, parts=[types.Part(text=text), *sound])
 
 
-def _flat(schema: Json) -> Json:
+@cache
+def _flat_schema(model: type[BaseModel]) -> Json:
     """Without the unions and bookkeeping that some models stumble on."""
-    properties = {}
+    schema, properties = model.model_json_schema(), {}
     for name, field in schema["properties"].items():
         options = [one for one in field.get("anyOf", []) if one.get("type") != "null"]
         merged = field | (options[0] if len(options) == 1 else {})

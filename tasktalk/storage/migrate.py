@@ -2,6 +2,7 @@
 
 import os
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from alembic import command
@@ -29,8 +30,10 @@ def migrate(database: Database) -> None:
             if not database.is_sqlite:
                 lift_time_limits(connection)
                 connection.execute(select(func.pg_advisory_xact_lock(MIGRATION_LOCK)))
-            _refuse_if_newer(MigrationContext.configure(connection).get_current_revision())
-            command.upgrade(alembic_config(connection), "head")
+            revision = MigrationContext.configure(connection).get_current_revision()
+            _refuse_if_newer(revision)
+            if revision != known_revisions()[0]:
+                command.upgrade(alembic_config(connection), "head")
     except DatabaseError as error:
         named_by = "TASKTALK_DATABASE_URL" + (" or TASKTALK_DATA_DIR" if database.is_sqlite else "")
         raise Unavailable(
@@ -42,6 +45,7 @@ def cause(error: DBAPIError) -> str:
     return str(error.orig).partition("\n")[0]
 
 
+@cache
 def known_revisions() -> list[str]:
     """The latest first."""
     return [step.revision for step in ScriptDirectory(str(FOLDER)).walk_revisions()]

@@ -57,13 +57,13 @@ def phone(launch, lan, tmp_path):
     subprocess.run([*certutil, "-A", "-n", "home", "-t", "C,,", "-i", lan.authority], check=True)
     with (
         launch(env=os.environ | {"HOME": str(tmp_path)}) as browser,
-        Visitor(browser, lan, **PHONE) as visitor,
+        Visitor(browser, lan, **PHONE, service_workers="allow") as visitor,
     ):
         yield visitor
 
 
 def test_a_device_that_does_not_trust_the_certificate_is_shown_how(browser, lan):
-    with Visitor(browser, lan) as visitor:
+    with Visitor(browser, lan, service_workers="allow") as visitor:
         visitor.expected.append("SSL certificate error")
         page = visitor.page
         with pytest.raises(Exception, match="ERR_CERT_AUTHORITY_INVALID"):

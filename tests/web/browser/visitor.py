@@ -18,8 +18,11 @@ class Visitor:
         self.server = server
         self.expected = []
         self._errors = []
+        self._client = None
         self._addresses = set()
-        self._context = browser.new_context(**{"timezone_id": "Asia/Karachi"} | options)
+        # A service worker fetches every file again, so only tests of it allow one.
+        usual = {"timezone_id": "Asia/Karachi", "service_workers": "block"}
+        self._context = browser.new_context(**usual | options)
         self._context.on("request", lambda request: self._addresses.add(request.url))
         self._context.set_default_timeout(PATIENCE_MS)
         self.page = page = self._context.new_page()
@@ -37,6 +40,8 @@ class Visitor:
 
     def __exit__(self, *_):
         self._context.close()
+        if self._client:
+            self._client.close()
         assert not [e for e in self._errors if not any(part in e for part in self.expected)]
         assert not [url for url in self._addresses if not url.startswith(f"{self.server.url}/")]
 
@@ -92,13 +97,12 @@ class Visitor:
 
     def _api(self, method, route, **options):
         session = json.loads(self.page.evaluate("localStorage['tasktalk.session']"))
-        response = httpx.request(
+        self._client = self._client or httpx.Client(verify=self.server.verify, trust_env=False)
+        response = self._client.request(
             method,
             f"{self.server.url}/api/{session['userId']}/{route}",
             headers={"Authorization": f"Bearer {session['token']}"},
             timeout=PATIENCE_MS / 1000,
-            verify=self.server.verify,
-            trust_env=False,
             **options,
         )
         return response.raise_for_status().json()
