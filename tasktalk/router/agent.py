@@ -7,7 +7,7 @@ from collections.abc import AsyncGenerator
 from contextvars import ContextVar
 from dataclasses import replace
 from functools import cache
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 from google.adk.agents import LlmAgent
 from google.adk.models.base_llm import BaseLlm
@@ -181,7 +181,7 @@ class ExpertTool(BaseTool):
         self._declaration = types.FunctionDeclaration(
             name=expert.name,
             description=expert.description,
-            parameters_json_schema=_flat_schema(expert.request_model),
+            parameters_json_schema=_flat_schema(cast(type, expert.request_model)),
         )
 
     def _get_declaration(self) -> types.FunctionDeclaration:
