@@ -31,6 +31,7 @@ class AgendaQuery(Days):
 class HistoryQuery(Days):
     by: Identifier | None = None
     task_id: RowId | None = None
+    list_id: RowId | None = None
     cursor: str = Field("", pattern=history.CURSOR)
 
 
@@ -54,7 +55,8 @@ async def read_history(caller: Caller, asked: Annotated[HistoryQuery, Query()]) 
         scope = Scope(scope.session, scope.user.id, timezone=asked.timezone)
         days = _period(scope, asked.first, asked.last)
         task_ids = None if asked.task_id is None else (asked.task_id,)
-        where = history.Filter(days.start, days.end, by=asked.by, task_ids=task_ids)
+        list_ids = None if asked.list_id is None else (asked.list_id,)
+        where = history.Filter(days.start, days.end, asked.by, list_ids, task_ids)
         return history.page(scope, where, asked.cursor)
 
     return await caller.read(read)

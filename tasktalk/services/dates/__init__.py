@@ -6,6 +6,7 @@ A phrase is read whole or not at all: anything left over raises `UnreadableDate`
 a caller with such phrases.
 """
 
+from tasktalk.services.dates.finding import find_date
 from tasktalk.services.dates.grammar.words import is_a_spelling
 from tasktalk.services.dates.loose import (
     is_a_length,
@@ -33,6 +34,7 @@ __all__ = [
     "UnreadableDate",
     "check_repeat",
     "day_of",
+    "find_date",
     "first_day",
     "is_a_length",
     "is_a_spelling",
