@@ -9,13 +9,16 @@ from playwright.sync_api import expect, sync_playwright
 
 from tasktalk.adapters.voice.engines.local.files import voice_files
 from tasktalk.settings import Settings
-from tests.web.browser.visitor import PATIENCE_MS, Visitor
+from tests.web.browser.visitor import PATIENCE_MS, Member, Visitor
 
 PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
+SHELL = "chromium-headless-shell"
+"""Twice as quick, but without warning pages, notifications or a microphone."""
 FLAGS = (
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
+    "--disable-gpu",
     "--disable-quic",
     "--no-first-run",
     "--use-fake-device-for-media-stream",
@@ -29,18 +32,22 @@ expect.set_options(timeout=PATIENCE_MS)
 @pytest.fixture(scope="module")
 def launch():
     """Not for the whole run: Playwright holds the event loop, which async tests need."""
-    program = next(filter(None, map(shutil.which, PROGRAMS)), None)
-    if program is None:
+    if not any(map(shutil.which, PROGRAMS)):
         pytest.skip("Chromium is not installed")
+
+    def start(*flags, programs=PROGRAMS, **options):
+        program = next(filter(None, map(shutil.which, programs)))
+        return playwright.chromium.launch(executable_path=program, args=[*FLAGS, *flags], **options)
+
     with sync_playwright() as playwright:
-        yield lambda *flags, **options: playwright.chromium.launch(
-            executable_path=program, args=[*FLAGS, *flags], **options
-        )
+        yield start
 
 
 @pytest.fixture(scope="module")
-def browser(launch):
-    with launch() as browser:
+def browser(launch, request):
+    """A module that needs more than the shell sets `WHOLE_BROWSER`."""
+    is_whole = getattr(request.module, "WHOLE_BROWSER", False)
+    with launch(programs=PROGRAMS if is_whole else (SHELL, *PROGRAMS)) as browser:
         yield browser
 
 
@@ -54,6 +61,13 @@ def stranger(browser, server):
 def visitor(stranger):
     stranger.sign_in(uuid.uuid4().hex)
     return stranger
+
+
+@pytest.fixture
+def sam(server):
+    """Another member of the household, who uses only the API."""
+    with Member(server) as member:
+        yield member
 
 
 def record(text, path):

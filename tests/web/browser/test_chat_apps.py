@@ -14,12 +14,13 @@ def test_a_telegram_chat_is_linked_and_unlinked_in_settings(browser, tmp_path):
     ):
         visitor.sign_in("ann")
         section = visitor.page.get_by_role("region", name="Chat apps")
-        visitor.button("Settings").click()
+        visitor.open_settings("Notifications")
         visitor.button("Get a link code").click()
         code = section.locator("code")
         fake.push(fake.message(7, text=code.inner_text()))
         expect(code).to_have_count(0)
 
-        visitor.button("Unlink Telegram").click()
+        visitor.answer("Unlink Telegram")
+        visitor.answer("Unlink")
         expect(section.get_by_role("listitem")).to_have_count(0)
     assert TOKEN not in server.log.read_text()

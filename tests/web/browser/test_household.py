@@ -12,17 +12,17 @@ def dialog(visitor, name):
 
 
 def take_link(visitor, title):
-    visitor.button(title).click()
+    visitor.answer(title)
     link = dialog(visitor, title).get_by_role("textbox", name="Link").input_value()
-    dialog(visitor, title).get_by_role("button", name="Close").click()
+    visitor.answer("Close")
     return link
 
 
 def test_someone_is_invited_joins_and_signs_out_a_lost_phone(browser, server, stranger):
     owner, name = stranger, f"<b>Sara</b> {uuid.uuid4().hex[:6]}"
     owner.sign_in("owner")
-    owner.button("Settings").click()
-    expect(dialog(owner, "Settings")).to_contain_text("They see you as “owner”")
+    owner.open_settings("Household")
+    expect(dialog(owner, "Household")).to_contain_text("They see you as “owner”")
     invitation = take_link(owner, "Invite someone")
     expect(owner.button("Withdraw")).to_be_visible()
 
@@ -34,21 +34,24 @@ def test_someone_is_invited_joins_and_signs_out_a_lost_phone(browser, server, st
         phone.page.goto(invitation)
         joining = dialog(phone, "Join the household")
         joining.get_by_label("Your name").fill("Owner")
-        phone.button("Join").click()
+        phone.answer("Join")
         expect(joining.get_by_role("alert")).to_contain_text("already called")
         joining.get_by_label("Your name").fill(name)
-        phone.button("Join").click()
-        expect(dialog(owner, "Settings").get_by_text(name)).to_be_visible()
+        phone.answer("Join")
+        expect(dialog(owner, "Household").get_by_text(name)).to_be_visible()
         expect(owner.button("Withdraw")).to_have_count(0)
         expect(phone.box).to_be_visible()
         assert "invite" not in phone.page.url
 
         laptop.page.goto(take_link(owner, f"Sign-in link for {name}"))
-        laptop.button("Settings").click()
-        expect(laptop.page.get_by_label("Your name")).to_have_value(name)
+        laptop.open_settings("Household")
+        expect(laptop.dialog).to_contain_text(f"Signed in as {name}")
+        expect(laptop.dialog).to_contain_text("Each person sees")
         expect(laptop.button("Invite someone")).to_be_hidden()
-        laptop.button("Sign out Chrome on Android").click()
-        dialog(laptop, "Sign out Chrome").get_by_role("button", name="Sign out").click()
+        laptop.page.go_back()
+        laptop.answer("Devices")
+        laptop.answer("Sign out Chrome on Android")
+        laptop.answer("Sign out")
         expect(laptop.button("Sign out Chrome on Android")).to_have_count(0)
 
         expect(phone.box).to_be_hidden()

@@ -13,6 +13,7 @@ from playwright.sync_api import expect
 from tests.support.server import Server
 from tests.web.browser.visitor import PHONE, Visitor
 
+WHOLE_BROWSER = True
 LOOK_INSTALLED = """const real = matchMedia;
 window.matchMedia = (query) => real(query.includes("standalone") ? "all" : query);"""
 
@@ -73,7 +74,7 @@ def test_a_device_that_does_not_trust_the_certificate_is_shown_how(browser, lan)
 
         visitor.button("Not now").click()
         expect(visitor.button("Show me how")).to_have_count(0)
-        visitor.button("Settings").click()
+        visitor.open_settings("Devices")
         expect(page.get_by_text("can’t open TaskTalk offline")).to_be_visible()
         visitor.button("Trust the certificate").click()
         guide = page.get_by_role("dialog", name="Trust this TaskTalk")
@@ -101,11 +102,11 @@ def test_lists_open_offline_and_changes_are_sent_once_on_return(phone, lan):
 
     with lan.stopped():
         expect(page.get_by_text("Offline.")).to_be_visible()
-        phone.checkbox("milk").click()
+        phone.tick("milk")
         for title in ("eggs", "tea"):
             page.get_by_role("textbox", name="Add a task").fill(title)
             page.keyboard.press("Enter")
-        phone.checkbox("tea").click()
+        phone.tick("tea")
         page.reload()
         expect(page.get_by_text("4 changes waiting")).to_be_visible()
         expect(phone.checkbox("rice")).to_be_visible()

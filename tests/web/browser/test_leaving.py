@@ -7,9 +7,9 @@ from tests.web.browser.visitor import Visitor
 
 def test_one_deletes_ones_own_account(visitor):
     visitor.expected += ["401"]
-    visitor.button("Settings").click()
+    visitor.open_settings("You")
     visitor.button("Delete my account").click()
-    visitor.button("Delete for good").click()
+    visitor.answer("Delete for good")
     expect(visitor.box).to_be_hidden()
     assert visitor.page.evaluate("localStorage['tasktalk.session']") is None
 
@@ -20,8 +20,8 @@ def test_the_owner_removes_a_member(browser, server, stranger):
         member.expected += ["401"]
         member.sign_in(name)
         owner.sign_in("owner")
-        owner.button("Settings").click()
+        owner.open_settings("Household")
         owner.button(f"Remove {name}").click()
-        owner.button("Delete their account").click()
+        owner.answer("Delete their account")
         expect(owner.button(f"Remove {name}")).to_have_count(0)
         expect(member.box).to_be_hidden()

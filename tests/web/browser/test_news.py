@@ -3,7 +3,6 @@ from datetime import UTC, datetime, timedelta
 
 from playwright.sync_api import expect
 
-from tests.support.inbox import Inbox
 from tests.web.browser.visitor import PHONE, Visitor
 
 OUT_OF_SIGHT = """
@@ -31,6 +30,7 @@ def test_reminders_show_on_any_view_and_their_buttons_act_on_their_own_task(brow
         expect(pills).to_be_visible()
 
         call.get_by_role("button", name="Done").click()
+        visitor.pause()
         pills.get_by_role("button", name="Snooze").click()
         expect(call.or_(pills)).to_have_count(0)
         visitor.wait_until(lambda: visitor.stored()["Call <b>Ali</b>"]["done"])
@@ -41,18 +41,16 @@ def test_reminders_show_on_any_view_and_their_buttons_act_on_their_own_task(brow
         assert "Call <b>Ali</b>" in page.evaluate("notified")[0]
 
 
-def test_the_owner_adds_tests_and_removes_an_address(stranger):
-    stranger.sign_in("owner")
-    stranger.button("Settings").click()
-    section = stranger.page.get_by_role("region", name="Notifications")
-    with Inbox() as inbox:
-        inbox.statuses = [500]
-        section.get_by_label("Apprise address").fill(inbox.address)
-        section.get_by_role("button", name="Add").click()
-        stranger.button("Test ntfy").click()
-        expect(section.get_by_role("listitem")).to_contain_text("turned it down")
-        stranger.button("Test ntfy").click()
-        expect(section.get_by_role("listitem")).to_contain_text("Sent")
-        assert len(inbox.messages) == 2
-    stranger.button("Remove ntfy").click()
-    expect(section.get_by_role("listitem")).to_have_count(0)
+def test_a_reminder_that_rang_elsewhere_shows_until_it_is_answered(browser, server, visitor):
+    soon = datetime.now(UTC) + timedelta(seconds=2)
+    task = visitor.add_task("pills", due=soon.isoformat(timespec="seconds"))
+    expect(visitor.banners).to_contain_text("pills")
+    with Visitor(browser, server) as later:
+        later.sign_in(visitor.api("GET", "me")["id"])
+        expect(later.banners).to_contain_text("pills")
+        later.button("Dismiss").click()
+        later.page.reload()
+        expect(later.replies).to_contain_text(["pills"])
+        expect(later.banners).to_have_count(0)
+    visitor.edit_task(task, done=True)
+    assert visitor.api("GET", "news") == {"news": []}

@@ -1,28 +1,29 @@
 """A plan in the page."""
 
-import httpx
 from playwright.sync_api import expect
 
 from tests.support.planning import CAMPING, CHOICE, DATES, ITEMS, NAME, FakePlanner
-from tests.support.server import Server
-from tests.web.browser.visitor import Visitor
 
 
-def test_a_plan_arrives_with_buttons_and_yes_makes_its_list(browser, tmp_path):
-    with (
-        FakePlanner() as llm,
-        Server(tmp_path, TASKTALK_SPEECH="false") as server,
-        Visitor(browser, server) as owner,
-    ):
+def test_a_plan_outlasts_a_reload_and_an_agents_key_is_dropped_only_after_asking(stranger):
+    with FakePlanner() as llm:
         llm.answers(NAME, CHOICE, DATES)
-        headers = {"Authorization": f"Bearer {server.token()}"}
-        agent = llm.agent | {"name": "Sage"}
-        httpx.post(f"{server.url}/api/owner/agents", json=agent, headers=headers)
-        owner.sign_in("owner")
-        owner.box.fill(CAMPING)
-        owner.box.press("Enter")
-        expect(owner.replies.last).to_contain_text(ITEMS[-1])
-        expect(owner.button("No")).to_be_visible()
-        owner.button("Yes").click()
+        stranger.sign_in("owner")
+        agent = stranger.api("POST", "agents", json=llm.agent | {"name": "Sage"})
+        stranger.box.fill(CAMPING)
+        stranger.box.press("Enter")
+        expect(stranger.replies.last).to_contain_text(ITEMS[-1])
+        stranger.page.reload()
+        expect(stranger.button("Yes")).to_be_visible()
+        expect(stranger.replies.filter(has_text=ITEMS[-1])).to_have_count(1)
+        stranger.button("Yes").click()
         for title in ITEMS:
-            expect(owner.checkbox(title)).to_be_visible()
+            expect(stranger.checkbox(title)).to_be_visible()
+
+    stranger.open_settings("Text agents")
+    stranger.answer("Edit Sage")
+    stranger.dialog.get_by_label("Endpoint").fill(f"{agent['endpoint']}/other")
+    stranger.answer("Save")
+    expect(stranger.dialog).to_contain_text("Forget the saved key?")
+    stranger.answer("Cancel")
+    assert stranger.api("DELETE", f"agents/{agent['id']}")["has_key"]

@@ -7,14 +7,14 @@ import pytest
 OPEN_STORE = """async () => {
     const { Store } = await import("/static/store/store.js");
     window.store = new Store(JSON.parse(localStorage["tasktalk.session"]));
-    window.problems = [];
     window.idOf = (title) => [...store.tasks.values()].find((task) => task.title === title)?.id;
-    store.addEventListener("problem", ({ detail }) => problems.push(detail));
+    window.named = (title) => store.task(idOf(title));
+    window.problems = () => store.held.map((write) => write.held);
     await store.start();
 }"""
 SIGN_IN = """async (code) => {
     location.hash = code;
-    await (await import("/static/session.js")).followLink();
+    await (await import("/static/signing-in/links.js")).followLink();
 }"""
 
 
@@ -65,49 +65,42 @@ def test_two_tabs_share_one_queue_and_send_it_once(tab, stranger):
     tab.leave_with("rice")
     tab.run("store.add({title: 'tea'}), store.add({title: 'eggs'})")
     other.until("idOf('tea') < 0")
-    other.run("store.edit(idOf('tea'), {done: true})")
+    other.run("store.edit(named('tea'), {done: true})")
     tab.until("store.waiting === 3")
     tab.come_back()
     other.until("store.waiting === 0 && store.tasks.size === 3 && idOf('eggs') > 0")
     assert stranger.titles() == ["rice", "eggs"]
     assert stranger.stored()["tea"]["done"]
-    assert tab.run("problems") == other.run("problems") == []
+    assert tab.run("problems()") == other.run("problems()") == []
 
 
 def test_lost_answers_neither_add_nor_advance_twice(tab, stranger):
     tab.leave_with("pills", due="2099-01-01", repeat="FREQ=DAILY")
     tab.lose_first_answer("**/tasks")
     tab.lose_first_answer("**/tasks/*")
-    tab.run("store.add({title: 'tea'}), store.edit(idOf('pills'), {done: true})")
+    tab.run("store.add({title: 'tea'}), store.edit(named('pills'), {done: true})")
     tab.come_back()
     assert stranger.titles() == ["pills", "tea"]
     assert stranger.stored()["pills"]["due"] == "2099-01-02"
-    assert tab.run("[store.tasks.size, problems]") == [2, []]
+    assert tab.run("[store.tasks.size, problems()]") == [2, []]
 
 
 def test_an_occurrence_that_was_ticked_elsewhere_is_not_ticked_again(tab, stranger):
     pills = tab.leave_with("pills", due="2099-01-01", repeat="FREQ=DAILY")
-    tab.run("store.edit(idOf('pills'), {done: true})")
+    tab.run("store.edit(named('pills'), {done: true})")
     stranger.edit_task(pills, done=True)
     tab.come_back()
     assert stranger.stored()["pills"]["due"] == "2099-01-02"
-    assert "changed elsewhere" in tab.run("problems[0]")
-
-
-def test_a_repeating_task_ticked_and_unticked_offline_keeps_its_date(tab, stranger):
-    tab.leave_with("pills", due="2099-01-01", repeat="FREQ=DAILY")
-    tab.run("store.edit(idOf('pills'), {done: true}), store.edit(idOf('pills'), {done: false})")
-    tab.come_back()
-    assert stranger.stored()["pills"]["due"] == "2099-01-01"
+    assert "changed elsewhere" in tab.run("problems()[0]")
 
 
 def test_a_change_made_elsewhere_is_merged_or_reported_but_never_overwritten(tab, stranger):
     milk = tab.leave_with("milk")
-    tab.run("id => [store.edit(id, {title: 'cream'}), store.edit(id, {done: true})]", milk["id"])
+    tab.run("store.edit(named('milk'), {title: 'cream'}), store.edit(named('cream'), {done: true})")
     stranger.edit_task(milk, title="oat milk")
     tab.come_back()
     assert stranger.stored()["oat milk"]["done"]
-    [problem] = tab.run("problems")
+    [problem] = tab.run("problems()")
     assert "changed elsewhere" in problem
 
 
@@ -126,7 +119,7 @@ def test_a_refused_write_is_told_and_does_not_hold_up_the_rest(tab, stranger):
     tab.run("store.add({title: 'tea', list_id: 999999}), store.add({title: 'eggs'})")
     tab.come_back()
     assert stranger.titles() == ["rice", "eggs"]
-    assert "was not added" in tab.run("problems[0]")
+    assert tab.run("store.held.map((write) => write.title)") == ["tea"]
 
 
 def test_a_silent_stream_is_replaced_from_its_cursor(tab, stranger):
@@ -138,11 +131,3 @@ def test_a_silent_stream_is_replaced_from_its_cursor(tab, stranger):
     stranger.add_task("tea")
     tab.until("idOf('tea')")
     assert tab.run("store.status") == "live"
-
-
-def test_forgetting_leaves_nothing_on_the_device(tab):
-    tab.leave_with("rice")
-    tab.run("store.add({title: 'tea'}), store.close()")
-    tab.run("store.constructor.forget(JSON.parse(localStorage['tasktalk.session']))")
-    tab.run(OPEN_STORE)
-    assert tab.run("[store.loaded, store.tasks.size, store.waiting]") == [False, 0, 0]

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from tests.web.browser.conftest import record
 from tests.web.browser.visitor import Visitor
 
+WHOLE_BROWSER = True
 RATE_HZ = 24_000
 HOLD_MS = 450
 FRAMES_BETWEEN_BEEPS = 60

@@ -51,7 +51,7 @@ def test_no_keeps_the_task_in_every_language(visitor):
     for no, request in requests.items():
         visitor.type(request)
         earlier = visitor.replies.count()
-        visitor.button(no).click()
+        visitor.button(no).press("Enter")
         expect(visitor.replies).to_have_count(earlier + 1)
         assert visitor.titles() == ["milk"]
 
@@ -73,7 +73,7 @@ def test_a_choice_is_made_by_button_in_the_same_language(visitor, message, langu
     expect(visitor.replies).to_have_count(2)
     expect(visitor.replies.last).to_have_attribute("lang", language)
     expect(visitor.replies.last).to_have_css("direction", "rtl" if language == "ur" else "ltr")
-    visitor.page.locator(".choices button").first.click()
+    visitor.page.locator(".choices button").first.press("Enter")
     expect(visitor.replies).to_have_count(3)
     assert visitor.titles() == ["call the dentist"]
 
@@ -81,11 +81,11 @@ def test_a_choice_is_made_by_button_in_the_same_language(visitor, message, langu
 def test_each_example_is_understood(visitor):
     examples = visitor.page.get_by_role("list", name="Examples").get_by_role("button")
     for example in examples.all():
-        example.click()
-        visitor.button("Send").click()
+        example.press("Enter")
+        visitor.button("Send").press("Enter")
         expect(visitor.replies).to_have_count(1)
         expect(visitor.replies).to_contain_text(re.compile("milk|dentist|bill", re.IGNORECASE))
-        visitor.button("New conversation").click()
+        visitor.button("New conversation").press("Enter")
     assert visitor.titles() == ["milk", "eggs", "call the dentist", "bijli ka bill dena"]
 
 
@@ -95,7 +95,7 @@ def test_a_conversation_outlasts_a_reload_and_reopens_with_its_question(visitor)
     visitor.page.reload()
     expect(visitor.said).to_have_text(["add milk", "delete milk"])
 
-    visitor.button("New conversation").click()
+    visitor.button("New conversation").press("Enter")
     expect(visitor.page.get_by_text("What’s on your mind?")).to_be_visible()
     visitor.type("add tea")
     visitor.button("Earlier conversations").click()
@@ -117,13 +117,8 @@ def test_a_title_full_of_html_stays_text(visitor):
 
 
 def test_trying_again_after_a_lost_reply_writes_once(visitor):
-    def lose_reply(route):
-        route.fetch()
-        route.abort()
-
-    visitor.expected.append("ERR_FAILED")
-    visitor.page.route("**/chat", lose_reply, times=1)
-    expect(visitor.type("add milk to my shopping list")).to_contain_text("can’t be reached")
+    visitor.lose_answer("**/chat")
+    expect(visitor.type("add milk to my shopping list")).to_contain_text("may or may not")
     visitor.button("Try again").click()
     expect(visitor.replies.last).to_contain_text("Added")
     assert visitor.titles() == ["milk"]
@@ -134,6 +129,7 @@ def test_markdown_is_drawn_as_the_formatter_means_it(stranger, server):
     for markdown, selector, texts in [
         ("Added **{}** and **b**.", "p strong", [HTML, "b"]),
         ("Here:\n- [ ] {}\n- [x] b", "li:not(.done)", [HTML]),
+        ("- [x] a\n  - [ ] {}", "li:not(.done)", [HTML]),
         ("- {}\n- b\n\nMore.", "ul li", [HTML, "b"]),
         ("3. {}\n4. b", "ol[start='3'] li", [HTML, "b"]),
         ("| A | B | C |\n| --- | --- | --- |\n| {} |  | c |", "td", [HTML, "", "c"]),

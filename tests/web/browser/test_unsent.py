@@ -20,7 +20,7 @@ def user(stranger):
     stranger.wait_until(lambda: "basmati" in str(stranger.page.evaluate(READ_COPY, user)))
     stranger.page.context.set_offline(True)
     expect(stranger.page.get_by_text("Offline.")).to_be_visible()
-    stranger.checkbox("rice").click()
+    stranger.tick("rice")
     stranger.tasks.get_by_role("textbox").first.fill("tea")
     stranger.page.keyboard.press("Enter")
     expect(stranger.page.get_by_text("2 changes waiting to be sent")).to_be_visible()
@@ -56,7 +56,7 @@ def test_they_outlast_a_revoked_token_and_are_sent_only_for_their_user(stranger,
     stranger.open_view("To-do")
     expect(stranger.checkbox("eggs")).to_be_visible()
     assert list(stranger.stored()) == ["eggs"]
-    stranger.button("Sign out").click()
+    stranger.sign_out()
     expect(waiting(stranger)).to_be_visible()
 
     stranger.sign_in(user)
@@ -73,24 +73,32 @@ def test_a_deleted_users_namesake_does_not_get_them_and_they_can_be_discarded(st
     stranger.open_view("To-do")
     expect(stranger.checkbox("eggs")).to_be_visible()
     assert list(stranger.stored()) == ["eggs"]
-    stranger.button("Sign out").click()
+    stranger.sign_out()
 
     stranger.button("Discard unsent changes").click()
-    stranger.button("Discard").click()
+    stranger.answer("Discard")
     expect(waiting(stranger)).to_be_hidden()
     assert "tasktalk.write" not in storage(stranger)
 
 
-def test_signing_out_asks_before_it_loses_them(stranger, user):
+def test_signing_out_asks_first_and_offline_ends_the_token_later(stranger, user):
     question = stranger.page.get_by_role("dialog")
     stranger.button("Sign out").click()
     expect(question).to_contain_text("2 changes not yet sent would be lost")
-    stranger.button("Cancel").click()
+    stranger.answer("Cancel")
     expect(question).to_have_count(0)
     assert storage(stranger).count("tasktalk.write") == 2
 
-    stranger.button("Sign out").click()
-    question.get_by_role("button", name="Sign out").click()
+    token = stranger.page.evaluate("JSON.parse(localStorage['tasktalk.session']).token")
+    stranger.sign_out()
     expect(stranger.page.get_by_text("Sign in with a link")).to_be_visible()
     expect(waiting(stranger)).to_be_hidden()
     assert "tasktalk.write" not in storage(stranger)
+    assert token not in storage(stranger)
+    stranger.wait_until(lambda: not stranger.page.evaluate(READ_COPY, user))
+    expect(stranger.page.get_by_text("tasktalk link")).to_be_hidden()  # it is the owner's
+
+    stranger.page.context.set_offline(False)
+    expect(stranger.notice).to_have_text("You are signed out.")
+    url, headers = f"{stranger.server.url}/api/{user}/me", {"Authorization": f"Bearer {token}"}
+    assert httpx.get(url, headers=headers, trust_env=False).status_code == 401

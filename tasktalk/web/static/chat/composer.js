@@ -1,4 +1,6 @@
 import { Emitter, element } from "../dom.js";
+import { t } from "../labels/labels.js";
+import { directionOf } from "../labels/script.js";
 import { iconButton } from "../shell/icons.js";
 
 const MAX_MESSAGE_CHARS = 4000;
@@ -6,17 +8,22 @@ const MAX_MESSAGE_CHARS = 4000;
 /** The message box. Emits `say`. Enter sends, and Shift+Enter starts a new line. */
 export class Composer extends Emitter {
   #box = element("textarea", {
-    "aria-label": "Message",
-    placeholder: "Type a message",
+    "aria-label": t`Message`,
+    placeholder: t`Type a message`,
     dir: "auto",
     rows: 1,
     maxlength: MAX_MESSAGE_CHARS,
     enterkeyhint: "send",
   });
+  #draft;
 
-  constructor(talkButton) {
+  /** `draft` is a Memory, which keeps what has been typed over a reload. */
+  constructor(talkButton, draft) {
     super();
-    const send = iconButton("send", "Send", "quiet send");
+    this.#draft = draft;
+    this.#box.value = draft.value ?? "";
+    this.#box.addEventListener("input", () => (draft.value = this.#box.value));
+    const send = iconButton("send", t`Send`, "quiet send");
     const entry = element("div", { class: "composer-entry" }, this.#box, send);
     this.root = element("div", { class: "composer" }, entry, talkButton);
     send.addEventListener("click", () => this.#send());
@@ -28,7 +35,8 @@ export class Composer extends Emitter {
   }
 
   fill(text) {
-    this.#box.value = text;
+    this.#box.value = this.#draft.value = text;
+    this.#box.dir = directionOf(text) ?? "auto";
     this.#box.focus();
   }
 

@@ -1,20 +1,22 @@
 // Draws a conversation, typed or spoken. It knows nothing of the network.
 
 import { Emitter, element } from "../dom.js";
+import { t } from "../labels/labels.js";
+import { showProblem } from "../shell/notice.js";
 import { answersTo } from "./answers.js";
 import { languageByScript, languageOf } from "./languages.js";
 import { renderMarkdown } from "./markdown.js";
 import { welcome } from "./welcome.js";
 
 const NEAR_END_PX = 80;
-const SPEAKERS = { person: "You", assistant: "TaskTalk" };
+const SPEAKERS = { person: t`You`, assistant: "TaskTalk" };
 
 /** Emits `say` for a pressed answer, `suggest` for a pressed example, and `chosen`. */
 export class Conversation extends Emitter {
   #log = element("div", {
     class: "messages",
     role: "log",
-    "aria-label": "Messages",
+    "aria-label": t`Messages`,
     "aria-live": "off",
     tabindex: 0,
   });
@@ -34,11 +36,18 @@ export class Conversation extends Emitter {
   }
 
   /** Returns the message, for `reword`. */
-  addPerson(text) {
-    const message = this.#add("person");
+  addPerson(text, { isLeftOver } = {}) {
+    if (!isLeftOver) this.#withdrawAnswers();
+    const message = this.#log.appendChild(blank("person"));
     this.#atEnd = true;
     this.reword(message, text);
     return message;
+  }
+
+  /** For a message that is sent again. */
+  moveToEnd(message) {
+    this.#withdrawAnswers();
+    return this.#log.appendChild(message);
   }
 
   reword(message, text) {
@@ -48,7 +57,7 @@ export class Conversation extends Emitter {
 
   /** Returns a waiting message, for `growReply`, and then `finishReply` or `failReply`. */
   beginReply() {
-    const message = this.#add("assistant");
+    const message = this.#log.appendChild(blank("assistant"));
     message.setAttribute("aria-busy", "true");
     this.#follow();
     return message;
@@ -65,21 +74,26 @@ export class Conversation extends Emitter {
     this.#offerAnswers(message, reply);
   }
 
-  /** Offers to try again if given a way to. */
-  failReply(message, problem, retry) {
+  /** Its buttons stay until they are pressed, whatever is said later. */
+  failReply(message, error, { retry, discard } = {}) {
     message.classList.add("failed");
-    fill(message, [problem], languageByScript(problem));
+    showProblem(message.querySelector(".words"), error);
     this.#announce(message);
-    const again = () => {
-      message.remove();
-      retry();
-    };
-    this.#offer(message, retry ? [{ label: "Try again", choose: again }] : []);
+    const ways = [[t`Try again`, retry], [t`Discard`, discard]].filter(([, act]) => act);
+    const choices = ways.map(([label, act]) => ({
+      label,
+      choose: () => {
+        message.remove();
+        act();
+      },
+    }));
+    this.#offer(message, choices, { class: "choices" });
   }
 
   /** A reply worded for the ear is plain text. Returns the message. */
   addVoiceReply(reply, isHeard) {
-    const message = this.#add("assistant");
+    this.#withdrawAnswers();
+    const message = this.#log.appendChild(blank("assistant"));
     fill(message, [reply.reply, ...unspokenAnswers(reply)], languageOf(reply));
     if (!isHeard) this.#announce(message);
     this.#offerAnswers(message, reply);
@@ -96,34 +110,40 @@ export class Conversation extends Emitter {
   }
 
   /** Puts a stored page above what is shown. `loadEarlier` is given if there is more. */
-  addEarlier({ exchanges, ...question }, loadEarlier) {
+  addEarlier({ exchanges, news, ...question }, loadEarlier) {
     const log = this.#log;
     const fromEnd = log.scrollHeight - log.scrollTop;
-    const messages = exchanges.flatMap(storedMessages);
+    const stored = [...exchanges, ...news];
+    stored.sort((a, b) => Date.parse(a.created_at) - Date.parse(b.created_at));
+    const messages = new Map(stored.map((one) => [one, storedMessages(one)]));
     if (log.querySelector(".earlier:focus")) log.focus();
     log.querySelector(".earlier")?.remove();
-    log.prepend(...(loadEarlier ? [earlierButton(loadEarlier)] : []), ...messages);
+    log.prepend(...[...messages.values()].flat());
+    if (loadEarlier) log.prepend(earlierButton(loadEarlier));
     log.scrollTop = log.scrollHeight - fromEnd;
-    this.#offerAnswers(messages.at(-1), { ...exchanges.at(-1), ...question });
+    const asking = news.find((one) => one.question_id === question.question_id) ?? exchanges.at(-1);
+    if (asking) this.#offerAnswers(messages.get(asking).at(-1), { ...asking, ...question });
   }
 
-  #add(speaker) {
-    this.#log.querySelector(".choices")?.remove();
-    return this.#log.appendChild(blank(speaker));
+  /** An earlier question is no longer the open one. */
+  #withdrawAnswers() {
+    for (const row of this.#log.querySelectorAll(".answers")) row.remove();
   }
 
   #offerAnswers(message, reply) {
-    const listed = Array.from(message?.querySelectorAll("ol li") ?? [], (li) => li.textContent);
+    const listed = Array.from(message.querySelectorAll("ol li"), (li) => li.textContent);
     const choices = answersTo(reply, listed).map(({ label, words }) => ({
       label,
       choose: () => this.emit("say", { message: words, question_id: reply.question_id }),
     }));
+    const isOvertaken = this.#log.querySelector("[aria-busy]") !== null;
+    if (choices.length === 0 || isOvertaken) return this.#follow();
     const { tag, dir } = languageOf(reply);
-    this.#offer(message, choices, { class: `choices ${reply.awaiting}`, lang: tag, dir });
+    this.#withdrawAnswers();
+    this.#offer(message, choices, { class: `choices answers ${reply.awaiting}`, lang: tag, dir });
   }
 
-  /** Only the last message has buttons: an earlier question is no longer the open one. */
-  #offer(message, choices, attributes = { class: "choices" }) {
+  #offer(message, choices, attributes) {
     const row = element("div", attributes);
     for (const { label, choose } of choices) {
       const button = row.appendChild(element("button", { type: "button" }, label));
@@ -133,7 +153,7 @@ export class Conversation extends Emitter {
         this.emit("chosen");
       });
     }
-    if (choices.length && message === this.#log.lastElementChild) message.append(row);
+    if (choices.length) message.append(row);
     this.#follow();
   }
 
@@ -169,20 +189,19 @@ function fill(message, nodes, { tag, dir }) {
 /** A call says only the start of an agent's answer. */
 function unspokenAnswers({ reply, results = [] }) {
   const cutShort = results.filter(({ answer }) => answer && !reply.includes(answer));
-  return cutShort.map(({ answer }) => element("p", { dir: "auto" }, answer));
+  return cutShort.map(({ answer }) => element("p", { dir: languageByScript(answer).dir }, answer));
 }
 
 function storedMessages(exchange) {
   const { message, reply, style } = exchange;
   const nodes = style === "voice" ? [reply] : renderMarkdown(reply);
-  return [
-    fill(blank("person"), [message], languageByScript(message)),
-    fill(blank("assistant"), nodes, languageOf(exchange)),
-  ];
+  const answer = fill(blank("assistant"), nodes, languageOf(exchange));
+  if (message === undefined) return [answer];
+  return [fill(blank("person"), [message], languageByScript(message)), answer];
 }
 
 function earlierButton(load) {
-  const button = element("button", { type: "button", class: "quiet earlier" }, "Earlier messages");
+  const button = element("button", { type: "button", class: "quiet earlier" }, t`Earlier messages`);
   button.addEventListener("click", load);
   return button;
 }

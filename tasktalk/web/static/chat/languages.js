@@ -1,6 +1,8 @@
 // What the page needs to know of each language that a reply can be in.
 // `voices` are the browser's voices that can read it, best first.
 
+import { directionOf } from "../labels/script.js";
+
 const LANGUAGES = {
   en: { tag: "en", dir: "ltr", yes: "Yes", no: "No", voices: ["en"] },
   ur: { tag: "ur", dir: "rtl", yes: "ہاں", no: "نہیں", voices: ["ur"] },
@@ -11,9 +13,7 @@ export function languageOf(reply) {
   return LANGUAGES[reply.language] ?? LANGUAGES.en;
 }
 
-/** For words that come with no language. An Urdu sentence often begins with an English word. */
+/** For words that come with no language. */
 export function languageByScript(text) {
-  const count = (words) => text.match(words)?.length ?? 0;
-  const isUrdu = count(/\p{Script=Arabic}+/gu) > count(/\p{Script=Latin}+/gu);
-  return isUrdu ? LANGUAGES.ur : LANGUAGES.en;
+  return directionOf(text) === "rtl" ? LANGUAGES.ur : LANGUAGES.en;
 }

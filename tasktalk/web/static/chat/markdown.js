@@ -2,13 +2,15 @@
 // Anything else, links, images and HTML included, stays text.
 
 import { element } from "../dom.js";
+import { t } from "../labels/labels.js";
+import { directionOf, setDirection } from "../labels/script.js";
 
 const ESCAPE = /\\([!-/:-@[-`{-~])/g;
 const ESCAPE_OR_BOLD = /\\.|\*\*((?:\\.|[^\\])+?)\*\*/gs;
 const CELL = /\|((?:\\.|[^\\|])*)(?=\|)/gs;
 const TABLE_RULE = /^\|(?: *:?-+:? *\|)+$/;
 
-const CHECK_BOX = /^[-*] \[([ xX])\] /;
+const CHECK_BOX = /^ *[-*] \[([ xX])\] /;
 const BULLET = /^[-*] /;
 const NUMBER = /^(\d+)\. /;
 
@@ -34,7 +36,15 @@ export function renderMarkdown(text) {
 }
 
 function paragraph(lines) {
-  return element("p", {}, ...inline(lines.join("\n")));
+  return element("p", {}, ...lines.join("\n").split(/(?<=\n)/).map(ownWay));
+}
+
+/** An agent may answer in English inside an Urdu reply. Titles, which are bold, don't count. */
+function ownWay(line) {
+  const node = element("span", { class: "line" }, ...inline(line));
+  const direction = directionOf(line.replace(ESCAPE_OR_BOLD, ""));
+  if (direction) node.dir = direction;
+  return node;
 }
 
 function bulletList(lines) {
@@ -46,15 +56,22 @@ function numberedList(lines) {
 }
 
 function listItems(lines, marker) {
-  return lines.map((line) => element("li", {}, ...inline(line.replace(marker, ""))));
+  return lines.map((line) => element("li", {}, ...titleFirst(line.replace(marker, ""))));
+}
+
+/** A task's title runs its own way, and its details that of the reply. */
+function titleFirst(text) {
+  const [title, ...details] = text.split(/(?= · )/);
+  return [setDirection(element("bdi", {}, ...inline(title)), title), ...inline(details.join(""))];
 }
 
 function checklist(lines) {
   const items = listItems(lines, CHECK_BOX);
   items.forEach((item, index) => {
     const done = CHECK_BOX.exec(lines[index])[1] !== " ";
-    const label = done ? "Done" : "Open";
+    const label = done ? t`Done` : t`Not done`;
     item.classList.toggle("done", done);
+    item.style.setProperty("--indent", lines[index].search(/\S/));
     item.prepend(element("span", { class: "box", role: "img", "aria-label": label }));
   });
   return element("ul", { class: "checklist" }, ...items);
@@ -72,7 +89,7 @@ function table(lines) {
 }
 
 function tableRow(line, tag) {
-  const cells = Array.from(line.matchAll(CELL), ([, cell]) => inline(cell.trim()));
+  const cells = Array.from(line.matchAll(CELL), ([, cell]) => titleFirst(cell.trim()));
   return element("tr", {}, ...cells.map((cell) => element(tag, {}, ...cell)));
 }
 
@@ -82,7 +99,7 @@ function inline(text) {
   for (const { 0: whole, 1: bold, index } of text.matchAll(ESCAPE_OR_BOLD)) {
     if (bold === undefined) continue;
     // With a direction of its own, an Urdu title cannot reorder an English sentence.
-    const name = element("strong", { dir: "auto" }, unescaped(bold));
+    const name = setDirection(element("strong", {}, unescaped(bold)), bold);
     nodes.push(unescaped(text.slice(start, index)), name);
     start = index + whole.length;
   }

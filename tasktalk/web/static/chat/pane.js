@@ -1,31 +1,34 @@
 // Joins the conversation, the message box and the microphone.
 
 import { Emitter, element, on } from "../dom.js";
+import { t } from "../labels/labels.js";
+import { Memory, userMemory } from "../memory.js";
 import { iconButton } from "../shell/icons.js";
+import { notifyNotLoaded } from "../shell/notice.js";
+import { Queue } from "../store/queue.js";
 import { Talk } from "../voice/talk.js";
 import { Chat } from "./chat.js";
 import { Composer } from "./composer.js";
 import { Conversation } from "./conversation.js";
-import { Memory } from "./memory.js";
 
-const NOT_LOADED = "That could not be loaded. Check your connection, then reload the page.";
-
-/** Emits `reply` (the chat response), `unauthorised` and `notice` (text). */
+/** Emits `reply` (the chat response), `unauthorised` and `notice` (an error). */
 export class ChatPane extends Emitter {
   #root;
   #session;
   #current;
   #talk = new Talk();
-  #composer = new Composer(this.#talk.button);
+  #composer;
+  #outbox;
   #stage = element("div", { class: "chat-stage" });
-  #view;
   #chat;
 
-  constructor(root, session) {
+  constructor(root, session, signal) {
     super();
     this.#root = root;
     this.#session = session;
     this.#current = new Memory("sessionStorage", `conversation.${session.userId}`);
+    this.#composer = new Composer(this.#talk.button, userMemory(session, "message"));
+    this.#outbox = new Queue("message", session, signal);
     const parts = [this.#header(), this.#stage, this.#talk.status, this.#composer.root];
     root.replaceChildren(element("div", { class: "chat-pane" }, ...parts));
     on(this.#composer, "say", (message) => this.#say({ message }));
@@ -43,7 +46,7 @@ export class ChatPane extends Emitter {
 
   /** Shows a reply that came unasked. */
   announce(reply) {
-    this.#view.addUnasked(this.#asksElsewhere(reply) ? { ...reply, awaiting: null } : reply);
+    this.#chat?.announce(this.#asksElsewhere(reply) ? { ...reply, awaiting: null } : reply);
   }
 
   /** Whether such a reply can be seen, and answered, as things stand. */
@@ -55,11 +58,11 @@ export class ChatPane extends Emitter {
   turnTo(reply) {
     if (!this.#asksElsewhere(reply)) return;
     this.#switchTo(reply.conversation_id);
-    this.announce(reply);
   }
 
   close() {
     this.#talk.stop();
+    this.#chat?.close();
     this.#chat = null;
     this.#root.replaceChildren();
   }
@@ -71,23 +74,23 @@ export class ChatPane extends Emitter {
   #header() {
     const action = (icon, label, act) => {
       const button = iconButton(icon, label);
-      button.addEventListener("click", () => act().catch(() => this.emit("notice", NOT_LOADED)));
+      button.addEventListener("click", () => act().catch(notifyNotLoaded));
       return button;
     };
     return element(
       "div",
       { class: "chat-header" },
-      element("h2", {}, "Conversation"),
-      action("options", "Voice options", async () => {
+      element("h2", {}, t`Conversation`),
+      action("options", t`Voice options`, async () => {
         const { openVoiceOptions } = await import("../voice/options.js");
         this.#talk.stop();
         openVoiceOptions(this.#talk.browserSpeech);
       }),
-      action("earlier", "Earlier conversations", async () => {
-        const { openHistory } = await import("./history.js");
-        openHistory(this.#session, this.#current.value, (id) => this.#switchTo(id));
+      action("earlier", t`Earlier conversations`, async () => {
+        const { openConversations } = await import("../records/conversations.js");
+        openConversations(this.#session, this.#current.value, (id) => this.#switchTo(id));
       }),
-      action("add", "New conversation", async () => this.#switchTo(undefined)),
+      action("add", t`New conversation`, async () => this.#switchTo(undefined)),
     );
   }
 
@@ -98,8 +101,8 @@ export class ChatPane extends Emitter {
 
   /** Each conversation has its own view, so a late reply cannot land in the wrong one. */
   #open(id) {
-    const view = (this.#view = new Conversation());
-    const chat = (this.#chat = new Chat(this.#session, view, id));
+    const view = new Conversation();
+    const chat = (this.#chat = new Chat(this.#session, view, id, this.#outbox));
     this.#current.value = id;
     this.#talk.join(chat, view);
     this.#stage.replaceChildren(view.root);

@@ -1,6 +1,7 @@
 // What an empty conversation shows.
 
 import { element } from "../dom.js";
+import { t } from "../labels/labels.js";
 import { languageByScript } from "./languages.js";
 
 const EXAMPLES = [
@@ -21,8 +22,8 @@ export function welcome(choose) {
   return element(
     "div",
     { class: "welcome" },
-    element("h3", {}, "What’s on your mind?"),
-    element("p", { class: "hint" }, "Type it, or tap the microphone and say it."),
-    element("ul", { "aria-label": "Examples" }, ...examples),
+    element("h3", {}, t`What’s on your mind?`),
+    element("p", { class: "hint" }, t`Type it, or tap the microphone and say it.`),
+    element("ul", { "aria-label": t`Examples` }, ...examples),
   );
 }

@@ -3,55 +3,76 @@
 import { call, localTimezone, newRequestId } from "../api.js";
 import { renderMarkdown } from "../chat/markdown.js";
 import { element, on } from "../dom.js";
-import { icon } from "../shell/icons.js";
-import { notify } from "../shell/notice.js";
-import { button, quoted } from "../shell/parts.js";
+import { t } from "../labels/labels.js";
+import { setDirection } from "../labels/script.js";
+import { userMemory } from "../memory.js";
+import { banner } from "../shell/banner.js";
+import { dismissButton, quoted } from "../shell/parts.js";
 import { notifyIfHidden } from "./notifications.js";
 
 const SNOOZE_MINUTES = 10;
 const MAX_BANNERS = 20;
+const MAX_DISMISSED = 100;
 
 export class News {
-  #banners = element("div", { class: "news" });
+  #banners = element("div");
   /** By banner, the task that rang, as it was then. */
   #ringing = new WeakMap();
+  #toldIds = new Set();
+  #hasCaughtUp = false;
+  #dismissed;
   #session;
   #store;
   #chat;
   #actions;
-  #toast;
 
-  constructor(container, { session, store, chat, actions, toast }) {
+  constructor(container, { session, store, actions }, chat) {
     this.#session = session;
     this.#store = store;
     this.#chat = chat;
     this.#actions = actions;
-    this.#toast = toast;
-    const styles = element("link", { rel: "stylesheet", href: "/static/news/news.css" });
-    container.append(styles, this.#banners);
-    on(store, "news", (reply) => this.#tell(reply));
+    this.#dismissed = userMemory(session, "dismissed");
+    container.append(this.#banners);
+    on(store, "news", (reply) => this.#tell(reply, { isNew: true }));
     on(store, "change", () => this.#retire((told) => this.#isSettled(told)));
+    for (const type of ["change", "status"]) on(store, type, () => this.#catchUp());
   }
 
-  #tell(reply) {
+  /** The feed tells each piece of news once, perhaps to another page. */
+  async #catchUp() {
+    if (this.#hasCaughtUp || !this.#store.loaded || this.#store.status !== "live") return;
+    this.#hasCaughtUp = true;
+    const answer = await call(this.#session, "GET", "news").catch(() => null);
+    if (!answer) this.#hasCaughtUp = false;
+    for (const reply of answer?.news ?? []) this.#tell(reply, { isNew: false });
+  }
+
+  #tell(reply, { isNew }) {
+    if (this.#toldIds.has(reply.news_id)) return;
+    this.#toldIds.add(reply.news_id);
     const words = element("div", {}, ...renderMarkdown(reply.reply));
     const text = Array.from(words.querySelectorAll("p, li"), (line) => line.textContent).join("\n");
     const rung = reply.results.filter(isRing).flatMap((result) => result.tasks);
     this.#chat.announce(reply);
-    notifyIfHidden(text, `${this.#session.userId}/${reply.news_id}`);
-    for (const task of rung) this.#ring(task, rung.length > 1 ? `Reminder: ${task.title}` : text);
-    if (!rung.length && !this.#chat.shows(reply)) this.#point(reply, text);
+    if (isNew) notifyIfHidden(text, `${this.#session.userId}/${reply.news_id}`);
+    for (const task of rung) {
+      this.#ring(task, rung.length > 1 ? t`Reminder: ${task.title}` : text, reply.news_id);
+    }
+    if (isNew && !rung.length && !this.#chat.shows(reply)) this.#point(reply, text);
   }
 
-  #ring(task, text) {
+  #ring(task, text, newsId) {
+    const key = `${newsId}/${task.id}`;
     this.#retire((told) => told.id === task.id);
-    if (this.#isSettled(task)) return;
-    const done = () => this.#actions.tick(this.#store.tasks.get(task.id) ?? task, true);
-    const banner = this.#add(`Reminder: ${task.title}`, text, [
-      ["Done", done],
-      [`Snooze ${SNOOZE_MINUTES} min`, () => this.#snooze(task)],
-    ]);
-    this.#ringing.set(banner, task);
+    if (this.#isSettled(task) || this.#dismissed.value?.includes(key)) return;
+    const remember = () => {
+      this.#dismissed.value = [key, ...(this.#dismissed.value ?? [])].slice(0, MAX_DISMISSED);
+    };
+    const choices = [
+      [t`Done`, () => this.#actions.tick(this.#store.task(task.id) ?? task, true)],
+      [t`Snooze ${SNOOZE_MINUTES} min`, () => this.#snooze(task)],
+    ];
+    this.#ringing.set(this.#add(t`Reminder: ${task.title}`, text, choices, remember), task);
   }
 
   #point(reply, text) {
@@ -59,47 +80,34 @@ export class News {
       location.hash = "chat";
       this.#chat.turnTo(reply);
     };
-    this.#add("News", text, [["Show", show]]);
+    this.#add(t`News`, text, [[t`Show`, show]]);
   }
 
   async #snooze(task) {
     const body = { minutes: SNOOZE_MINUTES, timezone: localTimezone(), request_id: newRequestId() };
     await call(this.#session, "POST", `tasks/${task.id}/snooze`, body);
-    const undo = () => this.#store.undo(body.request_id).catch((error) => notify(error.message));
-    this.#toast.show(`Snoozed ${quoted(task.title)} for ${SNOOZE_MINUTES} minutes`, undo);
+    const text = t`Snoozed ${quoted(task.title)} for ${SNOOZE_MINUTES} minutes`;
+    this.#actions.tellOf(text, body.request_id);
   }
 
   /** A choice that succeeds takes its banner away. */
-  #add(label, text, choices) {
-    const choose = async (work) => {
-      banner.inert = true;
-      try {
-        await work();
-        banner.remove();
-      } catch (error) {
-        notify(error.message);
-        banner.inert = false;
-      }
+  #add(label, text, choices, onDismiss) {
+    const ending = (work) => async () => {
+      await work?.();
+      node.remove();
     };
-    const buttons = choices.map(([name, work], place) =>
-      button({ class: place ? "" : "primary" }, () => choose(work), name),
-    );
-    const dismiss = { class: "quiet", "aria-label": "Dismiss" };
-    buttons.push(button(dismiss, () => banner.remove(), icon("close")));
-    const banner = element(
-      "section",
-      { "aria-label": label },
-      element("p", { dir: "auto", role: this.#chat.visible ? "note" : "alert" }, text),
-      element("div", { class: "actions" }, ...buttons),
-    );
-    this.#banners.prepend(banner);
+    const role = this.#chat.visible ? "note" : "alert";
+    const words = setDirection(element("p", { class: "news", role }, text), text);
+    const buttons = choices.map(([name, work]) => [name, ending(work)]);
+    const node = banner(label, [words], buttons, dismissButton(ending(onDismiss)));
+    this.#banners.prepend(node);
     this.#banners.children[MAX_BANNERS]?.remove();
-    return banner;
+    return node;
   }
 
   #retire(isOver) {
-    for (const banner of [...this.#banners.children]) {
-      if (this.#ringing.has(banner) && isOver(this.#ringing.get(banner))) banner.remove();
+    for (const node of [...this.#banners.children]) {
+      if (this.#ringing.has(node) && isOver(this.#ringing.get(node))) node.remove();
     }
   }
 

@@ -2,39 +2,42 @@
 
 import { openDialog } from "../dialog.js";
 import { element } from "../dom.js";
+import { t } from "../labels/labels.js";
 
-const TITLE = "Trust this TaskTalk";
+const TITLE = t`Trust this TaskTalk`;
 const WHY =
-  "Do this once to use TaskTalk offline and as an app, and to talk to it on an iPhone. " +
-  "The certificate covers only home networks, never a public website.";
+  t`Do this once to use TaskTalk offline and as an app, and to talk to it on an iPhone.
+    The certificate covers only home networks, never a public website.`;
 const NOT_LAN =
-  "There is no certificate to fetch. TaskTalk makes one when it is started with “serve --lan”.";
+  t`There is no certificate to fetch. TaskTalk makes one when it is started with “serve --lan”.`;
 
 const DEVICES = {
-  "iPhone or iPad": (name) => [
-    "Download the certificate in Safari, and tap Allow.",
-    "Open Settings › Profile Downloaded. The fingerprint is under More Details. Tap Install.",
-    `In Settings › General › About › Certificate Trust Settings, turn on “${name}”.`,
-    "Come back and reload. Then tap Share › Add to Home Screen.",
+  apple: (name) => [
+    t`Download the certificate in Safari, and tap Allow.`,
+    t`Open Settings › Profile Downloaded. The fingerprint is under More Details. Tap Install.`,
+    t`In Settings › General › About › Certificate Trust Settings, turn on “${name}”.`,
+    t`Come back and reload. Then tap Share › Add to Home Screen.`,
   ],
-  Android: () => [
-    "Download the certificate.",
-    "Open Settings, search for “CA certificate”, and tap Install anyway.",
-    "Choose tasktalk.crt. Its fingerprint is then under Trusted credentials › User.",
-    "Close Chrome, open this page again, and tap ⋮ › Add to Home screen.",
+  android: () => [
+    t`Download the certificate.`,
+    t`Open Settings, search for “CA certificate”, and tap Install anyway.`,
+    t`Choose tasktalk.crt. Its fingerprint is then under Trusted credentials › User.`,
+    t`Close Chrome, open this page again, and tap ⋮ › Add to Home screen.`,
   ],
-  Computer: () => [
-    "Download the certificate.",
-    "On a Mac, open it in Keychain Access and choose Always Trust. On Windows, open it and " +
-      "install it in Trusted Root Certification Authorities. On Linux, import it as an " +
-      "authority in the browser’s certificate settings.",
-    "Restart the browser.",
+  computer: () => [
+    t`Download the certificate.`,
+    t`On a Mac, open it in Keychain Access and choose Always Trust. On Windows, open it and
+        install it in Trusted Root Certification Authorities. On Linux, import it as an
+        authority in the browser’s certificate settings.`,
+    t`Restart the browser.`,
   ],
 };
 
+const NAMES = { apple: t`iPhone or iPad`, android: "Android", computer: t`Computer` };
+
 export function openGuide(authority) {
   if (!authority) return openDialog(TITLE, element("p", {}, NOT_LAN));
-  const options = Object.keys(DEVICES).map((name) => element("option", {}, name));
+  const options = Object.entries(NAMES).map(([value, name]) => element("option", { value }, name));
   const device = element("select", {}, ...options);
   const steps = element("ol");
   const showSteps = () => {
@@ -48,7 +51,7 @@ export function openGuide(authority) {
     TITLE,
     element("p", {}, WHY),
     element("p", {}, downloadButton()),
-    element("label", { class: "field" }, "Steps for", device),
+    element("label", { class: "field" }, t`Steps for`, device),
     steps,
     fingerprint(authority),
   );
@@ -56,23 +59,23 @@ export function openGuide(authority) {
 
 function thisDevice() {
   const { userAgent, maxTouchPoints } = navigator;
-  if (userAgent.includes("Android")) return "Android";
-  return userAgent.includes("Mac OS X") && maxTouchPoints > 1 ? "iPhone or iPad" : "Computer";
+  if (userAgent.includes("Android")) return "android";
+  return userAgent.includes("Mac OS X") && maxTouchPoints > 1 ? "apple" : "computer";
 }
 
 function fingerprint(authority) {
-  const check = "Keep it only if your device shows the same one as the terminal that runs TaskTalk.";
+  const check = t`Keep it only if your device shows the same one as the terminal that runs TaskTalk.`;
   return element(
     "section",
     {},
-    element("h3", {}, "SHA-256 fingerprint"),
+    element("h3", {}, t`SHA-256 fingerprint`),
     element("p", {}, element("code", {}, authority.fingerprint)),
     element("p", { class: "hint" }, check),
   );
 }
 
 function downloadButton() {
-  const button = element("button", { type: "button", class: "primary" }, "Download certificate");
+  const button = element("button", { type: "button", class: "primary" }, t`Download certificate`);
   // iOS offers to install only what it navigates to, not what a link downloads.
   button.addEventListener("click", () => location.assign("/tasktalk.crt"));
   return button;

@@ -2,32 +2,25 @@
 
 import { send } from "../api.js";
 import { element } from "../dom.js";
+import { t } from "../labels/labels.js";
+import { banner } from "../shell/banner.js";
 import { install } from "./install.js";
 
 const DISMISSED = "tasktalk.trust-dismissed";
 const WHY =
-  "To open your lists offline, or to talk on an iPhone, this device must trust TaskTalk’s " +
-  "certificate.";
+  t`To open your lists offline, or to talk on an iPhone, this device must trust TaskTalk’s
+    certificate.`;
 
 /** No page can ask whether its certificate is trusted, but a service worker needs it to be. */
 export async function offerTrust(container) {
   if (location.protocol !== "https:" || !navigator.serviceWorker || (await install())) return;
   if (sessionStorage.getItem(DISMISSED) || !(await readAuthority())) return;
-  const show = element("button", { type: "button", class: "primary" }, "Show me how");
-  const later = element("button", { type: "button", class: "quiet" }, "Not now");
-  const banner = element(
-    "section",
-    { class: "trust-offer", "aria-label": "Offline use" },
-    element("link", { rel: "stylesheet", href: "/static/phone/trust.css" }),
-    element("p", {}, WHY),
-    element("div", { class: "actions" }, later, show),
-  );
-  show.addEventListener("click", openTrustGuide);
-  later.addEventListener("click", () => {
+  const dismiss = () => {
     sessionStorage.setItem(DISMISSED, "yes");
-    banner.remove();
-  });
-  container.append(banner);
+    node.remove();
+  };
+  const choices = [[t`Show me how`, openTrustGuide], [t`Not now`, dismiss]];
+  const node = container.appendChild(banner(t`Offline use`, [element("p", {}, WHY)], choices));
 }
 
 export async function openTrustGuide() {

@@ -1,36 +1,40 @@
 // The language models that the person can put questions to.
 
-import { ApiError } from "../api.js";
 import { confirm, openDialog } from "../dialog.js";
 import { element } from "../dom.js";
-import { row } from "./section.js";
+import { t } from "../labels/labels.js";
+import { showProblem } from "../shell/notice.js";
+import { row } from "../shell/parts.js";
 
-export const agents = { title: "Text agents", build };
+export const agents = { title: t`Text agents`, build };
 
 const PROVIDERS = {
-  openai: { label: "OpenAI-compatible", endpoint: "https://api.openai.com/v1" },
+  openai: { label: t`OpenAI-compatible`, endpoint: "https://api.openai.com/v1" },
   azure: { label: "Azure OpenAI", endpoint: "https://NAME.openai.azure.com" },
-  gemini: { label: "Gemini", endpoint: "Google’s own" },
+  gemini: { label: "Gemini", endpoint: t`Google’s own` },
 };
 
 const FIELDS = {
-  name: ["Name", { required: "", maxlength: 60, dir: "auto", placeholder: "Researcher" }],
-  description: ["Description", { maxlength: 500, dir: "auto" }],
-  provider: ["Provider"],
-  endpoint: ["Endpoint", { type: "url", maxlength: 500 }],
-  key: ["Key", { type: "password", autocomplete: "new-password" }],
-  model: ["Model or deployment", { maxlength: 200, autocapitalize: "off" }],
-  api_version: ["API version", { maxlength: 200 }],
-  max_tokens: ["Token limit", { type: "number", min: 1, max: 100000 }],
-  temperature: ["Temperature", { type: "number", min: 0, max: 2, step: "any" }],
+  name: [t`Name`, { required: "", maxlength: 60, dir: "auto", placeholder: "Researcher" }],
+  description: [t`Description`, { maxlength: 500, dir: "auto" }],
+  provider: [t`Provider`],
+  endpoint: [t`Endpoint`, { type: "url", dir: "ltr", maxlength: 500 }],
+  key: [t`Key`, { type: "password", autocomplete: "new-password" }],
+  model: [t`Model or deployment`, { maxlength: 200, autocapitalize: "off" }],
+  api_version: [t`API version`, { maxlength: 200 }],
+  max_tokens: [t`Token limit`, { type: "number", min: 1, max: 100000 }],
+  temperature: [t`Temperature`, { type: "number", min: 0, max: 2, step: "any" }],
 };
 
+const KEY_LOSS = t`The saved key is never sent to another provider or endpoint, so it will be
+  forgotten. Type it again to go on using it.`;
+
 function build(section) {
-  const advice = "Add a language model, then say “ask Researcher which tent to buy”.";
+  const advice = t`Add a language model, then say “ask Researcher which tent to buy”.`;
   const hint = element("p", { class: "hint" }, advice);
   const rows = element("ul", { class: "rows" });
   const status = element("p", { class: "hint", role: "status", dir: "auto" });
-  const add = section.button("Add an agent", {}, () => edit(section, {}));
+  const add = section.button(t`Add an agent`, {}, () => edit(section, {}));
   section.body.append(hint, rows, status, add);
 
   return async () => {
@@ -43,22 +47,22 @@ function build(section) {
 function agentRow(section, agent, status) {
   const { id, name } = agent;
   const button = (verb, work) =>
-    section.button(verb, { class: "quiet", "aria-label": `${verb} ${name}` }, work);
-  const test = button("Test", async () => {
+    section.button(verb, { class: "quiet", "aria-label": t`${verb} ${name}` }, work);
+  const test = button(t`Test`, async () => {
     let message = "";
-    status.textContent = `Asking ${name}…`;
+    status.textContent = t`Asking ${name}…`;
     try {
       ({ message } = await section.call("POST", `agents/${id}/test`));
     } finally {
       status.textContent = message;
     }
   });
-  const remove = button("Delete", async () => {
-    if (await confirm(`Delete ${name}?`, "Its key is forgotten. Its answers stay.", "Delete")) {
+  const remove = button(t`Delete`, async () => {
+    if (await confirm(t`Delete ${name}?`, t`Its key is forgotten. Its answers stay.`, t`Delete`)) {
       await section.call("DELETE", `agents/${id}`);
     }
   });
-  const change = button("Edit", () => edit(section, agent));
+  const change = button(t`Edit`, () => edit(section, agent));
   return row(name, agent.description || PROVIDERS[agent.provider].label, test, change, remove);
 }
 
@@ -71,21 +75,25 @@ function edit(section, agent) {
     return element("label", { class: "field" }, label, input);
   });
   const problem = element("p", { class: "problem", role: "alert" });
-  const save = element("button", {}, "Save");
-  const form = element("form", { class: "stack" }, ...fields, problem, save);
+  const loss = element("p", { class: "caution", role: "status" });
+  const save = element("button", {}, t`Save`);
+  const form = element("form", { class: "stack" }, ...fields, loss, problem, save);
   const { provider, endpoint, key } = form.elements;
   const keepsKey = () =>
     agent.has_key && provider.value === agent.provider && endpoint.value === (agent.endpoint ?? "");
+  const losesKey = () => agent.has_key && !keepsKey() && !key.value;
   const advise = () => {
+    loss.textContent = losesKey() ? KEY_LOSS : "";
     endpoint.placeholder = PROVIDERS[provider.value].endpoint;
-    key.placeholder = keepsKey() ? "Saved; type to replace it" : "";
+    key.placeholder = keepsKey() ? t`Saved; type to replace it` : "";
   };
   form.addEventListener("input", advise);
   advise();
 
-  const dialog = openDialog(agent.id ? `Edit ${agent.name}` : "Add an agent", form);
+  const dialog = openDialog(agent.id ? t`Edit ${agent.name}` : t`Add an agent`, form);
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
+    if (losesKey() && !(await confirm(t`Forget the saved key?`, KEY_LOSS, t`Forget it`))) return;
     const body = valuesOf(form);
     if (!body.key && keepsKey()) delete body.key;
     save.disabled = true;
@@ -93,8 +101,7 @@ function edit(section, agent) {
       await section.call(...(agent.id ? ["PATCH", `agents/${agent.id}`] : ["POST", "agents"]), body);
       dialog.close();
     } catch (error) {
-      if (!(error instanceof ApiError)) throw error;
-      problem.textContent = error.message;
+      showProblem(problem, error);
     }
     save.disabled = false;
   });

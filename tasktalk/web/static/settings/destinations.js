@@ -1,22 +1,23 @@
 // Where reminders and answers reach the person when they are not looking at the page.
 
+import { confirm } from "../dialog.js";
 import { element } from "../dom.js";
+import { t } from "../labels/labels.js";
 import { permission } from "../news/notifications.js";
-import { field } from "../shell/parts.js";
+import { field, row } from "../shell/parts.js";
 import { fromNow } from "./moments.js";
-import { row } from "./section.js";
 
 const IN_THIS_BROWSER = {
-  granted: "This browser notifies you while the page is open in the background.",
-  denied: "This browser's notifications are blocked in its settings for this site.",
+  granted: t`This browser notifies you while the page is open in the background.`,
+  denied: t`This browser’s notifications are blocked in its settings for this site.`,
 };
 
-export const destinations = { title: "Notifications", build };
+export const destinations = { title: t`Notifications`, build };
 
 function build(section) {
   const rows = element("ul", { class: "rows", "aria-live": "polite" });
   const inBrowser = element("p", { class: "hint" });
-  const allow = section.button("Notify me in this browser", {}, () =>
+  const allow = section.button(t`Notify me in this browser`, {}, () =>
     Notification.requestPermission(),
   );
   section.body.append(rows, addressForm(section), hint(), allow, inBrowser);
@@ -32,6 +33,7 @@ function build(section) {
 
 function addressForm(section) {
   const input = element("input", {
+    dir: "ltr",
     required: "",
     maxlength: 2000,
     autocomplete: "off",
@@ -39,8 +41,8 @@ function addressForm(section) {
     spellcheck: "false",
     placeholder: "ntfys://ntfy.sh/your-topic",
   });
-  const add = element("button", {}, "Add");
-  const form = element("form", { class: "inline" }, field("Apprise address", input), add);
+  const add = element("button", {}, t`Add`);
+  const form = element("form", { class: "inline" }, field(t`Apprise address`, input), add);
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
     add.disabled = true;
@@ -60,24 +62,27 @@ function hint() {
   return element(
     "p",
     { class: "hint" },
-    "To be reached on a locked phone, install the ntfy app, subscribe to a secret topic, and " +
-      "add it here, such as ",
-    element("code", {}, `ntfys://ntfy.sh/${topic}`),
-    ". Telegram (tgram://) and mail (mailtos://) work too. An address is never shown again.",
+    t`To be reached on a locked phone, install the ntfy app, subscribe to a secret topic, and add
+      it here. Telegram (tgram://) and mail (mailtos://) work too. An address is never shown again.`,
+    element("code", { dir: "ltr", class: "line" }, `ntfys://ntfy.sh/${topic}`),
   );
 }
 
 function destinationRow(section, { id, name, tried_at: triedAt, failure }) {
-  const action = (text, method, route) =>
-    section.button(text, { class: "quiet", "aria-label": `${text} ${name}` }, () =>
-      section.call(method, route),
-    );
-  const outcome = (when) => (failure ? `Failed ${when}. ${failure}` : `Sent ${when}`);
+  const action = (text, work) =>
+    section.button(text, { class: "quiet", "aria-label": t`${text} ${name}` }, work);
+  const remove = async () => {
+    const detail = t`To use it again, you will have to type its address.`;
+    if (await confirm(t`Remove ${name}?`, detail, t`Remove`)) {
+      await section.call("DELETE", `destinations/${id}`);
+    }
+  };
+  const outcome = (when) => (failure ? t`Failed ${when}. ${failure}` : t`Sent ${when}`);
   const node = row(
     name,
-    triedAt ? outcome(fromNow(triedAt)) : "Not tried yet",
-    action("Test", "POST", `destinations/${id}/test`),
-    action("Remove", "DELETE", `destinations/${id}`),
+    triedAt ? outcome(fromNow(triedAt)) : t`Not tried yet`,
+    action(t`Test`, () => section.call("POST", `destinations/${id}/test`)),
+    action(t`Remove`, remove),
   );
   if (failure) node.querySelector("small").className = "problem";
   return node;

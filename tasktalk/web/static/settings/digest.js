@@ -2,19 +2,20 @@
 
 import { localTimezone } from "../api.js";
 import { element } from "../dom.js";
+import { t } from "../labels/labels.js";
 
 const USUAL_TIME = "08:00";
 
-export const digest = { title: "Morning digest", build };
+export const digest = { title: t`Morning digest`, build };
 
 function build(section) {
   const wanted = element("input", { type: "checkbox" });
-  const choice = element("label", { class: "choice" }, wanted, "Tell me what's due and overdue");
+  const choice = element("label", { class: "choice" }, wanted, t`Tell me what’s due and overdue`);
   const time = element("input", { type: "time", value: USUAL_TIME, required: "" });
-  const save = element("button", { disabled: "" }, "Set time");
-  const field = element("label", { class: "field" }, "Each day at", time);
+  const save = element("button", { disabled: "" }, t`Set time`);
+  const field = element("label", { class: "field" }, t`Each day at`, time);
   const form = element("form", { class: "inline" }, field, save);
-  const hint = "Tasks with a day but no time don't ring, so this is how you hear of them.";
+  const hint = t`Tasks with a day but no time don’t ring, so this is how you hear of them.`;
   section.body.append(choice, form, element("p", { class: "hint" }, hint));
 
   const timezone = localTimezone();

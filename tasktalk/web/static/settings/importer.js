@@ -1,76 +1,114 @@
 // A file or a pasted list: first a preview, then the import, and then its undo.
 
-import { ApiError, localTimezone, newRequestId, userPath } from "../api.js";
+import { ApiError, headersOf, localTimezone, newRequestId, unanswered, userPath } from "../api.js";
 import { element } from "../dom.js";
+import { t } from "../labels/labels.js";
+import { userMemory } from "../memory.js";
+import { countTasks, field } from "../shell/parts.js";
+import { changesAnything, describeReport } from "./import-report.js";
+import { fromNow } from "./moments.js";
 
 const MAX_BYTES = 100e6;
-const HINT = "From Todoist, Google Tasks, Taskwarrior, todo.txt, iCalendar or a spreadsheet.";
-const UNREACHABLE = "The file didn’t get through. Check your connection, and choose it again.";
-const DATE_QUESTION = "These dates could have the day or the month first. Which is it?";
-const DATE_ORDERS = { dmy: "03/04 is 3 April", mdy: "03/04 is March 4" };
+const UNDOABLE_MS = 30 * 24 * 3600_000;
+const HINT = t`From Todoist, Google Tasks, Taskwarrior, todo.txt, iCalendar or a spreadsheet.`;
+const UNSURE = t`No answer came, so it may or may not have been imported. Press Import again to
+  find out. Nothing is added twice.`;
+const DATE_QUESTION = t`These dates could have the day or the month first. Which is it?`;
+const DATE_ORDERS = { dmy: t`03/04 is 3 April`, mdy: t`03/04 is March 4` };
 
 export class Importer {
   #section;
   #file = element("input", { type: "file" });
   #pasted = element("textarea", { rows: "3", dir: "auto" });
-  #progress = element("progress", { "aria-label": "Importing", hidden: "" });
+  #progress = element("progress", { "aria-label": t`Importing`, hidden: "" });
   #outcome = element("div", { class: "stack outcome", role: "status" });
-  #latest = null;
+  /** `{file, text}` of what is being previewed. Only a pasted list has `text`. */
+  #source = null;
+  #draft;
+  /** `{requestId, count, at}` of the last import, while it can be undone. */
+  #last;
 
   constructor(section) {
     this.#section = section;
-    const preview = section.button("Preview", {}, () => {
-      const text = this.#pasted.value;
-      if (!text.trim()) throw new ApiError("Choose a file or paste a list first.");
-      this.#file.value = "";
-      return this.#preview(new File([text], ""));
-    });
+    this.#draft = userMemory(section.session, "pasted");
+    this.#last = userMemory(section.session, "last-import");
+    this.#pasted.value = this.#draft.value ?? "";
+    this.#pasted.addEventListener("input", () => this.#pastedChanged());
     this.#file.addEventListener("click", () => (this.#file.value = "")); // to choose one again
     this.#file.addEventListener("change", () => {
       const [file] = this.#file.files;
-      if (file) section.act(() => this.#preview(file));
+      if (file) section.act(() => this.#preview({ file }));
     });
-    const paste = element("label", { class: "field" }, "Or paste a list", this.#pasted);
+    const preview = section.button(t`Preview`, {}, () => this.#previewPasted());
     this.nodes = [
-      element("label", { class: "field" }, "Import a file", this.#file),
+      field(t`Import a file`, this.#file),
       element("p", { class: "hint" }, HINT),
-      element("div", { class: "inline" }, paste, preview),
+      element("div", { class: "inline" }, field(t`Or paste a list`, this.#pasted), preview),
       this.#progress,
       this.#outcome,
     ];
+    const { count, at } = this.#last.value ?? {};
+    if (Date.now() - Date.parse(at) < UNDOABLE_MS) {
+      const earlier = element("p", {}, t`You imported ${countTasks(count)} ${fromNow(at)}.`);
+      this.#outcome.append(earlier, this.#undoButton());
+    }
   }
 
-  async #preview(file, choices = {}) {
-    this.#latest = file;
+  /** A preview of other lines than those in the box could not be trusted. */
+  #pastedChanged() {
+    this.#draft.value = this.#pasted.value;
+    if (!this.#source?.text) return;
+    this.#source = null;
+    this.#outcome.replaceChildren(element("p", {}, t`The list has changed. Preview it again.`));
+  }
+
+  #previewPasted() {
+    const text = this.#pasted.value;
+    if (!text.trim()) throw new ApiError(t`Choose a file or paste a list first.`);
+    this.#file.value = "";
+    return this.#preview({ file: new File([text], ""), text });
+  }
+
+  async #preview(source, choices = {}) {
+    this.#source = source;
     this.#show();
-    if (file.size > MAX_BYTES) throw new ApiError("A file to import may be at most 100 MB.");
-    const answer = await this.#upload(file, { ...choices, dry_run: true });
-    if (file !== this.#latest) return; // another was chosen meanwhile
-    if (answer.needs) return this.#askDateOrder(file);
+    if (source.file.size > MAX_BYTES) throw new ApiError(t`A file to import may be at most 100 MB.`);
+    const answer = await this.#upload(source.file, { ...choices, dry_run: true });
+    if (source !== this.#source) return; // another was chosen meanwhile
+    if (answer.needs) return this.#askDateOrder(source);
     const asked = { ...choices, request_id: newRequestId() };
-    const go = this.#section.button("Import", {}, () => this.#import(file, asked));
-    this.#show(...described(answer), ...(changesAnything(answer) ? [go] : []));
+    const start = () => this.#import(source, asked);
+    const go = this.#section.button(t`Import`, { class: "primary" }, start);
+    this.#show(...describeReport(answer), ...(changesAnything(answer) ? [go] : []));
   }
 
-  #askDateOrder(file) {
+  #askDateOrder(source) {
     const buttons = Object.entries(DATE_ORDERS).map(([date_order, text]) =>
-      this.#section.button(text, {}, () => this.#preview(file, { date_order })),
+      this.#section.button(text, {}, () => this.#preview(source, { date_order })),
     );
     const answers = element("div", { class: "inline answers" }, ...buttons);
     this.#show(element("p", {}, DATE_QUESTION), answers);
   }
 
-  async #import(file, asked) {
+  async #import({ file, text }, asked) {
     const report = await this.#upload(file, asked);
-    this.#file.value = this.#pasted.value = "";
-    const undo = this.#section.button("Undo", {}, () => this.#undo(asked.request_id));
-    this.#show(...described(report), ...(changesAnything(report) ? [undo] : []));
+    this.#source = null;
+    this.#file.value = "";
+    if (text === this.#pasted.value) this.#draft.value = this.#pasted.value = "";
+    if (!changesAnything(report)) return this.#show(...describeReport(report));
+    const [requestId, { count }] = [asked.request_id, report.added];
+    this.#last.value = { requestId, count, at: new Date().toISOString() };
+    this.#show(...describeReport(report), this.#undoButton());
+    this.#section.actions.tellOf(t`Imported ${countTasks(count)}`, requestId);
   }
 
-  async #undo(of) {
-    const { left_alone } = await this.#section.call("POST", "undo", { of });
-    const but = left_alone.length ? ", except for what has been changed since" : "";
-    this.#show(element("p", {}, `The import was undone${but}.`));
+  #undoButton() {
+    const { requestId } = this.#last.value;
+    return this.#section.button(t`Undo the import`, {}, async () => {
+      const outcome = await this.#section.actions.undoNow(requestId);
+      this.#last.value = null;
+      this.#show(element("p", {}, outcome));
+    });
   }
 
   #show(...nodes) {
@@ -85,7 +123,7 @@ export class Importer {
     if (localTimezone()) query.set("timezone", localTimezone());
     const request = new XMLHttpRequest();
     request.open("POST", userPath(session, `import?${query}`));
-    request.setRequestHeader("Authorization", `Bearer ${session.token}`);
+    for (const header of Object.entries(headersOf(session))) request.setRequestHeader(...header);
     request.responseType = "json";
     request.upload.onprogress = ({ loaded, total }) => (this.#progress.value = loaded / (total || 1));
     request.upload.onload = () => this.#progress.removeAttribute("value"); // the server is at work
@@ -97,34 +135,7 @@ export class Importer {
     this.#progress.hidden = true;
     const { status, response } = request;
     if (response && (status === 200 || response.needs)) return response;
-    throw new ApiError(response?.detail ?? UNREACHABLE, status);
+    if (response?.detail) throw new ApiError(response.detail, status);
+    throw asked.dry_run ? unanswered() : new ApiError(UNSURE);
   }
-}
-
-function changesAnything({ added, new_lists }) {
-  return added.count + new_lists.count > 0;
-}
-
-function described({ format, dry_run, added, new_lists, existing_lists, skipped, left_out }) {
-  const tasks = `${added.count.toLocaleString("en")} ${added.count === 1 ? "task" : "tasks"}`;
-  const summary = dry_run ? `Read as ${format}: ${tasks} to add.` : `Added ${tasks}.`;
-  const homes = existing_lists.map(({ name, shared_with: people }) =>
-    people.length ? `${name}, shared with ${people.join(", ")}` : name,
-  );
-  return [
-    element("p", {}, summary),
-    ...part("Tasks", added, dry_run),
-    ...part("Your lists that gain tasks", { count: homes.length, first: homes }, true),
-    ...part("New lists", new_lists, false),
-    ...part("Skipped, as you have them already", skipped, false),
-    ...part("Left out or changed", left_out, true),
-  ];
-}
-
-function part(heading, { count, first }, open) {
-  if (!count) return [];
-  const more = count > first.length ? [`and ${(count - first.length).toLocaleString("en")} more`] : [];
-  const lines = [...first, ...more].map((text) => element("li", {}, element("bdi", {}, text)));
-  const summary = element("summary", {}, `${heading} (${count.toLocaleString("en")})`);
-  return [element("details", open ? { open: "" } : {}, summary, element("ul", {}, ...lines))];
 }

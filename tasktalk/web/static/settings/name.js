@@ -1,4 +1,5 @@
 import { element } from "../dom.js";
+import { t } from "../labels/labels.js";
 
 const MAX_NAME_CHARS = 60;
 
@@ -10,5 +11,5 @@ export function nameField() {
     autocomplete: "given-name",
     dir: "auto",
   });
-  return { input, field: element("label", { class: "field" }, "Your name", input) };
+  return { input, field: element("label", { class: "field" }, t`Your name`, input) };
 }

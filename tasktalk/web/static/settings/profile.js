@@ -1,17 +1,18 @@
 // The person's name and preferences.
 
 import { element } from "../dom.js";
+import { t } from "../labels/labels.js";
 import { nameField } from "./name.js";
 
-export const profile = { title: "You", build };
+export const profile = { title: t`You`, build };
 
 function build(section) {
   const { field, input } = nameField();
-  const save = element("button", { disabled: "" }, "Save");
+  const save = element("button", { disabled: "" }, t`Save`);
   const form = element("form", { class: "inline" }, field, save);
   const asks = element("input", { type: "checkbox" });
   const zone = element("p", { class: "hint" });
-  const choice = element("label", { class: "choice" }, asks, "Ask before deleting by conversation");
+  const choice = element("label", { class: "choice" }, asks, t`Ask before deleting by conversation`);
   section.body.append(form, choice, zone);
 
   const change = (fields) => section.act(() => section.call("PATCH", "me", fields));
@@ -31,6 +32,6 @@ function build(section) {
     if (!isBeingEdited) input.value = me.name;
     offerToSave();
     asks.checked = me.confirm_deletes;
-    zone.textContent = `Your time zone is ${me.timezone}. It follows the device that you last used.`;
+    zone.textContent = t`Your time zone is ${me.timezone}. It follows the device that you last used.`;
   };
 }

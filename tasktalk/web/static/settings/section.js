@@ -1,17 +1,19 @@
-// One part of the settings dialog, which shows its own problems.
+// One part of a page of Settings, which shows its own problems.
 
-import { ApiError, call } from "../api.js";
+import { call } from "../api.js";
 import { element } from "../dom.js";
+import { showProblem } from "../shell/notice.js";
 
 export class Section {
-  #problem = element("p", { class: "problem", role: "alert", dir: "auto" });
+  #problem = element("p", { class: "problem", role: "alert" });
   #failedToUpdate = false;
   #refresh;
   #update;
 
-  constructor({ title, build }, { session, store, refresh }) {
+  constructor({ title, build }, { session, store, actions, refresh }) {
     this.session = session;
     this.store = store;
+    this.actions = actions;
     this.#refresh = refresh;
     this.body = element("div", { class: "stack", hidden: "" });
     const heading = element("h3", { tabindex: "-1" }, title);
@@ -53,15 +55,8 @@ export class Section {
       await work();
       return true;
     } catch (error) {
-      if (!(error instanceof ApiError)) throw error;
-      this.#problem.textContent = error.message;
+      showProblem(this.#problem, error);
       return false;
     }
   }
-}
-
-/** A row of a `ul.rows`. */
-export function row(name, detail, ...controls) {
-  const lines = [element("bdi", {}, name), element("small", { class: "hint" }, detail)];
-  return element("li", {}, element("span", { class: "described" }, ...lines), ...controls);
 }

@@ -1,11 +1,12 @@
 import { element, on } from "../dom.js";
-import { counted } from "./parts.js";
+import { t } from "../labels/labels.js";
+import { countChanges } from "./parts.js";
 
-/** A line that is empty unless the server is out of reach. */
+/** A line that is empty unless changes can't be sent. */
 export function connectionLine(store) {
   const line = element("p", { class: "connection", role: "status" });
   const update = () => {
-    const text = store.status === "offline" ? describeOffline(store.waiting) : "";
+    const text = describe(store);
     if (line.textContent !== text) line.textContent = text;
   };
   on(store, "status", update);
@@ -13,7 +14,10 @@ export function connectionLine(store) {
   return line;
 }
 
-function describeOffline(waiting) {
-  if (waiting) return `Offline. ${counted(waiting, "change")} waiting to be sent.`;
-  return "Offline. You can still tick and add tasks.";
+function describe({ status, waiting, isStalled }) {
+  const changes = countChanges(waiting);
+  const refusing = t`TaskTalk is not taking changes just now. ${changes} waiting to be sent.`;
+  if (status !== "offline") return isStalled ? refusing : "";
+  if (waiting) return t`Offline. ${changes} waiting to be sent.`;
+  return t`Offline. You can still tick and add tasks.`;
 }

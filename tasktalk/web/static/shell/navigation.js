@@ -1,6 +1,7 @@
 // The ways between views: a sidebar, and on a narrow screen a row of tabs.
 
 import { element } from "../dom.js";
+import { t } from "../labels/labels.js";
 import { dueOf, today } from "../tasks/dates.js";
 import { listKey } from "../tasks/views.js";
 import { icon } from "./icons.js";
@@ -26,7 +27,8 @@ class Link {
   }
 
   pointAtList(list) {
-    this.point(listKey(list.id), list.name, list.members.length > 1 ? "people" : "list");
+    const usual = list.members.length > 1 ? "people" : "list";
+    this.point(listKey(list.id), list.name, list.kind === "shopping" ? "cart" : usual);
   }
 
   mark(currentKey, count) {
@@ -36,35 +38,43 @@ class Link {
   }
 }
 
-const linkTo = (name) => new Link(name.toLowerCase(), name);
 const nodesOf = (links) => Array.from(links, (link) => link.node);
 
 export class Sidebar {
-  #fixed = ["Search", "Today", "Upcoming"].map(linkTo);
+  #fixed = [
+    new Link("search", t`Search`),
+    new Link("today", t`Today`),
+    new Link("upcoming", t`Upcoming`),
+  ];
   #links = new Map();
   #lists = element("div");
+  #who = element("p", { class: "hint who" });
 
-  constructor({ newList, settings, signOut }) {
+  constructor({ newList, history, deleted, settings, signOut }) {
     const action = (name, iconName, act) => button({ class: "quiet" }, act, icon(iconName), name);
     const logo = element("img", { src: "/static/icon.svg", alt: "", width: 24, height: 24 });
     this.node = element(
       "header",
       { class: "sidebar" },
       element("h1", { class: "brand" }, logo, "TaskTalk"),
+      this.#who,
       element(
         "nav",
-        { "aria-label": "Views" },
+        { "aria-label": t`Views` },
         ...nodesOf(this.#fixed),
-        element("h2", {}, "Lists"),
+        element("h2", {}, t`Lists`),
         this.#lists,
-        action("New list", "add", newList),
+        action(t`New list`, "add", newList),
       ),
-      action("Settings", "settings", settings),
-      action("Sign out", "leave", signOut),
+      action(t`History`, "earlier", history),
+      action(t`Recently deleted`, "delete", deleted),
+      action(t`Settings`, "settings", settings),
+      action(t`Sign out`, "leave", signOut),
     );
   }
 
   render(store, currentKey) {
+    this.#who.textContent = store.userName ? t`Signed in as ${store.userName}` : "";
     const links = new Map();
     // A list that someone shared can be older than the user's own To-do.
     const toDoFirst = [...store.lists.values()].sort((a, b) => b.is_default - a.is_default);
@@ -83,8 +93,13 @@ export class Sidebar {
 /** The third tab is the list that was last opened or talked about. */
 export class Tabs {
   #list = new Link("list", "");
-  #links = [linkTo("Chat"), linkTo("Today"), this.#list, linkTo("Browse")];
-  node = element("nav", { class: "tabs", "aria-label": "Tabs" }, ...nodesOf(this.#links));
+  #links = [
+    new Link("chat", t`Chat`),
+    new Link("today", t`Today`),
+    this.#list,
+    new Link("browse", t`Browse`),
+  ];
+  node = element("nav", { class: "tabs", "aria-label": t`Tabs` }, ...nodesOf(this.#links));
 
   render(list, currentKey) {
     this.#list.node.hidden = !list;

@@ -1,18 +1,25 @@
+import { traffic } from "../api.js";
 import { ChatPane } from "../chat/pane.js";
-import { confirm } from "../dialog.js";
+import { confirm, openDialogs } from "../dialog.js";
 import { element, Emitter, on } from "../dom.js";
+import { t } from "../labels/labels.js";
+import { ListActions } from "../lists/actions.js";
+import { showOffers } from "../lists/offers.js";
 import { News } from "../news/news.js";
+import { keepStorage } from "../phone/storage.js";
 import { offerTrust } from "../phone/trust.js";
-import { showOffers } from "../sharing/offers.js";
+import { Queue } from "../store/queue.js";
 import { Store } from "../store/store.js";
 import { Actions } from "../tasks/actions.js";
+import { showHeld } from "../tasks/held.js";
 import { TaskPanel } from "../tasks/panel.js";
 import { viewFor } from "../tasks/views.js";
 import { connectionLine } from "./connection.js";
 import { viewOfReply } from "./follow.js";
 import { Sidebar, Tabs } from "./navigation.js";
 import { notify, notifyNotLoaded } from "./notice.js";
-import { counted } from "./parts.js";
+import { countChanges } from "./parts.js";
+import { watchForShifts } from "./taps.js";
 import { Toast } from "./toast.js";
 
 const PANES = ["chat", "browse"];
@@ -21,7 +28,8 @@ const MINUTE_MS = 60_000;
 /** Everything that a signed-in person sees. Emits `sign-out` and `unauthorised`. */
 export class Workspace extends Emitter {
   #node = element("div", { class: "workspace" });
-  #toast = new Toast();
+  #toast;
+  #session;
   #tabs = new Tabs();
   #store;
   #chat;
@@ -36,39 +44,54 @@ export class Workspace extends Emitter {
 
   constructor(session) {
     super();
+    const chatColumn = element("section", { class: "chat-column", "aria-label": t`Chat` });
+    const banners = element("aside", { class: "banners", "aria-label": t`Notices` });
+    const main = element("main", {}, chatColumn);
     const store = (this.#store = new Store(session));
-    const actions = new Actions(session, store, this.#toast);
-    this.#panel = new TaskPanel(session, store, actions);
+    this.#session = session;
+    this.#toast = new Toast(main);
+    const context = { session, store, actions: new Actions(session, store, this.#toast) };
+    const lists = new ListActions(context);
+    const open = (path, name) => () =>
+      import(path).then((module) => module[name](context), notifyNotLoaded);
+    this.#panel = new TaskPanel(session, store, context.actions, lists);
     this.#sidebar = new Sidebar({
-      newList: () => actions.newList(),
-      settings: () => {
-        const open = ({ openSettings }) => openSettings(session, store);
-        import("../settings/settings.js").then(open, notifyNotLoaded);
-      },
+      newList: () => lists.edit(),
+      history: open("../records/history.js", "openHistory"),
+      deleted: open("../records/deleted.js", "openDeleted"),
+      settings: open("../settings/settings.js", "openSettings"),
       signOut: () => this.#signOut(),
     });
-    const chatColumn = element("section", { class: "chat-column", "aria-label": "Chat" });
-    const banners = element("aside", { class: "banners", "aria-label": "Notices" });
-    const main = element("main", {}, this.#panel.node, chatColumn, this.#toast.node);
-    this.#node.append(this.#sidebar.node, banners, main, this.#tabs.node);
+    main.prepend(this.#panel.node);
+    this.#node.append(this.#sidebar.node, banners, main, connectionLine(store), this.#tabs.node);
     document.body.append(this.#node);
 
-    this.#chat = new ChatPane(chatColumn, session);
-    banners.append(connectionLine(store));
-    showOffers(banners.appendChild(element("div")), session, store);
-    new News(banners, { session, store, actions, chat: this.#chat, toast: this.#toast });
+    this.#chat = new ChatPane(chatColumn, session, this.#closing.signal);
+    showHeld(banners, context);
+    showOffers(banners, context);
+    new News(banners, context, this.#chat);
     offerTrust(banners);
+    keepStorage(banners, store);
+    watchForShifts(this.#panel.node);
     this.#listen();
     store.start();
+    const { shoppingKey } = this.#panel.places;
+    if (shoppingKey && !location.hash) history.replaceState(null, "", `#${shoppingKey}`);
     this.#readAddress();
     this.#chat.focus();
   }
 
+  get userId() {
+    return this.#session.userId;
+  }
+
   /** Goes where the address says, and takes the focus there. */
   route() {
+    const before = this.#node.dataset.pane;
     this.#unfollowed = null;
     this.#readAddress();
     const { pane } = this.#node.dataset;
+    if (pane !== "tasks" && pane !== before) this.#toast.hide();
     if (pane === "tasks") this.#panel.focus();
     if (pane === "chat") this.#chat.focus();
   }
@@ -79,7 +102,7 @@ export class Workspace extends Emitter {
     this.#chat.close();
     this.#store.close();
     this.#node.remove();
-    for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+    for (const dialog of openDialogs()) dialog.close();
   }
 
   #listen() {
@@ -90,6 +113,7 @@ export class Workspace extends Emitter {
     on(this.#chat, "notice", notify);
     on(this.#store, "change", () => this.#render());
     on(this.#chat, "reply", (reply) => {
+      this.#toast.withdrawOffer();
       this.#unfollowed = this.#panel.busy ? null : reply;
       this.#render();
     });
@@ -97,6 +121,9 @@ export class Workspace extends Emitter {
     this.#clock = setInterval(() => this.#render(), MINUTE_MS);
     const { signal } = this.#closing;
     document.addEventListener("visibilitychange", () => this.#render(), { signal });
+    const withdrawOffer = () => this.#toast.withdrawOffer();
+    traffic.addEventListener("writing", withdrawOffer, { signal });
+    on(this.#store, "elsewhere", withdrawOffer);
     addEventListener("keydown", (event) => isUndo(event) && this.#toast.undo(), { signal });
   }
 
@@ -122,7 +149,7 @@ export class Workspace extends Emitter {
     const { pane } = this.#node.dataset;
     const view = viewFor(this.#viewKey, lists) ?? viewFor("today", lists);
     this.#lastListId = view.list?.id ?? this.#lastListId;
-    const tabList = lists.get(this.#lastListId) ?? [...lists.values()].find((l) => l.is_default);
+    const tabList = lists.get(this.#lastListId) ?? this.#store.defaultList;
     this.#panel.show(view);
     this.#sidebar.render(this.#store, view.key);
     this.#tabs.render(tabList, pane === "tasks" ? view.key : pane);
@@ -130,14 +157,18 @@ export class Workspace extends Emitter {
   }
 
   async #signOut() {
-    const { waiting } = this.#store;
-    const loss = `${counted(waiting, "change")} not yet sent would be lost.`;
-    if (waiting && !(await confirm("Sign out now?", loss, "Sign out"))) return;
-    this.emit("sign-out");
+    const waiting = Queue.count(this.#session);
+    const lines = [
+      waiting > 0 && t`${countChanges(waiting)} not yet sent would be lost.`,
+      t`You will need a new sign-in link to come back on this device.`,
+    ];
+    const detail = lines.filter(Boolean).join(" ");
+    if (await confirm(t`Sign out now?`, detail, t`Sign out`)) this.emit("sign-out");
   }
 }
 
-function isUndo({ key, ctrlKey, metaKey, shiftKey, target }) {
-  const isTyping = target.closest("textarea, input:not([type=checkbox]), dialog");
-  return key === "z" && (ctrlKey || metaKey) && !shiftKey && !isTyping;
+function isUndo({ key, code, ctrlKey, metaKey, shiftKey, target }) {
+  const isTyping = target.closest("textarea, input:not([type=checkbox]), dialog:not(:has(.toast))");
+  const isZ = /^[ -~]$/.test(key) ? key === "z" : code === "KeyZ"; // as on an Urdu keyboard
+  return isZ && (ctrlKey || metaKey) && !shiftKey && !isTyping;
 }

@@ -1,17 +1,14 @@
-import { ApiError, bearer, send, userPath } from "../api.js";
+import { headersOf, jsonOf, send, userPath } from "../api.js";
 
 const ANSWER_MS = 15_000;
-const CUT_OFF = "The connection dropped before TaskTalk had answered.";
 
 /** Like `call`, but it gives up: on a phone that has left its network, a request can hang. */
 export async function ask(session, method, route, body) {
   const response = await send(userPath(session, route), {
     method,
-    headers: { "Content-Type": "application/json", ...bearer(session) },
+    headers: { "Content-Type": "application/json", ...headersOf(session) },
     body: JSON.stringify(body),
     signal: AbortSignal.timeout(ANSWER_MS),
   });
-  return response.json().catch(() => {
-    throw new ApiError(CUT_OFF);
-  });
+  return jsonOf(response, method);
 }

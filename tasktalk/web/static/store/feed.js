@@ -1,6 +1,6 @@
 // Follows the user's feed for as long as the page is open.
 
-import { bearer, send, userPath } from "../api.js";
+import { headersOf, send, traffic, userPath } from "../api.js";
 import { Emitter } from "../dom.js";
 import { readEvents } from "../sse.js";
 
@@ -61,7 +61,7 @@ export class Feed extends Emitter {
     this.#expectWithin(CONNECT_MS);
     const route = this.#cursor === null ? "events" : `events?cursor=${this.#cursor}`;
     const response = await send(userPath(this.#session, route), {
-      headers: bearer(this.#session),
+      headers: headersOf(this.#session),
       signal: this.#attempt.signal,
     });
     this.#expectWithin(SILENCE_MS);
@@ -69,6 +69,7 @@ export class Feed extends Emitter {
     const watched = new TransformStream({
       transform: (chunk, stream) => {
         this.#expectWithin(SILENCE_MS);
+        traffic.emit("reached");
         if (this.#cursor !== null) this.#failures = 0;
         stream.enqueue(chunk);
       },

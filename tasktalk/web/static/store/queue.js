@@ -1,52 +1,59 @@
-// The writes that the server has not answered yet, shared by the user's tabs.
+// What the server has not answered yet, shared by the user's tabs: writes, or chat messages.
 // Each has a key of its own in localStorage, so it is safe at once and no tab overwrites it.
 
 import { Emitter } from "../dom.js";
+import { storedKeys } from "../memory.js";
 
-const PREFIX = "tasktalk.write/";
+const KINDS = ["write", "message"];
 
 /** The writes that the browser would not store, by key. They last as long as the page. */
 const unkept = new Map();
 
-/** Emits `change`. A write is replaced, never mutated. */
+/** Emits `change`, and `elsewhere` when another tab adds one. A write is replaced, never mutated. */
 export class Queue extends Emitter {
   #prefix;
   #account;
   #writes = new Map();
 
-  constructor(session, signal) {
+  constructor(kind, session, signal) {
     super();
-    this.#prefix = prefixOf(session);
+    this.#prefix = `tasktalk.${kind}/${session.userId}/`;
     this.#account = session.account;
     this.refresh();
-    const notice = ({ key }) => {
-      if (key === null || key.startsWith(this.#prefix)) this.refresh();
+    const notice = ({ key, oldValue }) => {
+      if (key !== null && !key.startsWith(this.#prefix)) return;
+      this.refresh();
+      if (!oldValue) this.emit("elsewhere");
     };
     addEventListener("storage", notice, { signal });
   }
 
   /** How many wait on this device, whoever made them. */
   static get total() {
-    return entries(PREFIX).length;
+    return ofEveryKind("").length;
+  }
+
+  /** How many of them are this user's. */
+  static count(session) {
+    return ownedBy(session).length;
   }
 
   static forget(session) {
-    for (const [key, write] of entries(prefixOf(session))) {
-      if (isOf(session.account, write)) remove(key);
-    }
+    for (const [key] of ownedBy(session)) remove(key);
   }
 
   static forgetAll() {
-    for (const [key] of entries(PREFIX)) remove(key);
+    for (const [key] of ofEveryKind("")) remove(key);
   }
 
-  /** Oldest first. */
+  /** Those to be sent, oldest first. */
   get writes() {
-    return [...this.#writes.values()].sort((a, b) => a.order - b.order || (a.id < b.id ? -1 : 1));
+    return this.#inOrder().filter((write) => !write.held);
   }
 
-  get size() {
-    return this.#writes.size;
+  /** Those that wait for the person to deal with them. `held` says why. */
+  get held() {
+    return this.#inOrder().filter((write) => write.held);
   }
 
   get(id) {
@@ -59,7 +66,7 @@ export class Queue extends Emitter {
 
   /** Returns whether the write will outlive the page. */
   push(write) {
-    const order = Math.max(Date.now(), (this.writes.at(-1)?.order ?? 0) + 1);
+    const order = Math.max(Date.now(), (this.#inOrder().at(-1)?.order ?? 0) + 1);
     this.put({ ...write, order, account: this.#account });
     return !unkept.has(this.#prefix + write.id);
   }
@@ -88,10 +95,18 @@ export class Queue extends Emitter {
     this.#writes = new Map(own.map(([, write]) => [write.id, write]));
     this.emit("change");
   }
+
+  #inOrder() {
+    return [...this.#writes.values()].sort((a, b) => a.order - b.order || (a.id < b.id ? -1 : 1));
+  }
 }
 
-function prefixOf({ userId }) {
-  return `${PREFIX}${userId}/`;
+function ofEveryKind(path) {
+  return KINDS.flatMap((kind) => entries(`tasktalk.${kind}/${path}`));
+}
+
+function ownedBy({ userId, account }) {
+  return ofEveryKind(`${userId}/`).filter(([, write]) => isOf(account, write));
 }
 
 /** A deleted user's id can be given to someone else, who must not inherit their writes. */
@@ -108,14 +123,6 @@ function entries(prefix) {
 function remove(key) {
   unkept.delete(key);
   for (const stored of storedKeys(key)) localStorage.removeItem(stored);
-}
-
-function storedKeys(prefix) {
-  try {
-    return Object.keys(localStorage).filter((key) => key.startsWith(prefix));
-  } catch {
-    return [];
-  }
 }
 
 function readWrite(key) {

@@ -1,5 +1,7 @@
 // What the server is known to hold, as of `cursor`.
 
+import { isEqual } from "./writes.js";
+
 export class Replica {
   cursor = null;
   lists = new Map();
@@ -56,5 +58,5 @@ export class Replica {
 }
 
 function isSame(task, other) {
-  return other !== undefined && Object.keys(task).every((field) => task[field] === other[field]);
+  return other !== undefined && Object.keys(task).every((name) => isEqual(name, task, other));
 }

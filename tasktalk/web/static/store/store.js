@@ -2,22 +2,24 @@
 
 import { ApiError, localTimezone, newRequestId } from "../api.js";
 import { Emitter, on } from "../dom.js";
+import { t } from "../labels/labels.js";
 import { ask } from "./ask.js";
-import { forgetCopies, keepCopy, readCopy } from "./copy.js";
+import { keepCopy, readCopy } from "./copy.js";
 import { Feed } from "./feed.js";
 import { Queue } from "./queue.js";
 import { Replica } from "./replica.js";
 import { Sender } from "./sender.js";
-import { editOf, foresee } from "./writes.js";
+import { editOf, foresee, TASK_LINKS } from "./writes.js";
 
 const KEEP_MS_A_TASK = 0.5;
-const UNKEPT = "This browser can’t store your change. Keep the page open until it has been sent.";
-const UNSURE = "That can be undone once TaskTalk can be reached again.";
+const UNKEPT = t`This browser can’t store your change. Keep the page open until it has been sent.`;
+const UNSURE = t`That can be undone once TaskTalk can be reached again.`;
 const NOTHING = { removed: [], restored: [], reverted: [], left_alone: [], task_ids: [] };
 const UNDONE_AS = { add: "removed", edit: "reverted", remove: "restored" };
 
 /**
- * Emits `change`, `status`, `problem` (text), `unauthorised`, and the feed's other events by name.
+ * Emits `change`, `status`, `problem` (text), `elsewhere` when another tab writes, `unauthorised`,
+ * and the feed's other events by name.
  * A Task is replaced, never mutated. One not yet stored has a negative id and `pending`.
  */
 export class Store extends Emitter {
@@ -26,7 +28,6 @@ export class Store extends Emitter {
   #queue;
   #feed;
   #sender;
-  #otherTabs;
   #closed = new AbortController();
   #tasks = null;
   #storedIds = new Map();
@@ -37,7 +38,7 @@ export class Store extends Emitter {
   constructor(session) {
     super();
     this.#session = session;
-    this.#queue = new Queue(session, this.#closed.signal);
+    this.#queue = new Queue("write", session, this.#closed.signal);
     this.#feed = new Feed(session, (name, data) => this.#follow(name, data));
     this.#sender = new Sender(session, this.#queue, this.#replica, this.#feed);
     on(this.#queue, "change", () => {
@@ -52,22 +53,10 @@ export class Store extends Emitter {
       if (write.kind === "add") this.#storedIds.set(write.taskId, task.id);
       this.#learned();
     });
-    // The tab that sends a write may not be the one in view.
-    this.#otherTabs = new BroadcastChannel(`tasktalk.problems/${session.userId}`);
-    this.#otherTabs.onmessage = ({ data }) => this.emit("problem", data);
-    on(this.#sender, "problem", (text) => {
-      if (this.#closed.signal.aborted) return;
-      this.emit("problem", text);
-      this.#otherTabs.postMessage(text);
-    });
+    on(this.#sender, "stalled", () => this.#changed());
+    on(this.#queue, "elsewhere", () => this.emit("elsewhere"));
     on(this.#sender, "unauthorised", () => this.emit("unauthorised"));
     on(this.#feed, "unauthorised", () => this.emit("unauthorised"));
-  }
-
-  /** Wipes every offline copy, and this user's unsent writes. Close the store first. */
-  static async forget(session) {
-    Queue.forget(session);
-    await forgetCopies();
   }
 
   get loaded() {
@@ -89,7 +78,34 @@ export class Store extends Emitter {
   }
 
   get waiting() {
-    return this.#queue.size;
+    return this.#queue.writes.length;
+  }
+
+  get isStalled() {
+    return this.#sender.isStalled && this.waiting > 0;
+  }
+
+  /** The writes that were refused, and drafts. They stay until they are discarded. */
+  get held() {
+    return this.#queue.held;
+  }
+
+  get defaultList() {
+    return [...this.lists.values()].find((list) => list.is_default);
+  }
+
+  get userName() {
+    return this.defaultList?.members.find(({ id }) => id === this.#session.userId)?.name;
+  }
+
+  /** A view may still hold the id that a task had while it was pending. */
+  task(id) {
+    return this.tasks.get(this.#storedId(id));
+  }
+
+  /** The write with this request id, unless it has been stored or undone. */
+  unanswered(requestId) {
+    return this.#queue.get(requestId);
   }
 
   async start() {
@@ -107,49 +123,46 @@ export class Store extends Emitter {
     this.#closed.abort();
     this.#feed.close();
     this.#sender.close();
-    this.#otherTabs.close();
   }
 
   /** Like `edit` and `remove`, it shows at once, and returns the request id that `undo` takes. */
-  add(fields) {
+  add(fields, more = {}) {
     const taskId = -1 - crypto.getRandomValues(new Uint32Array(1))[0];
-    return this.#write({ kind: "add", taskId, title: fields.title.trim(), fields });
+    return this.#write({ kind: "add", taskId, title: fields.title.trim(), fields, ...more });
   }
 
-  edit(id, fields) {
-    const seen = this.#task(id);
-    const last = this.#queue.about(seen.id).at(-1);
-    // Once the server has a repeating task's tick, unticking would not bring its date back.
-    if (seen.repeat && fields.done === false && last?.fields.done && !last.sent) {
-      this.#queue.drop(last.id);
-    }
-    return this.#write(editOf(seen, fields));
+  /** `seen` is the task as the person saw it. What has changed since is not overwritten. */
+  edit(seen, fields, more = {}) {
+    return this.#write({ ...editOf(seen, fields), ...more });
   }
 
-  remove(id) {
-    const { id: taskId, title } = this.#task(id);
+  remove({ id: taskId, title }) {
     return this.#write({ kind: "remove", taskId, title, fields: {} });
+  }
+
+  discard(requestId) {
+    this.#queue.drop(requestId);
   }
 
   /** Resolves to the server's answer, or to its like for a write that had not left yet. */
   async undo(requestId) {
     const write = this.#queue.get(requestId);
-    if (write && !write.sent) return this.#withdraw(write);
+    if (write && (write.held || !write.sent)) return this.#withdraw(write);
     if (write) await this.#sender.flush();
     if (this.#queue.get(requestId)) throw new ApiError(UNSURE);
-    return ask(this.#session, "POST", "undo", { of: requestId, request_id: newRequestId() });
+    return ask(this.#session, "POST", "undo", { of: requestId, request_id: `undo-${requestId}` });
   }
 
-  addList(name) {
-    return this.#writeList("POST", "lists", { name, undoable: true });
-  }
-
-  renameList(id, name) {
-    return this.#writeList("PATCH", `lists/${id}`, { name });
-  }
-
-  removeList(id) {
-    return this.#writeList("DELETE", `lists/${id}`, {});
+  /** Writes to a list, which needs the server. Resolves to `{list, requestId}`. */
+  async writeList(method, route, body = {}) {
+    const requestId = newRequestId();
+    await this.#sender.flush();
+    const list = await ask(this.#session, method, route, { ...body, request_id: requestId });
+    // It has been done, so a failure to read is no failure of the write. The feed follows.
+    const lists = await this.#readLists().catch(() => null);
+    if (lists) this.#replica.setLists(lists);
+    this.#learned();
+    return { list: this.lists.get(list.id) ?? list, requestId };
   }
 
   async loadDone(listId) {
@@ -158,33 +171,25 @@ export class Store extends Emitter {
     this.#learned();
   }
 
-  /** A view may still hold the id that a task had while it was pending. */
-  #task(id) {
-    const storedId = this.#storedIds.get(id) ?? id;
-    return this.tasks.get(storedId) ?? { id: storedId, title: "The task", version: 0 };
+  #storedId(id) {
+    return this.#storedIds.get(id) ?? id;
   }
 
   #write(write) {
     const id = newRequestId();
-    const madeAt = new Date().toISOString();
-    const isKept = this.#queue.push({ ...write, id, timezone: localTimezone(), madeAt });
+    const fields = { ...write.fields };
+    for (const name of TASK_LINKS) if (fields[name]) fields[name] = this.#storedId(fields[name]);
+    const made = { id, timezone: localTimezone(), madeAt: new Date().toISOString() };
+    const taskId = this.#storedId(write.taskId);
+    const isKept = this.#queue.push({ ...write, ...made, fields, taskId });
     if (!isKept && this.status !== "live") this.emit("problem", UNKEPT);
     return id;
   }
 
   #withdraw(write) {
-    const dependents = this.#queue.about(write.taskId);
-    for (const { id } of write.kind === "add" ? dependents : [write]) this.#queue.drop(id);
+    const dependents = write.kind === "add" ? this.#queue.about(write.taskId) : [];
+    for (const { id } of [write, ...dependents]) this.#queue.drop(id);
     return { ...NOTHING, [UNDONE_AS[write.kind]]: [write.title] };
-  }
-
-  async #writeList(method, route, body) {
-    const requestId = newRequestId();
-    await this.#sender.flush();
-    const list = await ask(this.#session, method, route, { ...body, request_id: requestId });
-    this.#replica.setLists(await this.#readLists());
-    this.#learned();
-    return { list: this.lists.get(list.id) ?? list, requestId };
   }
 
   async #follow(name, data) {

@@ -1,102 +1,130 @@
-import { confirm, openDialog } from "../dialog.js";
-import { element } from "../dom.js";
+import { Emitter, on } from "../dom.js";
+import { t } from "../labels/labels.js";
 import { notify, notifyNotLoaded } from "../shell/notice.js";
-import { button, field, quoted } from "../shell/parts.js";
-import { listKey } from "./views.js";
+import { quoted } from "../shell/parts.js";
+import { describeDue, dueOf } from "./dates.js";
 
-/** What a person does by hand. Each write is told in the toast, with an offer to undo it. */
-export class Actions {
+const PRELOAD_MS = 1000;
+
+const loadEditor = () => import("../editor/editor.js");
+
+/**
+ * What a person does to tasks by hand. The toast says how far each write has got, and offers to
+ * undo it. Emits `acting` for all but a tick.
+ */
+export class Actions extends Emitter {
   #session;
   #store;
   #toast;
 
   constructor(session, store, toast) {
+    super();
     this.#session = session;
     this.#store = store;
     this.#toast = toast;
+    on(store, "change", () => toast.refresh());
+    on(store, "status", () => toast.refresh());
+    // Ahead of need, as a page with no service worker can load nothing while it is offline.
+    const preload = () => store.status === "live" && loadEditor().catch(() => {});
+    on(store, "status", () => setTimeout(preload, PRELOAD_MS));
   }
 
-  add(fields) {
-    this.#tell(`Added ${quoted(fields.title)}`, this.#store.add(fields));
+  /** `draft` is a held write, whose fields the editor starts with. */
+  openEditor(taskId, draft) {
+    const context = { session: this.#session, store: this.#store, actions: this };
+    const open = ({ openEditor }) => openEditor(context, taskId, draft);
+    loadEditor().then(open, notifyNotLoaded);
   }
 
+  /** Here and in `edit`, `steps` are the titles of new ones. */
+  add(fields, { unread, steps = [] } = {}) {
+    const requestId = this.#store.add(fields, { unread });
+    const { taskId } = this.#store.unanswered(requestId);
+    let added = fields;
+    this.#act(fields.title, [requestId, ...this.#addSteps(steps, taskId, fields.list_id)], () => {
+      added = this.#store.task(taskId) ?? added;
+      const name = quoted(added.title);
+      return added.due ? t`Added ${name} for ${describeDue(dueOf(added))}` : t`Added ${name}`;
+    });
+  }
+
+  /** Returns what takes the tick back, if unticking alone would not. */
   tick(task, done) {
-    const verb = done ? "Completed" : "Reopened";
-    const rest = done && task.repeat ? " for this time" : "";
-    this.#tell(`${verb} ${quoted(task.title)}${rest}`, this.#store.edit(task.id, { done }));
+    const name = quoted(task.title);
+    const tasks = [...this.#store.tasks.values()];
+    const hasSteps = tasks.some((step) => step.parent_id === task.id && !step.done);
+    const seen = task.repeat ? task : (this.#store.task(task.id) ?? task);
+    const requestIds = [this.#store.edit(seen, { done })];
+    const completed = hasSteps ? t`Completed ${name} and its steps` : t`Completed ${name}`;
+    const ticked = task.repeat ? t`Completed ${name} for this time` : completed;
+    this.#tell(task.title, requestIds, () => (done ? ticked : t`Reopened ${name}`));
+    if (!done || !(task.repeat || hasSteps)) return undefined;
+    return () => this.undo(requestIds).then((outcome) => this.#toast.show(outcome), notify);
   }
 
-  edit(task, fields) {
-    if (Object.keys(fields).length === 0) return;
-    this.#tell(`Saved ${quoted(fields.title ?? task.title)}`, this.#store.edit(task.id, fields));
+  skip(task) {
+    const requestId = this.#store.edit(task, { done: true }, { skips: true });
+    this.#act(task.title, [requestId], () => t`Skipped ${quoted(task.title)} for this time`);
+  }
+
+  edit(task, fields, steps) {
+    const { title, list_id: listId } = { ...task, ...fields };
+    const edits = Object.keys(fields).length ? [this.#store.edit(task, fields)] : [];
+    const requestIds = [...edits, ...this.#addSteps(steps, task.id, listId)];
+    if (requestIds.length) this.#act(title, requestIds, () => t`Saved ${quoted(title)}`);
+  }
+
+  /** With no `earlier` task, it goes first. */
+  move(task, earlier) {
+    const requestId = this.#store.edit(task, { after_id: earlier?.id ?? null });
+    this.#act(task.title, [requestId], () => t`Moved ${quoted(task.title)}`);
   }
 
   remove(task) {
-    this.#tell(`Deleted ${quoted(task.title)}`, this.#store.remove(task.id));
+    this.#act(task.title, [this.#store.remove(task)], () => t`Deleted ${quoted(task.title)}`);
   }
 
-  newList() {
-    askName("New list", "", "Create", async (name) => {
-      const { list } = await this.#store.addList(name);
-      location.hash = listKey(list.id);
-    });
+  /** For a write that the server has answered already. */
+  tellOf(text, requestId) {
+    this.emit("acting");
+    this.#toast.show(text, () => this.undo([requestId]));
   }
 
-  renameList(list) {
-    askName("Rename list", list.name, "Rename", async (name) => {
-      const { requestId } = await this.#store.renameList(list.id, name);
-      this.#tell(`Renamed to ${quoted(name)}`, requestId);
-    });
+  /** Like `undo`, for a button other than the toast's. */
+  undoNow(requestId) {
+    this.#toast.withdrawOffer();
+    return this.undo([requestId]);
   }
 
-  async removeList(list) {
-    const loss = `Its tasks will be deleted too${list.members.length > 1 ? ", for everyone" : ""}.`;
-    if (!(await confirm(`Delete ${quoted(list.name)}?`, loss, "Delete"))) return;
-    try {
-      const { requestId } = await this.#store.removeList(list.id);
-      this.#tell(`Deleted ${quoted(list.name)}`, requestId);
-    } catch (error) {
-      notify(error.message);
-    }
+  /** Resolves to a sentence that says how it went. */
+  async undo(requestIds) {
+    const kept = [];
+    for (const id of requestIds.toReversed()) kept.push(...(await this.#store.undo(id)).left_alone);
+    if (kept.length > 1) return t`Undone, except for what has been changed since`;
+    return kept.length ? t`${quoted(kept[0])} has changed since, so it was left alone` : t`Undone`;
   }
 
-  share(list) {
-    const open = ({ openSharing }) => openSharing(this.#session, this.#store, list.id);
-    import("../sharing/share.js").then(open, notifyNotLoaded);
+  #addSteps(titles, parentId, listId) {
+    return titles.map((title) => this.#store.add({ title, parent_id: parentId, list_id: listId }));
   }
 
-  #tell(text, requestId) {
-    this.#toast.show(text, () => this.#undo(requestId));
+  #act(title, requestIds, describe) {
+    this.emit("acting");
+    this.#tell(title, requestIds, describe);
   }
 
-  async #undo(requestId) {
-    try {
-      const [kept] = (await this.#store.undo(requestId))?.left_alone ?? [];
-      this.#toast.show(kept ? `${quoted(kept)} has changed since, so it was left alone` : "Undone");
-    } catch (error) {
-      notify(error.message);
-    }
+  /** A refusal takes the toast away, as it has a banner of its own. */
+  #tell(title, requestIds, describe) {
+    const store = this.#store;
+    let isRefused = false;
+    const text = () => {
+      const writes = requestIds.map((id) => store.unanswered(id)).filter(Boolean);
+      isRefused ||= writes.some((write) => write.held);
+      if (isRefused || !writes.length) return isRefused ? "" : describe();
+      const isOnItsWay = store.status === "live" && !store.isStalled;
+      const name = quoted(title);
+      return isOnItsWay ? t`Sending ${name}…` : t`Your change to ${name} is waiting to be sent`;
+    };
+    this.#toast.show(text, () => this.undo(requestIds).finally(() => this.emit("acting")));
   }
-}
-
-/** The dialog stays open, with the reason, if `save` throws. */
-function askName(title, current, verb, save) {
-  const name = element("input", { dir: "auto", required: "", maxlength: 200, autofocus: "" });
-  name.value = current;
-  const problem = element("p", { class: "problem", "aria-live": "polite" });
-  const cancel = button({}, () => dialog.close(), "Cancel");
-  const submit = element("button", { class: "primary" }, verb);
-  const choices = element("div", { class: "actions" }, cancel, submit);
-  const form = element("form", {}, field("Name", name), problem, choices);
-  const dialog = openDialog(title, form);
-  name.select();
-  form.addEventListener("submit", async (event) => {
-    event.preventDefault();
-    try {
-      await save(name.value.trim());
-      dialog.close();
-    } catch (error) {
-      problem.textContent = error.message;
-    }
-  });
 }

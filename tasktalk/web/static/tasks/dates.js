@@ -1,17 +1,18 @@
 // Due dates as this device's clock sees them. A day is "2027-03-05", and a time is "19:00".
 
-const LOCALE = navigator.languages.find((tag) => /^en(-[A-Z]{2})?$/.test(tag)) ?? "en";
-const format = (options) => new Intl.DateTimeFormat(LOCALE, options).format;
-const asTime = format({ hour: "numeric", minute: "2-digit" });
+import { isolated, locale, t } from "../labels/labels.js";
+
+export const format = (options) => new Intl.DateTimeFormat(locale, options).format;
+export const asTime = format({ hour: "numeric", minute: "2-digit" });
 const asDay = format({ weekday: "short", day: "numeric", month: "short" });
-const asDayAndYear = format({ day: "numeric", month: "short", year: "numeric" });
+export const asDayAndYear = format({ day: "numeric", month: "short", year: "numeric" });
 const asLongDay = format({ weekday: "long", day: "numeric", month: "long" });
-const NEAR_DAYS = { Yesterday: -1, Today: 0, Tomorrow: 1 };
+const NEAR_DAYS = [t`Yesterday`, t`Today`, t`Tomorrow`];
 
 const dues = new WeakMap();
 const pad = (number) => String(number).padStart(2, "0");
 const dayOf = (date) => `${date.getFullYear()}-${pad(date.getMonth() + 1)}-${pad(date.getDate())}`;
-const noonOf = (day) => new Date(`${day}T12:00`);
+export const noonOf = (day) => new Date(`${day}T12:00`);
 
 export function today(daysLater = 0) {
   const date = new Date();
@@ -26,7 +27,7 @@ export function dueOf(task) {
   return dues.get(task);
 }
 
-function parseDue(due) {
+export function parseDue(due) {
   if (!due.includes("T")) return { day: due, time: "", start: Date.parse(`${due}T00:00`) };
   const date = new Date(due);
   const time = `${pad(date.getHours())}:${pad(date.getMinutes())}`;
@@ -45,7 +46,7 @@ export function isLate(task) {
 }
 
 export function describeDay(day) {
-  const near = Object.keys(NEAR_DAYS).find((name) => today(NEAR_DAYS[name]) === day);
+  const near = NEAR_DAYS.find((_, at) => today(at - 1) === day);
   const isThisYear = day.slice(0, 4) === today().slice(0, 4);
   return near ?? (isThisYear ? asDay : asDayAndYear)(noonOf(day));
 }
@@ -56,5 +57,6 @@ export function describeToday() {
 
 /** Leaves out the day if it is `givenDay`, which a heading has said already. */
 export function describeDue({ day, time, start }, givenDay) {
-  return [day !== givenDay && describeDay(day), time && asTime(start)].filter(Boolean).join(", ");
+  if (day === givenDay) return time && isolated(asTime(start));
+  return time ? t`${describeDay(day)}, ${asTime(start)}` : describeDay(day);
 }

@@ -1,60 +1,89 @@
 import { element } from "../dom.js";
+import { t } from "../labels/labels.js";
 import { icon } from "../shell/icons.js";
-import { button, setWords } from "../shell/parts.js";
+import { button, setWords, toolButton, words } from "../shell/parts.js";
 import { describeDue, dueOf, isLate } from "./dates.js";
-import { describeLead } from "./leads.js";
+import { describeLead, PRIORITIES } from "./names.js";
+import { notesView } from "./notes.js";
 import { describeRepeat } from "./repeats.js";
 
-export const PRIORITIES = { high: "High", medium: "Medium", low: "Low" };
-const NOTES_SHOWN = 200;
+const SHOWN = ["today", "day", "home", "parent", "assignee", "author", "depth"];
+const FIGURE = /(\p{Nd}+(?:[./]\p{Nd}+)?\p{L}{0,3})/u;
 
 /** One task's line. Its controls outlive changes to the task, so that they keep the focus. */
 export class Row {
   box = element("input", { type: "checkbox" });
+  /** Made only for a row of a list, where there is a manual order. */
+  handle = null;
   #summary = element("div", { class: "summary" });
+  #title;
   #setting;
 
-  constructor({ tick, edit }) {
-    this.title = button({ class: "title" }, () => edit(this));
-    this.box.addEventListener("change", () => tick(this.task, this.box.checked));
-    this.#summary.append(this.title);
-    const target = element("label", { class: "tick" }, this.box);
+  /** In a shop, the whole line ticks, and a button at its end opens the editor. */
+  constructor({ tick, edit }, { isShopping, isLater }) {
+    const open = () => edit(this.entry.task);
+    this.opener = isShopping ? toolButton("rename", "", open) : button({ class: "title" }, open);
+    this.#title = isShopping ? element("span", { class: "title" }) : this.opener;
+    this.#summary.append(this.#title);
+    this.box.addEventListener("change", () => tick(this.entry, this.box.checked));
+    // Only the occurrence that is due can be ticked.
+    const target = element("label", { class: "tick" }, isLater ? icon("repeat") : this.box);
     this.node = element("div", { class: "task", role: "listitem" }, target, this.#summary);
+    if (isShopping) this.node.append(this.opener);
   }
 
-  /** `around` is what the view adds: `today`, the `day` of the heading, `home` and `author`. */
-  update(task, around) {
-    const setting = `${isLate(task)} ${around.today} ${around.day} ${around.home} ${around.author}`;
-    if (task === this.task && setting === this.#setting) return;
-    this.task = task;
+  update(entry) {
+    const { task, isTicked, canMove } = entry;
+    const setting = JSON.stringify([isLate(task), ...SHOWN.map((name) => entry[name])]);
+    const isSame = task === this.entry?.task && setting === this.#setting;
+    this.entry = entry;
     this.#setting = setting;
-    this.box.checked = task.done;
-    this.box.setAttribute("aria-label", task.title);
-    setWords(this.title, task.title).setAttribute("aria-label", `Edit ${task.title}`);
-    this.node.classList.toggle("done", task.done);
-    this.node.dataset.priority = task.priority ?? "";
-    while (this.title.nextSibling) this.title.nextSibling.remove();
-    if (task.notes) {
-      const notes = element("p", { class: "notes" });
-      this.#summary.append(setWords(notes, task.notes.slice(0, NOTES_SHOWN)));
+    this.box.checked = isTicked;
+    this.node.classList.toggle("done", isTicked);
+    if (entry.run) this.handle ??= this.node.appendChild(toolButton("grip", "", null));
+    if (this.handle) {
+      this.handle.className = "quiet tool handle";
+      this.handle.disabled = !canMove;
+      this.handle.ariaLabel = t`Move ${task.title}`;
     }
-    const details = detailsOf(task, around);
+    if (!isSame) this.#draw(entry);
+  }
+
+  #draw(entry) {
+    const { task, home, depth = 0 } = entry;
+    this.box.ariaLabel = task.title;
+    this.opener.ariaLabel = t`Edit ${task.title}`;
+    setWords(this.#title, task.title);
+    if (task.amount) this.#title.replaceChildren(...withAmountInBold(task.title));
+    Object.assign(this.node.dataset, { priority: task.priority ?? "", depth });
+    this.node.classList.toggle("pending", Boolean(task.pending));
+    while (this.#title.nextSibling) this.#title.nextSibling.remove();
+    const details = detailsOf(task, entry);
+    if (home) details.push(element("span", { class: "home" }, words(home)));
+    if (task.notes) this.#summary.append(notesView(task.notes));
     if (details.length) this.#summary.append(element("p", { class: "details" }, ...details));
-    const { home } = around;
-    if (home) this.#summary.append(element("p", { class: "home", dir: "auto" }, home));
   }
 }
 
-function detailsOf(task, { day, author }) {
+function withAmountInBold(title) {
+  return title.split(FIGURE).map((piece, at) => (at === 1 ? element("b", {}, piece) : piece));
+}
+
+function detailsOf(task, { day, parent, assignee, author }) {
   const detail = (kind, ...content) => element("span", { class: kind }, ...content);
-  const unseen = (text) => element("span", { class: "unseen" }, text);
+  const unseen = (text) => element("span", { class: "unseen" }, `${text} `);
   const due = task.due && describeDue(dueOf(task), day);
   const priority = PRIORITIES[task.priority];
+  const rings = task.due && task.lead_minutes;
   return [
-    due && (isLate(task) ? detail("late", unseen("Overdue: "), due) : detail("due", due)),
-    task.due && task.lead_minutes && detail("lead", `Reminder ${describeLead(task.lead_minutes)}`),
-    task.repeat && detail("repeat", icon("repeat"), describeRepeat(task.repeat)),
-    priority && detail("priority", icon("flag"), priority, unseen(" priority")),
-    author && detail("author", element("span", {}, "Added by ", element("bdi", {}, author))),
+    task.pending && unseen(t`Not sent yet`),
+    due && (isLate(task) ? detail("late", unseen(t`Overdue`), due) : detail("due", due)),
+    assignee && detail("assignee", icon("person"), unseen(t`Assigned to`), words(assignee)),
+    rings && detail("lead", t`Reminder ${describeLead(task.lead_minutes)}`),
+    task.repeat && detail("repeat", icon("repeat"), describeRepeat(task, dueOf(task)?.start)),
+    priority && detail("priority", icon("flag"), unseen(t`Priority`), priority),
+    parent && detail("parent", icon("steps"), unseen(t`Step of`), words(parent)),
+    ...(task.labels ?? []).map((label) => detail("label", words(label))),
+    author && !assignee && detail("author", t`Added by ${author}`),
   ].filter(Boolean);
 }

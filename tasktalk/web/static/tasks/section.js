@@ -6,7 +6,7 @@ const BLOCK_ROWS = { least: 8, usual: 32, most: 96 };
 /** A heading and its rows. They go in blocks, which the browser skips while out of sight. */
 export class Section {
   #list = element("div", { role: "list" });
-  /** By the id of the task at which each was cut. */
+  /** By the key of the row at which each was cut. */
   #blocks = new Map();
 
   constructor(heading) {
@@ -31,9 +31,9 @@ export class Section {
 function inBlocks(rows) {
   let nodes = [];
   const blocks = new Map([["first", nodes]]);
-  for (const { task, node } of rows) {
-    const mayCut = nodes.length >= BLOCK_ROWS.least && task.id % BLOCK_ROWS.usual === 0;
-    if (mayCut || nodes.length >= BLOCK_ROWS.most) blocks.set(task.id, (nodes = []));
+  for (const { entry, node } of rows) {
+    const mayCut = nodes.length >= BLOCK_ROWS.least && entry.key % BLOCK_ROWS.usual === 0;
+    if (mayCut || nodes.length >= BLOCK_ROWS.most) blocks.set(entry.key, (nodes = []));
     nodes.push(node);
   }
   return blocks;

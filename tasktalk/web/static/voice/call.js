@@ -1,6 +1,7 @@
 // One voice call: carries what is said to the server, and its replies to the loudspeaker.
 
 import { Emitter, on } from "../dom.js";
+import { t } from "../labels/labels.js";
 import { BrowserVoice } from "./browser-voice.js";
 import { Dictation, Recognition } from "./dictation.js";
 import { Line } from "./line.js";
@@ -11,7 +12,7 @@ import { Player } from "./player.js";
 const UNUSED_SAMPLE_RATE = 16_000;
 /** How the server ends a complaint that it has no speech models. */
 const ONLY_TYPING = "You can still type.";
-const NO_VOICE = "Neither TaskTalk nor this browser has a voice for this, so it is only shown.";
+const NO_VOICE = t`Neither TaskTalk nor this browser has a voice for this, so it is only shown.`;
 
 /**
  * Emits `state` when that may have changed; `level` and `hearing`; `problem` and, last, `failed`,

@@ -1,3 +1,5 @@
+import { t } from "../labels/labels.js";
+
 /** Puts a call's turns in the conversation: one message a turn, however often it is reworded. */
 export class Captions {
   #view;
@@ -35,6 +37,7 @@ export class Captions {
 
   interrupted() {
     this.#lastHeard?.classList.add("interrupted");
+    this.#lastHeard?.setAttribute("data-note", t`Interrupted`);
     this.#lastHeard = null;
   }
 

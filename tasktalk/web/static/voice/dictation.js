@@ -1,6 +1,7 @@
 // The browser's own speech recognition, in place of the microphone's audio.
 
 import { Emitter } from "../dom.js";
+import { t } from "../labels/labels.js";
 import { explainFailure } from "./microphone.js";
 
 export const Recognition = window.SpeechRecognition ?? window.webkitSpeechRecognition;
@@ -8,7 +9,7 @@ export const Recognition = window.SpeechRecognition ?? window.webkitSpeechRecogn
 const HARMLESS = ["no-speech", "aborted"];
 const MICROPHONE_FAILURES = { "not-allowed": "NotAllowedError", "audio-capture": "NotFoundError" };
 const UNAVAILABLE =
-  "This browser’s speech recognition is not available. Choose TaskTalk’s under Voice options.";
+  t`This browser’s speech recognition is not available. Choose TaskTalk’s under Voice options.`;
 /** The browser tells only whether there is speech, and not how loud. */
 const SPEECH_LEVEL = 0.7;
 const RESTART_MS = 100;

@@ -2,6 +2,7 @@
 
 import { localTimezone, userPath } from "../api.js";
 import { Emitter } from "../dom.js";
+import { t } from "../labels/labels.js";
 
 const REFUSED = 1008;
 const REDIAL_DELAYS_MS = [500, 1000, 2000, 4000, 8000];
@@ -11,8 +12,8 @@ const MAX_UNSENT_BYTES = 2_000_000;
 /** Ten seconds of audio, kept from before the first `ready` so that no first word is lost. */
 const MAX_EARLY_FRAMES = 500;
 
-const DROPPED = "The connection was lost. Reconnecting…";
-const LOST = "The call could not connect. Check that TaskTalk is running, then try again.";
+const DROPPED = t`The connection was lost. Reconnecting…`;
+const LOST = t`The call could not connect. Tap the microphone to try again.`;
 
 /** Emits the server's `event` and `audio`; and `dropped` or, last, `failed`, with a sentence. */
 export class Line extends Emitter {

@@ -1,20 +1,22 @@
 import { Emitter } from "../dom.js";
+import { t } from "../labels/labels.js";
 
 const MAX_SAMPLE_RATE = 48_000;
 const CONSTRAINTS = {
   audio: { channelCount: 1, echoCancellation: true, noiseSuppression: true, autoGainControl: true },
 };
 const FAILURES = {
-  NotAllowedError: "The microphone is blocked. Allow it in this site’s settings, then try again.",
-  NotFoundError: "No microphone was found. Connect one, then try again.",
-  NotReadableError: "The microphone is busy. Close whatever is using it, then try again.",
+  NotAllowedError: t`The microphone is blocked. Allow it in this site’s settings, then try again.`,
+  NotFoundError: t`No microphone was found. Connect one, then try again.`,
+  NotReadableError: t`The microphone is busy. Close whatever is using it, then try again.`,
 };
-const UNPLUGGED = "The microphone was disconnected. Connect it, then try again.";
+const NO_AUDIO = t`Audio could not be started.`;
+const UNPLUGGED = t`The microphone was disconnected. Connect it, then try again.`;
 const QUIETEST_DB = -55;
 const LOUDEST_DB = -15;
 
 export function explainFailure(error) {
-  return `${FAILURES[error.name] ?? "Audio could not be started."} You can still type.`;
+  return t`${FAILURES[error.name] ?? NO_AUDIO} You can still type.`;
 }
 
 /** Emits `audio` (mono 16-bit PCM at `sampleRate`), its `level`, and `failed` with a sentence. */

@@ -2,20 +2,21 @@
 
 import { openDialog } from "../dialog.js";
 import { element } from "../dom.js";
+import { t } from "../labels/labels.js";
 import { Recognition } from "./dictation.js";
 
 const LISTENERS = [
   ["", "TaskTalk"],
-  ["en-US", "This browser, in English"],
-  ["ur-PK", "This browser, in Urdu"],
+  ["en-US", t`This browser, in English`],
+  ["ur-PK", t`This browser, in Urdu`],
 ];
 const HOW_TO =
-  "Tap the microphone to talk hands-free, and again to stop. Or hold it while you speak. " +
-  "With a keyboard, tap or hold Space on it.";
+  t`Tap the microphone to talk hands-free, and again to stop. Or hold it while you speak.
+    With a keyboard, tap or hold Space on it.`;
 const PRIVACY =
-  "If you choose this browser, it may send your audio, and the replies that it reads aloud, " +
-  "to its maker, such as Google, Apple or Microsoft.";
-const UNSUPPORTED = "This browser has no speech recognition of its own.";
+  t`If you choose this browser, it may send your audio, and the replies that it reads aloud,
+    to its maker, such as Google, Apple or Microsoft.`;
+const UNSUPPORTED = t`This browser has no speech recognition of its own.`;
 
 /** `choice` is a Memory: the browser's language, or nothing for the server. */
 export function openVoiceOptions(choice) {
@@ -24,9 +25,9 @@ export function openVoiceOptions(choice) {
   select.value = (Recognition && choice.value) ?? "";
   select.disabled = !Recognition;
   select.addEventListener("change", () => (choice.value = select.value));
-  const label = element("label", { for: select.id }, "Speech is recognised by");
+  const label = element("label", { for: select.id }, t`Speech is recognised by`);
   openDialog(
-    "Voice options",
+    t`Voice options`,
     element("p", {}, HOW_TO),
     element("div", { class: "field" }, label, select),
     element("p", { id: "privacy", class: "hint" }, Recognition ? PRIVACY : UNSUPPORTED),

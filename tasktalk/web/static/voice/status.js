@@ -1,25 +1,26 @@
 // Shows a call: its button, what it is doing, how loud the microphone is, and what went wrong.
 
 import { element } from "../dom.js";
+import { t } from "../labels/labels.js";
 import { icon, iconButton } from "../shell/icons.js";
 
 const METER_BARS = 5;
-const HOW_TO = "Tap to talk hands-free, or hold while you speak";
+const HOW_TO = t`Tap to talk hands-free, or hold while you speak`;
 const STATES = {
   off: ["", ""],
-  connecting: ["Connecting…", ""],
-  reconnecting: ["Reconnecting…", ""],
-  listening: ["Listening", "Tap the button to stop"],
-  held: ["Listening", "Let go when you have finished"],
-  muted: ["Microphone off", "Hold the button to talk"],
-  thinking: ["Thinking…", ""],
-  speaking: ["Speaking", "Talk to interrupt"],
-  reading: ["Speaking", "Hold the button to interrupt"],
+  connecting: [t`Connecting…`, ""],
+  reconnecting: [t`Reconnecting…`, ""],
+  listening: [t`Listening`, t`Tap the button to stop`],
+  held: [t`Listening`, t`Let go when you have finished`],
+  muted: [t`Microphone off`, t`Hold the button to talk`],
+  thinking: [t`Thinking…`, ""],
+  speaking: [t`Speaking`, t`Talk to interrupt`],
+  reading: [t`Speaking`, t`Hold the button to interrupt`],
 };
 
 /** The state is not a live region: a screen reader would speak it into the open microphone. */
 export class Status {
-  button = iconButton("microphone", "Talk", "primary talk");
+  button = iconButton("microphone", t`Talk`, "primary talk");
   #state = element("strong", { id: "call-state" });
   #hint = element("span", { class: "hint", dir: "auto" });
   #meter = element("span", { class: "level", "aria-hidden": "true" });
@@ -39,8 +40,8 @@ export class Status {
     const isOff = state === "off";
     [this.#state.textContent, this.#hint.textContent] = STATES[state];
     this.#bar.dataset.state = this.button.dataset.state = state;
-    this.button.title = isOff ? HOW_TO : "Tap to stop, or hold while you speak";
-    this.button.setAttribute("aria-label", isOff ? "Talk" : "Stop");
+    this.button.title = isOff ? HOW_TO : t`Tap to stop, or hold while you speak`;
+    this.button.setAttribute("aria-label", isOff ? t`Talk` : t`Stop`);
     this.button.replaceChildren(
       icon(["off", "held", "muted"].includes(state) ? "microphone" : "stop"),
     );

@@ -1,7 +1,8 @@
 // The talk button: a tap starts or ends a hands-free call, and a hold listens while it lasts.
 
-import { Memory } from "../chat/memory.js";
+import { Memory } from "../memory.js";
 import { Emitter, on } from "../dom.js";
+import { t } from "../labels/labels.js";
 import { Captions } from "./captions.js";
 import { Press } from "./press.js";
 import { Status } from "./status.js";
@@ -10,8 +11,8 @@ import { Status } from "./status.js";
 const LINGER_MS = 300;
 /** A call that is left muted for this long ends, which frees the microphone. */
 const IDLE_MS = 20_000;
-const INSECURE = "The microphone works only over HTTPS or on localhost. You can still type.";
-const NOT_LOADED = "Talking could not be loaded. Check your connection, then reload the page.";
+const INSECURE = t`The microphone works only over HTTPS or on localhost. You can still type.`;
+const NOT_LOADED = t`Talking could not be loaded. Check your connection, then reload the page.`;
 
 /** Emits `reply`. */
 export class Talk extends Emitter {
@@ -47,6 +48,7 @@ export class Talk extends Emitter {
   }
 
   stop() {
+    if (this.#call?.state === "reconnecting") this.#status.showProblem("");
     this.#call?.end();
     this.#context?.close();
     this.#call = this.#context = null;
