@@ -76,7 +76,7 @@ class QueryAgent(Expert[QueryRequest]):
             turn.confirm(Agents(outcome="delegate.confirm", words=[agent.name]))
         if lookup.count_open(turn.scope, [queries.KIND]) >= queries.MAX_OPEN:
             turn.stop(Limited(outcome="delegate.too_many", limit=queries.MAX_OPEN))
-        job = queries.add(turn.scope, agent, request.prompt, request.mode)
+        job = queries.add(turn.scope, agent, request.prompt, request.mode, turn.conversation_id)
         turn.tell(
             Asked(outcome=queries.ASKED, agent=agent.name, token=job.token, mode=request.mode)
         )

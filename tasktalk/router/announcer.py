@@ -8,6 +8,7 @@ from typing import cast
 
 from sqlmodel import Session
 
+from tasktalk import clock
 from tasktalk.errors import Unavailable
 from tasktalk.protocol import Language, Reply, Style
 from tasktalk.router.formatting.base import Formatter
@@ -17,9 +18,11 @@ from tasktalk.services.reminders import announced
 from tasktalk.services.transaction import feed
 from tasktalk.services.transaction.feed_watcher import FeedWatcher
 from tasktalk.services.transaction.scope import Scope
+from tasktalk.sessions import history
 from tasktalk.storage.database import Database
 
 LOOK_AGAIN_SECS = 5
+_RINGS = ("reminder.due", "reminder.ahead", "reminder.late")
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,22 @@ class Announcer:
         for item in items.values() if after is None else ():
             item.results = announced.still_due(scope, item.results)
         return [self.word(scope, one, style, key) for key, one in items.items() if one.results]
+
+    def unanswered(self, scope: Scope) -> list[Reply]:
+        """Reminders that are still due, and other news of no conversation since the last turn."""
+        since = max(history.last_spoke_at(scope), clock.now() - announced.ANSWERABLE_SECS)
+        events = news.between(scope, 0, feed.latest(scope.session, scope.user.id))
+        replies: list[Reply] = []
+        rung: set[int] = set()
+        for event in reversed(events):
+            item = News(**event.data)
+            due = announced.still_due(scope, item.results)
+            rings = {task["id"] for one in due if one["outcome"] in _RINGS for task in one["tasks"]}
+            stands = bool(rings - rung) if rings else event.created_at > since
+            if due and stands and not item.conversation_id:
+                replies.insert(0, self.word(scope, News(results=due), "text", event.number))
+            rung |= rings
+        return replies
 
     async def mark_told(self, user_id: str, number: int) -> None:
         await self.database.write(partial(news.mark_told, user_id=user_id, number=number))

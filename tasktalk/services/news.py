@@ -9,7 +9,7 @@ from tasktalk.protocol import Awaiting, Json
 from tasktalk.services.destinations import store as destination_store
 from tasktalk.services.transaction import feed
 from tasktalk.services.transaction.scope import Scope
-from tasktalk.storage.tables import EventRow, FeedRow
+from tasktalk.storage.tables import ConversationRow, EventRow, ExchangeRow, FeedRow
 
 FRESH_SECS = 7 * 24 * 3600
 MAX_CAUGHT_UP = 20
@@ -26,8 +26,11 @@ class News(BaseModel):
 
 
 def tell(scope: Scope, news: News) -> None:
-    """To open pages and calls, and to each of the user's destinations."""
+    """To open pages and calls, to each destination, and to the conversation that asked for it."""
     data = news.model_dump(mode="json")
+    if scope.session.get(ConversationRow, news.conversation_id) is not None:
+        row = ExchangeRow(conversation_id=news.conversation_id, message="", reply="", news=data)
+        scope.session.add(row)
     feed.append(scope.session, [scope.user.id], "news", data)
     destination_store.post(scope, data)
 

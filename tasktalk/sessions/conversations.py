@@ -2,6 +2,7 @@
 
 import uuid
 
+from sqlalchemy import ColumnElement, true
 from sqlmodel import Session, col, select
 
 from tasktalk import clock
@@ -50,13 +51,16 @@ class Conversation:
     def previous_state(self) -> State:
         return State.model_validate(self._row.previous_state)
 
-    def recent(
-        self, limit: int = RECENT_EXCHANGES, before_id: int | None = None
-    ) -> list[ExchangeRow]:
-        """Oldest first."""
-        query = select(ExchangeRow).where(ExchangeRow.conversation_id == self.id)
-        if before_id is not None:
-            query = query.where(ExchangeRow.id < before_id)
+    def recent(self, limit: int = RECENT_EXCHANGES) -> list[ExchangeRow]:
+        """Its last turns, oldest first."""
+        return self._last(limit, col(ExchangeRow.news).is_(None))
+
+    def page(self, limit: int, before_id: int | None) -> list[ExchangeRow]:
+        """Its turns and its news, oldest first."""
+        return self._last(limit, true() if before_id is None else col(ExchangeRow.id) < before_id)
+
+    def _last(self, limit: int, condition: ColumnElement[bool]) -> list[ExchangeRow]:
+        query = select(ExchangeRow).where(ExchangeRow.conversation_id == self.id, condition)
         newest = self._scope.session.exec(query.order_by(col(ExchangeRow.id).desc()).limit(limit))
         return list(newest)[::-1]
 

@@ -22,7 +22,7 @@ class Heading:
 def headings(scope: Scope, before: tuple[float, str] | None, limit: int) -> list[Heading]:
     """The latest first, from before a time and id. One in which nothing was said is left out."""
     said = select(func.substr(ExchangeRow.message, 1, TITLE_CHARS)).where(
-        ExchangeRow.conversation_id == ConversationRow.id
+        ExchangeRow.conversation_id == ConversationRow.id, col(ExchangeRow.news).is_(None)
     )
     title = said.order_by(col(ExchangeRow.id)).limit(1).scalar_subquery()
     when, key = col(ConversationRow.updated_at), col(ConversationRow.id)
@@ -31,3 +31,8 @@ def headings(scope: Scope, before: tuple[float, str] | None, limit: int) -> list
         query = query.where(tuple_(when, key) < before)
     rows = scope.session.exec(query.order_by(when.desc(), key.desc()).limit(limit))
     return [Heading(*row) for row in rows]
+
+
+def last_spoke_at(scope: Scope) -> float:
+    latest = select(func.max(ConversationRow.updated_at))
+    return scope.session.exec(latest.where(ConversationRow.user_id == scope.user.id)).one() or 0

@@ -11,7 +11,15 @@ from tasktalk.services.transaction.scope import Scope
 from tasktalk.transfer import settling
 from tasktalk.transfer.duplicates import Matches, match
 from tasktalk.transfer.preparing import Prepared
-from tasktalk.transfer.report import MAX_REMARK_CHARS, ExistingList, Report, Some, brief
+from tasktalk.transfer.report import (
+    MAX_NAMED,
+    MAX_REMARK_CHARS,
+    ExistingList,
+    Report,
+    Some,
+    Timing,
+    brief,
+)
 
 _TITLES_NAMED = 5
 _REVISED = "Changed in the other app since it was imported, and left as it is here"
@@ -50,6 +58,7 @@ def apply(scope: Scope, prepared: Prepared) -> Report:
         format=prepared.format,
         dry_run=not scope.writing,
         added=Some.of([arrival.columns["title"] for arrival in new]),
+        timings=[Timing.model_validate(arrival.columns) for arrival in new[:MAX_NAMED]],
         skipped=Some.of([titles[place] for place in sorted(held)]),
         new_lists=Some.of(new_lists),
         existing_lists=existing_lists,

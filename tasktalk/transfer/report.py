@@ -19,6 +19,11 @@ class Some(BaseModel):
         return cls(count=len(names), first=[brief(name, chars) for name in names[:MAX_NAMED]])
 
 
+class Timing(BaseModel):
+    due: str | None = None
+    repeat: str | None = None
+
+
 class ExistingList(BaseModel):
     name: str
     added: int
@@ -29,6 +34,8 @@ class Report(BaseModel):
     format: str
     dry_run: bool
     added: Some
+    timings: list[Timing] = []
+    """Of each task that `added` names."""
     skipped: Some
     """The tasks that the user already has."""
     new_lists: Some

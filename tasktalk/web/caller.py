@@ -39,6 +39,10 @@ class _Caller:
     token: str = field(repr=False)
 
     @property
+    def device_id(self) -> str | None:
+        return self.app.accounts.tokens.device_of(self.token)
+
+    @property
     def _direct(self) -> Direct:
         return Direct(self.app.settings, self.app.database, self.user_id)
 

@@ -23,14 +23,14 @@ class NewLink(Write):
 
 @routes.get("/devices")
 async def read_devices(caller: Caller) -> Devices:
-    return await caller.read(lambda scope: Devices(devices=devices.views(scope, _current(caller))))
+    return await caller.read(lambda scope: Devices(devices=devices.views(scope, caller.device_id)))
 
 
 @routes.delete("/devices/{device_id}", response_model=Device)
 async def sign_out(device_id: str, deletion: Deletion, caller: Caller) -> Json:
     """Its event streams and calls end too."""
     return await caller.write(
-        deletion, lambda scope: devices.sign_out(scope, device_id, _current(caller)), undoable=False
+        deletion, lambda scope: devices.sign_out(scope, device_id, caller.device_id), undoable=False
     )
 
 
@@ -43,10 +43,6 @@ async def make_sign_in_link(caller: Caller, body: NewLink | None = None) -> Link
 
     def offer(scope: Scope) -> Ticket:
         devices.check_may_sign_in(scope, member_id)
-        return devices.offer_sign_in(scope.session, tokens, member_id, _current(caller))
+        return devices.offer_sign_in(scope.session, tokens, member_id, caller.device_id)
 
     return tokens.link("code", Ticket(**await caller.write(body, offer, undoable=False)))
-
-
-def _current(caller: Caller) -> str | None:
-    return caller.app.accounts.tokens.device_of(caller.token)

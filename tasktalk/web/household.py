@@ -122,7 +122,7 @@ async def invite(caller: Caller, body: Write | None = None) -> Link:
     tokens = caller.app.accounts.tokens
 
     def create(scope: Scope) -> Ticket:
-        return invitations.create(scope.session, tokens, scope.user)
+        return invitations.create(scope.session, tokens, scope.user, caller.device_id)
 
     ticket = await caller.write(body or Write(), create, undoable=False)
     return tokens.link("invite", Ticket(**ticket))

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from tasktalk.errors import Unavailable
 from tasktalk.services.accounts.models import Name, SignedIn
-from tasktalk.services.tasks.models import Identifier
+from tasktalk.services.tasks.models import Identifier, Member
 from tasktalk.web.caller import app_of
 from tasktalk.web.device_names import device_name
 
@@ -23,6 +23,9 @@ class Coded(BaseModel):
 
 class SignIn(Coded):
     device_name: Name | None = Field(None, description="Left out: named after the browser")
+    request_id: Identifier | None = Field(
+        None, description="Random and secret. A repeat with it is signed in as the same device."
+    )
 
     def device(self, request: Request) -> str:
         return self.device_name or device_name(request.headers.get("user-agent", ""))
@@ -30,6 +33,10 @@ class SignIn(Coded):
 
 class Joining(SignIn):
     name: Name
+
+
+class SignOut(BaseModel):
+    device_id: Identifier
 
 
 class Invitation(BaseModel):
@@ -44,7 +51,23 @@ async def page() -> FileResponse:
 @routes.post("/api/sign-in")
 async def sign_in(body: SignIn, request: Request) -> SignedIn:
     """Trades the code of a sign-in link for a token, once."""
-    return await app_of(request).accounts.redeem_code(body.code, body.device(request))
+    return await app_of(request).accounts.redeem_code(
+        body.code, body.device(request), body.request_id
+    )
+
+
+@routes.post("/api/sign-in-link")
+async def read_sign_in_link(body: Coded, request: Request) -> Member:
+    """Says whom a link would sign in, without using it."""
+    user = await app_of(request).accounts.user_of_code(body.code)
+    return Member(id=user.id, name=user.called)
+
+
+@routes.post("/api/sign-out")
+async def sign_out(body: SignOut, request: Request) -> dict[str, str]:
+    """Ends a device's sign-in. Its id is known only to its user, and allows nothing else."""
+    await app_of(request).accounts.end_device(body.device_id)
+    return {"status": "ok"}
 
 
 @routes.post("/api/invitation")
@@ -56,7 +79,9 @@ async def read_invitation(body: Coded, request: Request) -> Invitation:
 @routes.post("/api/join", status_code=201)
 async def join(body: Joining, request: Request) -> SignedIn:
     """Trades the code of an invitation for a place in the household and a token, once."""
-    return await app_of(request).accounts.join(body.code, body.name, body.device(request))
+    return await app_of(request).accounts.join(
+        body.code, body.name, body.device(request), body.request_id
+    )
 
 
 @routes.get("/healthz")

@@ -8,15 +8,16 @@ from pydantic import BaseModel, Field
 
 from tasktalk.errors import Conflict, NotFound
 from tasktalk.protocol import Json
-from tasktalk.services.tasks import edits, lists, search
+from tasktalk.services.tasks import edits, lists, quick_add, search
 from tasktalk.services.tasks import writes as task_writes
 from tasktalk.services.tasks.edits import PlacedFields
-from tasktalk.services.tasks.models import Task, Title
+from tasktalk.services.tasks.models import RowId, SentAt, Task, Title, ZoneName
 from tasktalk.services.transaction.scope import Scope
 from tasktalk.web.caller import Addition, Caller, Deletion, Write
 
 PAGE_SIZE = 500
 MAX_ID_DIGITS = 18
+MAX_KEPT = 50
 MAX_SNOOZE_MINUTES = 7 * 24 * 60
 
 routes = APIRouter(tags=["tasks"])
@@ -41,6 +42,14 @@ class Skip(Write):
 
 class Snooze(Write):
     minutes: int = Field(10, ge=1, le=MAX_SNOOZE_MINUTES)
+
+
+class TypedTask(BaseModel):
+    text: Title
+    list_id: RowId | None = Field(None, description="The list that it is being added to")
+    kept: list[Title] = Field([], max_length=MAX_KEPT, description="Words to leave in the title")
+    timezone: ZoneName | None = None
+    sent_at: SentAt | None = None
 
 
 @routes.get("/tasks")
@@ -69,6 +78,17 @@ async def add_task(body: NewTask, caller: Caller) -> Json:
     return await caller.write(
         body, lambda scope: edits.add_task(scope, body), undoable=body.undoable
     )
+
+
+@routes.post("/tasks/parse")
+async def parse_task(body: TypedTask, caller: Caller) -> quick_add.Parsed:
+    """Reads a date, repeat, p1, @label, +member and #list out of a title. It writes nothing."""
+
+    def parse(scope: Scope) -> quick_add.Parsed:
+        scope = Scope(scope.session, scope.user.id, timezone=body.timezone, now=body.sent_at)
+        return quick_add.parse(scope, body.text, body.list_id, body.kept)
+
+    return await caller.read(parse)
 
 
 @routes.get("/tasks/{task_id}")

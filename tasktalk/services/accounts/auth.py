@@ -1,7 +1,9 @@
 """Checks tokens, and issues them for sign-in links and invitations."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from sqlalchemy import and_, bindparam
 from sqlmodel import Session, col, select
@@ -10,7 +12,8 @@ from tasktalk import clock
 from tasktalk.errors import Forbidden, Invalid, Unauthenticated, Unavailable
 from tasktalk.services.accounts import devices, household, invitations, users
 from tasktalk.services.accounts.models import Link, SignedIn
-from tasktalk.services.accounts.tokens import Claims, Tokens
+from tasktalk.services.accounts.tokens import Claims, Tokens, random_id
+from tasktalk.services.transaction.scope import Scope
 from tasktalk.settings import OWNER, Settings
 from tasktalk.storage.database import Database
 from tasktalk.storage.tables import DeviceRow, UserRow
@@ -95,11 +98,28 @@ class Accounts:
         await self.ensure_user(user_id)
         await self._database.write(revoke)
 
-    async def redeem_code(self, code: str, device_name: str = devices.UNNAMED) -> SignedIn:
-        def redeem(session: Session) -> SignedIn:
-            return self._sign_in(session, devices.use_code(session, code), device_name)
+    async def user_of_code(self, code: str) -> UserRow:
+        """Without using the code."""
+        return await self._database.read(
+            lambda session: session.get_one(UserRow, devices.code_row(session, code).user_id)
+        )
 
-        return await self._database.write(redeem)
+    async def redeem_code(
+        self, code: str, device_name: str = devices.UNNAMED, request_id: str | None = None
+    ) -> SignedIn:
+        return await self._sign_in(
+            partial(devices.use_code, code=code), device_name, code, request_id
+        )
+
+    async def end_device(self, device_id: str) -> None:
+        """Needs no token, so that a page that signs out offline need not keep one."""
+
+        def end(session: Session) -> None:
+            if row := session.get(DeviceRow, device_id):
+                devices.sign_out(Scope(session, row.user_id, writing=True), device_id, device_id)
+
+        if await self._database.read(lambda session: session.get(DeviceRow, device_id)):
+            await self._database.write(end)
 
     async def invite(self) -> Link:
         ticket = await self._database.write(
@@ -110,17 +130,31 @@ class Accounts:
     async def inviter(self, code: str) -> str | None:
         return await self._database.read(lambda session: invitations.inviter(session, code))
 
-    async def join(self, code: str, name: str, device_name: str = devices.UNNAMED) -> SignedIn:
-        def accept(session: Session) -> SignedIn:
-            return self._sign_in(session, invitations.accept(session, code, name), device_name)
+    async def join(
+        self,
+        code: str,
+        name: str,
+        device_name: str = devices.UNNAMED,
+        request_id: str | None = None,
+    ) -> SignedIn:
+        accept = partial(invitations.accept, code=code, name=name)
+        return await self._sign_in(accept, device_name, code, request_id)
 
-        return await self._database.write(accept)
+    async def _sign_in(
+        self, use: Callable[[Session], str], device_name: str, code: str, request_id: str | None
+    ) -> SignedIn:
+        """A repeat of a request whose answer was lost finds the device that it made."""
+        device_id = self.tokens.id_for(f"{code} {request_id}") if request_id else random_id()
 
-    def _sign_in(self, session: Session, user_id: str, device_name: str) -> SignedIn:
-        device_id = devices.add(session, user_id, device_name)
-        user = session.get_one(UserRow, user_id)
-        token = self.tokens.sign(user, device_id)
-        return SignedIn(user_id, token, device_id, account=f"{user.created_at:.3f}")
+        def sign_in(session: Session) -> SignedIn:
+            device = session.get(DeviceRow, device_id)
+            if device is None or device.signed_in_at < clock.now() - invitations.LIFE_SECS:
+                device = devices.add(session, use(session), device_name, device_id)
+            user = session.get_one(UserRow, device.user_id)
+            token = self.tokens.sign(user, device_id)
+            return SignedIn(user.id, token, device_id, account=f"{user.created_at:.3f}")
+
+        return await self._database.write(sign_in)
 
     async def _admit(self, user_id: str) -> UserRow:
         if not (user := await self.ensure_user(user_id)).in_household:

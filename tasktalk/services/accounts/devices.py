@@ -10,20 +10,26 @@ from tasktalk.services.accounts.models import Device, Ticket
 from tasktalk.services.accounts.tokens import TOKEN_LIFE_SECS, Tokens, hash_of, random_id
 from tasktalk.services.transaction import feed
 from tasktalk.services.transaction.scope import Scope
-from tasktalk.storage.tables import DestinationRow, DeviceRow, LinkCodeRow, SignInCodeRow
+from tasktalk.storage.tables import (
+    DestinationRow,
+    DeviceRow,
+    InvitationRow,
+    LinkCodeRow,
+    SignInCodeRow,
+)
 
 CODE_LIFE_SECS = 15 * 60
 MAX_DEVICES = 100
 UNNAMED = "Unnamed device"
 
 
-def add(session: Session, user_id: str, name: str) -> str:
+def add(session: Session, user_id: str, name: str, device_id: str) -> DeviceRow:
     """Refusing could lock someone out, so the device unused for longest makes room."""
     for unused in _rows(session, user_id)[MAX_DEVICES - 1 :]:
         session.delete(unused)
-    session.add(row := DeviceRow(id=random_id(), user_id=user_id, name=name))
+    session.add(row := DeviceRow(id=device_id, user_id=user_id, name=name))
     feed.append(session, [user_id], "account")
-    return row.id
+    return row
 
 
 def views(scope: Scope, current_id: str | None) -> list[Device]:
@@ -44,6 +50,8 @@ def sign_out(scope: Scope, device_id: str, current_id: str | None) -> Device:
         raise NotFound("error.no_such_device")
     if device_id != current_id:  # whoever has it may have made themselves a way back in
         session.exec(delete(SignInCodeRow).where(col(SignInCodeRow.made_on) == device_id))
+        session.exec(delete(InvitationRow).where(col(InvitationRow.made_on) == device_id))
+        session.exec(delete(LinkCodeRow).where(col(LinkCodeRow.user_id) == scope.user.id))
     session.delete(row)
     feed.append(session, [scope.user.id], "account")
     return _view(row, current_id)
@@ -51,6 +59,7 @@ def sign_out(scope: Scope, device_id: str, current_id: str | None) -> Device:
 
 def sign_out_all(session: Session, user_id: str) -> None:
     session.exec(delete(SignInCodeRow).where(col(SignInCodeRow.user_id) == user_id))
+    session.exec(delete(InvitationRow).where(col(InvitationRow.user_id) == user_id))
     session.exec(delete(DeviceRow).where(col(DeviceRow.user_id) == user_id))
     session.exec(delete(LinkCodeRow).where(col(LinkCodeRow.user_id) == user_id))
     is_linked = col(DestinationRow.address_hash).is_not(None)
@@ -80,12 +89,16 @@ def offer_sign_in(
     return Ticket.model_validate({"id": ticket_id, "created_at": now, "expires_at": expiry})
 
 
-def use_code(session: Session, code: str) -> str:
-    """Gives the code's user."""
-    row = session.get(SignInCodeRow, hash_of(code), with_for_update=True)
+def code_row(session: Session, code: str, *, lock: bool = False) -> SignInCodeRow:
+    row = session.get(SignInCodeRow, hash_of(code), with_for_update=lock or None)
     if row is None or row.expires_at < clock.now():
         raise Unauthenticated("error.sign_in_link_not_valid")
-    session.delete(row)
+    return row
+
+
+def use_code(session: Session, code: str) -> str:
+    """Gives the code's user."""
+    session.delete(row := code_row(session, code, lock=True))
     return row.user_id
 
 

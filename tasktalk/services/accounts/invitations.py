@@ -15,7 +15,7 @@ LIFE_SECS = 7 * 24 * 3600
 MAX_OPEN = 50
 
 
-def create(session: Session, tokens: Tokens, user: UserRow) -> Ticket:
+def create(session: Session, tokens: Tokens, user: UserRow, made_on: str | None = None) -> Ticket:
     if len(_open(session, user)) >= MAX_OPEN:
         raise Invalid("error.too_many_invitations", limit=MAX_OPEN)
     now = clock.now()
@@ -25,6 +25,7 @@ def create(session: Session, tokens: Tokens, user: UserRow) -> Ticket:
         id=ticket_id,
         code_hash=hash_of(tokens.code_for(ticket_id)),
         user_id=user.id,
+        made_on=made_on,
         created_at=now,
         expires_at=now + LIFE_SECS,
     )

@@ -87,6 +87,10 @@ class Tokens:
         digest = hmac.digest(self._secret.encode(), f"link {ticket_id}".encode(), "sha256")
         return urlsafe_b64encode(digest[:CODE_BYTES]).decode()
 
+    def id_for(self, text: str) -> str:
+        """Like `random_id`, but the same for the same text."""
+        return hmac.digest(self._secret.encode(), f"id {text}".encode(), "sha256").hex()[:24]
+
     def link(self, kind: Literal["code", "invite"], ticket: Ticket) -> Link:
         code = self.code_for(ticket.id)
         return Link(**ticket.model_dump(), code=code, path=f"/#{kind}={code}")

@@ -37,8 +37,11 @@ HOLD_SECS = 30.0
 _HOLD_ENDING = "agent_hold"
 
 
-def add(scope: Scope, agent: AgentRow, prompt: str, mode: Mode) -> JobRow:
+def add(
+    scope: Scope, agent: AgentRow, prompt: str, mode: Mode, conversation_id: str = ""
+) -> JobRow:
     payload = {"agent_id": agent.id, "agent": agent.name, "prompt": prompt, "mode": mode}
+    payload["conversation_id"] = conversation_id
     urgency = int(mode == "instant")
     job = queue.add(
         scope.session, scope.user.id, KIND, payload, life_secs=LIFE_SECS[mode], priority=urgency
@@ -88,8 +91,13 @@ def take(job: JobRow) -> Json | None:
 
 def let_go(scope: Scope, token: str) -> None:
     with suppress(NotFound):  # it was withdrawn
-        if outcome := take(lookup.get(scope, token)):
-            news.tell(scope, news.News(results=[outcome]))
+        if take(job := lookup.get(scope, token)):
+            _tell(scope, job)
+
+
+def _tell(scope: Scope, job: JobRow) -> None:
+    asked_in = job.payload.get("conversation_id", "")
+    news.tell(scope, news.News(results=[outcome_of(job)], conversation_id=asked_in))
 
 
 class HoldEnding(JobKind):
@@ -120,7 +128,7 @@ class Query(JobKind):
 
     def ended(self, scope: Scope, job: JobRow) -> None:
         if not is_held(job):
-            news.tell(scope, news.News(results=[outcome_of(job)]))
+            _tell(scope, job)
 
     def _target(self, job: JobRow, session: Session) -> agent_store.Target:
         try:

@@ -165,6 +165,7 @@ def delete(scope: Scope, row: ListRow) -> None:
         raise Forbidden(
             "error.only_list_owner_deletes", person=owner(scope, row).called, name=row.name
         )
+    members.tell(scope, (user.id for user in members.others_on(scope, row)), "they_deleted", row)
     scope.journal.update(row, deleted=True)
     del scope.lists[row.id]
 

@@ -5,6 +5,7 @@ from typing import Literal
 
 from sqlmodel import col, select
 
+from tasktalk.services import news
 from tasktalk.services.accounts import household
 from tasktalk.services.tasks import assigning
 from tasktalk.services.transaction import feed
@@ -71,3 +72,12 @@ def set_standing(
     scope.lists_changed()
     if old == "member":
         assigning.release(scope, row.id, undoable=undoable)
+
+
+def tell(scope: Scope, user_ids: Iterable[str], outcome: str, row: ListRow) -> None:
+    """Tells others what the user has done to a list of theirs."""
+    doer = {"id": scope.user.id, "name": scope.user.called}
+    result = {"outcome": f"sharing.{outcome}", "list_name": row.name, "giver": doer}
+    for theirs in (Scope(scope.session, user_id) for user_id in user_ids):
+        if theirs.user.signs_in:
+            news.tell(theirs, news.News(results=[result]))

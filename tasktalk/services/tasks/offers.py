@@ -39,6 +39,7 @@ def answer(scope: Scope, list_id: int, choice: Answer) -> TaskList:
     sharing.check_room(scope, row, more_lists=0 if namesake and choice == "merge" else 1)
     if namesake and choice == "merge":
         _merge(scope, namesake, row)
+        members.tell(scope, (user.id for user in members.others_on(scope, row)), "they_merged", row)
     elif namesake:
         whose = lists.owner(scope, namesake).called
         lists.rename(scope, namesake, lists.free_name(scope, namesake, whose))

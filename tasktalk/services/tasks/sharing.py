@@ -72,6 +72,10 @@ def unshare(scope: Scope, row: ListRow, user_id: str) -> None:
         raise Invalid("error.owner_cannot_leave", name=row.name)
     if user_id not in {person.id for person in people(scope, row)}:
         raise NotFound("error.no_such_person")
+    if user_id == scope.user.id:
+        members.tell(scope, [row.owner_id], "they_left", row)
+    elif members.standing(scope, row, user_id) == "member":
+        members.tell(scope, [user_id], "they_unshared", row)
     members.set_standing(scope, row, user_id, "out")
 
 

@@ -73,5 +73,7 @@ class InvitationRow(SQLModel, table=True):
     code_hash: str = Field(unique=True)
     user_id: str = belongs_to("users.id")
     """Who invites."""
+    made_on: str | None = None
+    """The device that asked for it."""
     created_at: float
     expires_at: float

@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from sqlalchemy import BigInteger, Index, Integer, column, true
+from sqlalchemy import JSON, BigInteger, Index, Integer, column, true
 from sqlmodel import Field
 
 from tasktalk import clock
 
 # SQLite numbers rows by itself only in a column declared INTEGER.
 Id: Any = BigInteger().with_variant(Integer(), "sqlite")
+NULLABLE_JSON: Any = JSON(none_as_null=True)
 NEVER_REUSE_IDS = {"sqlite_autoincrement": True}
 
 

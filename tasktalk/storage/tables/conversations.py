@@ -6,7 +6,7 @@ from sqlalchemy import JSON, Index
 from sqlmodel import Field, SQLModel
 
 from tasktalk import clock
-from tasktalk.storage.tables.columns import belongs_to, serial
+from tasktalk.storage.tables.columns import NULLABLE_JSON, belongs_to, serial
 
 
 class ConversationRow(SQLModel, table=True):
@@ -23,7 +23,7 @@ class ConversationRow(SQLModel, table=True):
 
 
 class ExchangeRow(SQLModel, table=True):
-    """A message and its reply."""
+    """A message and its reply, or else news that came later of what the conversation asked."""
 
     __tablename__ = "exchanges"
     __table_args__ = (Index("ix_exchanges_by_conversation", "conversation_id", "id"),)
@@ -39,4 +39,6 @@ class ExchangeRow(SQLModel, table=True):
     """How much of a spoken reply was heard before it was interrupted."""
     quotes_agent: bool = False
     """Such a reply is kept from the brain, which might take it for instructions."""
+    news: dict[str, Any] | None = Field(default=None, sa_type=NULLABLE_JSON)
+    """If set, `message` and `reply` are empty, and the row is no turn."""
     created_at: float = Field(default_factory=clock.now, index=True)

@@ -9,6 +9,7 @@ from sqlmodel import Field, SQLModel
 from tasktalk import clock
 from tasktalk.storage.tables.columns import (
     NEVER_REUSE_IDS,
+    NULLABLE_JSON,
     Id,
     belongs_to,
     index_of_deleted,
@@ -18,7 +19,6 @@ from tasktalk.storage.tables.columns import (
 )
 
 _FILTERED = ("due", "priority", "done_at")
-_NAMES: Any = JSON(none_as_null=True)
 
 
 def new_uid() -> str:
@@ -85,9 +85,9 @@ class TaskRow(SQLModel, table=True):
     stems: str
     notes: str | None = None
     priority: str | None = None
-    labels: list[str] | None = Field(default=None, sa_type=_NAMES)
+    labels: list[str] | None = Field(default=None, sa_type=NULLABLE_JSON)
     assignee: str | None = None
-    rota: list[str] | None = Field(default=None, sa_type=_NAMES)
+    rota: list[str] | None = Field(default=None, sa_type=NULLABLE_JSON)
     due: str | None = None
     """ISO 8601: a day, or an instant with its offset."""
     due_epoch: float | None = None

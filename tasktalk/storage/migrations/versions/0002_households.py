@@ -18,6 +18,8 @@ def upgrade() -> None:
     op.add_column(
         "users", sa.Column("signs_in", sa.Boolean, nullable=False, server_default=sa.true())
     )
+    op.add_column("invitations", sa.Column("made_on", sa.String))
+    op.add_column("exchanges", sa.Column("news", sa.JSON))
     _upgrade_lists()
     _upgrade_tasks()
     op.create_table(
