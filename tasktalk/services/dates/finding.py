@@ -23,6 +23,7 @@ _NAMES = _MONTHS | vocabulary("dates_in_titles.names")
 _COUNTED = _MONTHS | vocabulary("dates_in_titles.counted")
 _ALSO_THINGS = vocabulary("dates_in_titles.also_things")
 _OF_A_THING = vocabulary("dates_in_titles.of_a_thing")
+_FROM_DONE_EDGES = vocabulary("dates_in_titles.from_done_edges")
 _MOSTLY_NO_DATE = vocabulary("tidying.mostly_no_date")
 _A_CLOCK = re.compile(r"(?i)\b\d\d?([:.]\d\d)? ?[ap]\.?m\b|\b\d\d?:\d\d\b|\b\d{4}-\d\d-\d\d\b")
 _A_FIGURE = re.compile(r"(?i)\b(at|by) \d\d?(\.\d\d)?$|\b(the|on|by) \d\d?\w\w$|\d/\d\d?(/\d+)?$")
@@ -68,7 +69,7 @@ def _stands_apart(words: Sequence[str], run: range, telling: Container[int]) -> 
     around = [*words[max(run.start - 1, 0) : run.start], *words[run.stop : run.stop + 1]]
     return (
         (run[0] in telling or first in _BEFORE)
-        and (run[-1] in telling or last in _AFTER)
+        and (run[-1] in telling or last in _AFTER or {first, last} <= _FROM_DONE_EDGES)
         and not last.endswith(("'s", "’s"))
         and _OF_A_THING.isdisjoint(word.casefold() for word in [first, *around])
     )
@@ -80,6 +81,7 @@ def _takes_a_thing(phrase: str, is_last: bool) -> bool:
     (first, second), (before_last, last) = [*said, ""][:2], ["", *said][-2:]
     return (
         first in _ALSO_THINGS
+        or (not is_last and bool(re.fullmatch(r"\d/\d", first)))  # a fraction
         or (last in _ALSO_THINGS and before_last in ("the", *_NAMES, *_SURE))
         or (_is_a_number(first) and second not in _COUNTED | _AFTER)
         or (_is_a_number(last) and not is_last and before_last not in _COUNTED | _BEFORE)

@@ -20,6 +20,13 @@ def test_a_plan_outlasts_a_reload_and_an_agents_key_is_dropped_only_after_asking
         for title in ITEMS:
             expect(stranger.checkbox(title)).to_be_visible()
 
+        llm.will(status=401)
+        stranger.box.fill("Plan a birthday party")
+        stranger.box.press("Enter")
+        expect(stranger.replies.last).to_contain_text("key")
+        stranger.page.reload()
+        expect(stranger.replies.last).to_contain_text("key")
+
     stranger.open_settings("Text agents")
     stranger.answer("Edit Sage")
     stranger.dialog.get_by_label("Endpoint").fill(f"{agent['endpoint']}/other")

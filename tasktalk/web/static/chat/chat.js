@@ -136,7 +136,7 @@ export class Chat extends Emitter {
     const item = this.#outbox.put({ ...earlier, request });
     try {
       const grow = (text) => this.#view.growReply(message, text);
-      const reply = await streamChat(this.session, request, grow);
+      const reply = await this.#stream(request, grow);
       this.#outbox.drop(item.id);
       if (reply.conversation_id !== this.#id) this.conversationId = reply.conversation_id;
       this.#view.finishReply(message, reply);
@@ -149,6 +149,15 @@ export class Chat extends Emitter {
       this.#view.failReply(message, error, ways);
       this.#heed(error);
     }
+  }
+
+  /** A first message joins the conversation that has begun since, unless it got through before. */
+  async #stream(request, grow) {
+    const first = { ...request, conversation_id: request.conversation_id ?? this.#id ?? null };
+    return streamChat(this.session, first, grow).catch((error) => {
+      if (error.status !== 409 || first.conversation_id === request.conversation_id) throw error;
+      return streamChat(this.session, request, grow);
+    });
   }
 
   #waysOn(item, said) {
