@@ -27,12 +27,15 @@ from tasktalk.services.agents import queries
 from tasktalk.services.call_limit import CallLimit
 from tasktalk.services.destinations.apprise_sender import AppriseSender
 from tasktalk.services.destinations.delivery import Delivery
+from tasktalk.services.destinations.sender import Sender
 from tasktalk.services.jobs.kind import JobKind
 from tasktalk.services.jobs.runner import Runner
 from tasktalk.services.links import Links
+from tasktalk.services.push.sender import PushSender
 from tasktalk.services.reminders.digest import Digest
 from tasktalk.services.reminders.ringing import ImportedReminders, Reminder
 from tasktalk.services.shopping.guessing import AisleGuess
+from tasktalk.services.tasks.additions import Additions
 from tasktalk.services.text.embeddings import Encoder
 from tasktalk.services.transaction.feed_watcher import FeedWatcher
 from tasktalk.services.transaction.rates import Rate
@@ -40,6 +43,7 @@ from tasktalk.services.vault import Vault
 from tasktalk.settings import OWNER, Settings
 from tasktalk.storage.database import Database
 from tasktalk.storage.migrate import migrate
+from tasktalk.storage.tables.destinations import PUSH
 
 
 class App:
@@ -89,7 +93,12 @@ class App:
             formatter_of=formatter_of,
         )
         self.channels = ChannelManager(self.plugins, self.parts)
-        senders = {"apprise": AppriseSender(), **self.channels.senders}
+        push = PushSender(self.database, self.vault, settings.push_contact)
+        senders: dict[str, Sender] = {
+            "apprise": AppriseSender(),
+            PUSH: push,
+            **self.channels.senders,
+        }
         self.delivery = Delivery(self.database, self.vault, senders, self.channels.word)
         self.jobs = Runner(self.database, self._job_kinds(), history_days=settings.history_days)
 
@@ -99,6 +108,7 @@ class App:
             ImportedReminders(),
             AisleGuess(self.encoder),
             Digest(),
+            Additions(),
             Planning(self.database, self.vault, brain_endpoint(self.settings)),
             queries.Query(self.database, self.vault),
             queries.HoldEnding(),

@@ -34,6 +34,7 @@ class Settings(BaseSettings):
     log_format: Literal["text", "json"] = "text"
     log_level: Literal["debug", "info", "warning", "error"] = "info"
     metrics_token: SecretStr | None = None
+    push_contact: str = Field("mailto:tasktalk@example.com", pattern=r"^(mailto:|https://)[!-~]+$")
 
     brain: str = "embedded"
     brain_mode: Literal["cloud", "local-first"] = "cloud"

@@ -1,11 +1,13 @@
 """Lists the user's devices, signs them out, and signs in new ones."""
 
+from functools import partial
+
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from tasktalk.protocol import Json
 from tasktalk.services.accounts import devices
-from tasktalk.services.accounts.models import Device, Link, Ticket
+from tasktalk.services.accounts.models import Device, Link, Name, Ticket
 from tasktalk.services.tasks.models import Identifier
 from tasktalk.services.transaction.scope import Scope
 from tasktalk.web.caller import Caller, Deletion, Write
@@ -19,6 +21,16 @@ class Devices(BaseModel):
 
 class NewLink(Write):
     member_id: Identifier | None = Field(None, description="The owner may name another member")
+
+
+class NewAppPassword(Write):
+    name: Name
+
+
+class AppPassword(BaseModel):
+    device: Device
+    user_id: str
+    password: str = Field(repr=False)
 
 
 @routes.get("/devices")
@@ -46,3 +58,13 @@ async def make_sign_in_link(caller: Caller, body: NewLink | None = None) -> Link
         return devices.offer_sign_in(scope.session, tokens, member_id, caller.device_id)
 
     return tokens.link("code", Ticket(**await caller.write(body, offer, undoable=False)))
+
+
+@routes.post("/app-passwords", status_code=201)
+async def make_app_password(body: NewAppPassword, caller: Caller) -> AppPassword:
+    """It opens CalDAV and nothing else, until its device is signed out."""
+    tokens = caller.app.accounts.tokens
+    add = partial(devices.add_task_app, tokens=tokens, name=body.name)
+    device = Device(**await caller.write(body, add, undoable=False))
+    password = tokens.password_for(device.id)
+    return AppPassword(device=device, user_id=caller.user_id, password=password)

@@ -23,6 +23,7 @@ TimeOfDay = Annotated[str, Field(pattern="^([01][0-9]|2[0-3]):[0-5][0-9]$")]
 class ProfileChange(Write):
     name: Name | None = None
     confirm_deletes: StrictBool | None = None
+    hears_of_additions: StrictBool | None = None
     digest_at: TimeOfDay | None = None
 
 
@@ -60,6 +61,8 @@ async def change_profile(body: ProfileChange, caller: Caller) -> Json:
             household.rename(scope, body.name)
         if body.confirm_deletes is not None:
             scope.user.confirm_deletes = body.confirm_deletes
+        if body.hears_of_additions is not None:
+            scope.user.hears_of_additions = body.hears_of_additions
         if "digest_at" in body.model_fields_set:
             digest.set_time(scope, body.digest_at)
         feed.append(scope.session, [scope.user.id], "account")

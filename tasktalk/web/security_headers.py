@@ -26,7 +26,7 @@ class BrowserSafety:
         if scope["type"] == "lifespan":
             await self._app(scope, receive, send)
             return
-        is_api = scope["path"].startswith(("/api/", "/mcp"))
+        is_api = scope["path"].startswith(("/api/", "/mcp", "/dav"))
 
         async def with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":

@@ -17,6 +17,7 @@ from tasktalk.settings import load_settings
 from tasktalk.web import (
     agenda,
     agents,
+    caldav,
     chat,
     conversations,
     deleted,
@@ -30,6 +31,7 @@ from tasktalk.web import (
     mcp,
     metrics,
     public,
+    push,
     qr,
     sharing,
     tasks,
@@ -56,6 +58,7 @@ USERS_ROUTES = (
     links.routes,
     lists.routes,
     sharing.routes,
+    push.routes,
     qr.routes,
     tasks.routes,
     transfer.routes,
@@ -90,6 +93,8 @@ def create_api(app: App) -> FastAPI:
     api.include_router(phone_routes)
     api.include_router(voice_routes(app.calls))
     api.include_router(mcp.routes)
+    api.include_router(caldav.routes)
+    api.include_router(push.public_routes)
     api.include_router(metrics.routes)
     for routes in USERS_ROUTES:
         api.include_router(routes, prefix="/api/{user_id}")

@@ -17,9 +17,11 @@ from tasktalk.services.agents import store as agent_store
 from tasktalk.services.agents.models import AgentFields
 from tasktalk.services.plans import store as plan_store
 from tasktalk.services.plans.models import Draft, Item
+from tasktalk.services.push import vapid
 from tasktalk.services.reminders import digest
 from tasktalk.services.transaction.rates import Rate
 from tasktalk.storage.tables import DutyRow, SeatRow
+from tests.support.dav import Dav, todo
 from tests.support.household import housemate, share
 from tests.support.moving import bring_in
 from tests.support.person import ZONE, Person
@@ -44,6 +46,8 @@ async def fill(app):
     await _keep_lists(ann, sam)
     await ann.write(lambda scope: _set_up(scope, app))
     await _link_a_chat(ann)
+    await _use_a_task_app(ann)
+    await vapid.server_key(app.database)
     await app.accounts.invite()
     await app.accounts.revoke_tokens(sam.id)
     await app.accounts.issue_code(sam.id)
@@ -80,6 +84,12 @@ def _set_up(scope, app):
     # These two exist only while a worker runs.
     scope.session.add(SeatRow(id="seat", user_id=scope.user.id, expires_at=time.time() + 30))
     scope.session.add(DutyRow(name="telegram", holder="worker", expires_at=time.time() + 15))
+
+
+async def _use_a_task_app(person):
+    async with await Dav.signed_in(person) as dav:
+        await dav.request("MKCALENDAR", "garden/")
+        await dav.put("garden/hedge.ics", todo("hedge", "SUMMARY:hedge", "LOCATION:By the gate"))
 
 
 async def _link_a_chat(person):

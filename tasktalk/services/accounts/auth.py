@@ -51,6 +51,17 @@ class Accounts:
         await self._let_in(claims)
         return claims.user_id
 
+    async def check_password(self, user_id: str, password: str) -> None:
+        """For CalDAV, which takes an app password or any token."""
+        users.check_id(user_id)
+        device = await self._database.read(
+            lambda session: devices.with_password(session, user_id, password)
+        )
+        if device is None:
+            await self.authenticate(user_id, password)
+        elif clock.now() - device.last_used_at > NOTE_USE_EVERY_SECS:
+            self._note_use_later(device.id)
+
     async def _let_in(self, claims: Claims) -> None:
         user_id = claims.user_id
         users.check_id(user_id)

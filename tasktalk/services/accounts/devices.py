@@ -17,6 +17,7 @@ from tasktalk.storage.tables import (
     LinkCodeRow,
     SignInCodeRow,
 )
+from tasktalk.storage.tables.destinations import PUSH
 
 CODE_LIFE_SECS = 15 * 60
 MAX_DEVICES = 100
@@ -26,10 +27,23 @@ UNNAMED = "Unnamed device"
 def add(session: Session, user_id: str, name: str, device_id: str) -> DeviceRow:
     """Refusing could lock someone out, so the device unused for longest makes room."""
     for unused in _rows(session, user_id)[MAX_DEVICES - 1 :]:
-        session.delete(unused)
+        _remove(session, unused)
     session.add(row := DeviceRow(id=device_id, user_id=user_id, name=name))
     feed.append(session, [user_id], "account")
     return row
+
+
+def add_task_app(scope: Scope, tokens: Tokens, name: str) -> Device:
+    """Its password is `tokens.password_for` its id."""
+    check_may_sign_in(scope, scope.user.id)
+    row = add(scope.session, scope.user.id, name, random_id())
+    row.password_hash = hash_of(tokens.password_for(row.id))
+    return _view(row, None)
+
+
+def with_password(session: Session, user_id: str, password: str) -> DeviceRow | None:
+    theirs = select(DeviceRow).where(DeviceRow.user_id == user_id)
+    return session.exec(theirs.where(DeviceRow.password_hash == hash_of(password))).first()
 
 
 def views(scope: Scope, current_id: str | None) -> list[Device]:
@@ -52,7 +66,7 @@ def sign_out(scope: Scope, device_id: str, current_id: str | None) -> Device:
         session.exec(delete(SignInCodeRow).where(col(SignInCodeRow.made_on) == device_id))
         session.exec(delete(InvitationRow).where(col(InvitationRow.made_on) == device_id))
         session.exec(delete(LinkCodeRow).where(col(LinkCodeRow.user_id) == scope.user.id))
-    session.delete(row)
+    _remove(session, row)
     feed.append(session, [scope.user.id], "account")
     return _view(row, current_id)
 
@@ -62,8 +76,8 @@ def sign_out_all(session: Session, user_id: str) -> None:
     session.exec(delete(InvitationRow).where(col(InvitationRow.user_id) == user_id))
     session.exec(delete(DeviceRow).where(col(DeviceRow.user_id) == user_id))
     session.exec(delete(LinkCodeRow).where(col(LinkCodeRow.user_id) == user_id))
-    is_linked = col(DestinationRow.address_hash).is_not(None)
-    session.exec(delete(DestinationRow).where(col(DestinationRow.user_id) == user_id, is_linked))
+    lets_in = col(DestinationRow.address_hash).is_not(None) | (col(DestinationRow.kind) == PUSH)
+    session.exec(delete(DestinationRow).where(col(DestinationRow.user_id) == user_id, lets_in))
     feed.append(session, [user_id], "account")
 
 
@@ -102,9 +116,15 @@ def use_code(session: Session, code: str) -> str:
     return row.user_id
 
 
+def _remove(session: Session, row: DeviceRow) -> None:
+    session.exec(delete(DestinationRow).where(col(DestinationRow.device_id) == row.id))
+    session.delete(row)
+
+
 def _rows(session: Session, user_id: str) -> list[DeviceRow]:
-    is_unexpired = DeviceRow.signed_in_at > clock.now() - TOKEN_LIFE_SECS
-    query = select(DeviceRow).where(DeviceRow.user_id == user_id, is_unexpired)
+    is_unexpired = col(DeviceRow.signed_in_at) > clock.now() - TOKEN_LIFE_SECS
+    has_password = col(DeviceRow.password_hash).is_not(None)
+    query = select(DeviceRow).where(DeviceRow.user_id == user_id, is_unexpired | has_password)
     return list(session.exec(query.order_by(col(DeviceRow.last_used_at).desc())))
 
 

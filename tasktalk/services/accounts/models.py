@@ -43,6 +43,7 @@ class Profile(BaseModel):
     in_household: bool
     timezone: str
     confirm_deletes: bool
+    hears_of_additions: bool
     digest_at: str | None
 
 

@@ -91,6 +91,10 @@ class Tokens:
         """Like `random_id`, but the same for the same text."""
         return hmac.digest(self._secret.encode(), f"id {text}".encode(), "sha256").hex()[:24]
 
+    def password_for(self, device_id: str) -> str:
+        """Short enough to type into a task app: 96 bits, in groups of four digits."""
+        return "-".join(re.findall("....", self.id_for(f"password {device_id}")))
+
     def link(self, kind: Literal["code", "invite"], ticket: Ticket) -> Link:
         code = self.code_for(ticket.id)
         return Link(**ticket.model_dump(), code=code, path=f"/#{kind}={code}")

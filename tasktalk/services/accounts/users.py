@@ -63,5 +63,6 @@ def profile(scope: Scope) -> Profile:
         in_household=user.in_household,
         timezone=scope.zone.key,
         confirm_deletes=user.confirm_deletes,
+        hears_of_additions=user.hears_of_additions,
         digest_at=user.digest_at,
     )

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from weakref import WeakValueDictionary
@@ -60,9 +61,11 @@ class Delivery(JobKind):
         return {}
 
     def ended(self, scope: Scope, job: JobRow) -> None:
-        destination_store.note_try(
-            scope.session, job.payload["destination_id"], job.result.get("cause")
-        )
+        destination_id, cause = job.payload["destination_id"], job.result.get("cause")
+        destination_store.note_try(scope.session, destination_id, cause)
+        if cause == "gone":
+            with suppress(NotFound):
+                destination_store.remove(scope, destination_id)
 
     def _lane(self, key: str) -> asyncio.Lock:
         """One at a time, so that a slow service holds up only its own messages."""

@@ -24,4 +24,4 @@ class Sender(Protocol):
         """Gives the service's name, or raises `Invalid` without quoting the address."""
 
     async def send(self, address: str, reply: Reply, trusted: bool) -> None:
-        """Raises `TryAgain` or `GiveUp` with a key of `FAILURES`."""
+        """Raises `TryAgain` or `GiveUp` with a key of `FAILURES`. "gone" removes the address."""

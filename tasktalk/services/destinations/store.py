@@ -13,7 +13,8 @@ from tasktalk.services.destinations.sender import FAILURES, OTHER_FAILURE
 from tasktalk.services.jobs import lookup, queue
 from tasktalk.services.transaction import feed
 from tasktalk.services.transaction.scope import Scope
-from tasktalk.storage.tables import DestinationRow, JobRow
+from tasktalk.storage.tables import DestinationRow, DeviceRow, JobRow
+from tasktalk.storage.tables.destinations import PUSH
 
 JOB = "delivery"
 MAX_DESTINATIONS = 5
@@ -43,7 +44,10 @@ def view(scope: Scope, row: DestinationRow) -> Destination:
 
 
 def rows(scope: Scope) -> list[DestinationRow]:
-    query = select(DestinationRow).where(DestinationRow.user_id == scope.user.id)
+    """Without a subscription whose device has gone, as a restore may leave one."""
+    device = col(DestinationRow.device_id)
+    has_device = device.is_(None) | device.in_(select(DeviceRow.id))
+    query = select(DestinationRow).where(DestinationRow.user_id == scope.user.id, has_device)
     return list(scope.session.exec(query.order_by(col(DestinationRow.created_at))))
 
 
@@ -61,7 +65,7 @@ def get(scope: Scope, destination_id: str) -> DestinationRow:
 def add(
     scope: Scope, kind: str, name: str, sealed_address: str, address_hash: str | None = None
 ) -> Destination:
-    if len(rows(scope)) >= MAX_DESTINATIONS:
+    if sum(row.kind != PUSH for row in rows(scope)) >= MAX_DESTINATIONS:
         raise Invalid("error.too_many_destinations", limit=MAX_DESTINATIONS)
     row = DestinationRow(
         id=secrets.token_hex(12),

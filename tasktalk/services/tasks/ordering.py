@@ -1,5 +1,8 @@
 """Manual order. It leaves a task's version alone, so it voids no question and blocks no undo."""
 
+from collections.abc import Sequence
+
+from sqlalchemy import bindparam, func
 from sqlmodel import col, select
 
 from tasktalk.errors import Invalid
@@ -9,6 +12,12 @@ from tasktalk.services.transaction import feed
 from tasktalk.services.transaction.journal import ORDER, Entry
 from tasktalk.services.transaction.scope import Scope
 from tasktalk.storage.tables import TaskRow
+
+_HIGHEST = (
+    select(TaskRow.list_id, func.max(TaskRow.position))
+    .where(col(TaskRow.position) >= bindparam("from"))
+    .group_by(col(TaskRow.list_id) + 0, col(TaskRow.list_id))  # so that SQLite reads by position
+)
 
 
 def place(scope: Scope, row: TaskRow, after_id: int | None) -> None:
@@ -21,11 +30,23 @@ def place(scope: Scope, row: TaskRow, after_id: int | None) -> None:
     if (position := _free_position(scope, row, earlier)) is None:
         _spread_out(scope, row.list_id)
         position = _free_position(scope, row, earlier)
+    set_position(scope, row, position)
+
+
+def set_position(scope: Scope, row: TaskRow, position: float | None) -> None:
     after = {"position": position, "title": row.title}
     scope.journal.record(
         Entry(table=ORDER, id=row.id, before={"position": row.position}, after=after)
     )
     _move(scope, row, position)
+
+
+def put_last(scope: Scope, new: Sequence[TaskRow]) -> None:
+    """A new task's id puts it last, unless a task app has given others higher positions."""
+    highest = dict(scope.session.exec(_HIGHEST, params={"from": new[0].id}).all()) if new else {}
+    for row in new:
+        if position := highest.get(row.list_id):
+            row.position = highest[row.list_id] = max(position // 1 + 1, row.id)
 
 
 def reverse(scope: Scope, entry: Entry, *, undoable: bool) -> bool:

@@ -7,7 +7,16 @@ from datetime import datetime
 from tasktalk.errors import Conflict, Invalid
 from tasktalk.protocol import Json
 from tasktalk.services.shopping import aisles
-from tasktalk.services.tasks import assigning, history, members, schedules, search, steps
+from tasktalk.services.tasks import (
+    additions,
+    assigning,
+    history,
+    members,
+    ordering,
+    schedules,
+    search,
+    steps,
+)
 from tasktalk.services.tasks.models import MAX_TASKS, Aisle, TaskFields, details_of
 from tasktalk.services.text.stems import stems_of, title_hash
 from tasktalk.services.transaction.scope import Scope
@@ -59,6 +68,8 @@ def add(scope: Scope, new: Sequence[tuple[ListRow, TaskFields]]) -> list[TaskRow
         for home, fields in new
     ]
     scope.journal.insert(*rows)
+    ordering.put_last(scope, rows)
+    additions.tell_later(scope, rows)
     for row, (_, fields) in zip(rows, new, strict=True):
         assigning.tell(scope, row)
         if fields.aisle:

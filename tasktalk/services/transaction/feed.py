@@ -93,6 +93,7 @@ class _Outbox:
         for user_id, list_ids in lists_of.items():
             task_ids = sorted({key for list_id in list_ids for key in self.task_ids[list_id]})
             change = {"task_ids": task_ids, "lists": bool(list_ids & self.list_ids)}
+            change["list_ids"] = sorted(list_ids)
             is_large = len(task_ids) > MAX_NAMED_TASKS
             self.events[user_id].insert(0, ("reset", {}) if is_large else ("changed", change))
 

@@ -8,9 +8,10 @@ from tasktalk.storage.tables.accounts import (
     UserRow,
 )
 from tasktalk.storage.tables.agents import AgentRow
+from tasktalk.storage.tables.calendars import CalendarObjectRow, CalendarRow
 from tasktalk.storage.tables.channels import DutyRow, LinkCodeRow, WrongCodeRow
 from tasktalk.storage.tables.conversations import ConversationRow, ExchangeRow
-from tasktalk.storage.tables.destinations import DestinationRow
+from tasktalk.storage.tables.destinations import DestinationRow, ServerKeyRow
 from tasktalk.storage.tables.feed import EventRow, FeedRow
 from tasktalk.storage.tables.jobs import JobRow
 from tasktalk.storage.tables.memories import MemoryRow
@@ -29,6 +30,8 @@ from tasktalk.storage.tables.tasks import (
 __all__ = [
     "AgentRow",
     "AisleRow",
+    "CalendarObjectRow",
+    "CalendarRow",
     "ChangeRow",
     "ConversationRow",
     "DestinationRow",
@@ -48,6 +51,7 @@ __all__ = [
     "PlanRow",
     "ReceiptRow",
     "SeatRow",
+    "ServerKeyRow",
     "SignInCodeRow",
     "TaskRow",
     "TombstoneRow",

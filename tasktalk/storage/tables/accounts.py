@@ -22,6 +22,8 @@ class UserRow(SQLModel, table=True):
     language: str = "en"
     """Of their last turn, and so of their news."""
     confirm_deletes: bool = True
+    hears_of_additions: bool = False
+    """They are told of what others add to shared lists."""
     digest_at: str | None = None
     """The time of day of their digest, as 07:30."""
     announced: dict[str, str | None] = Field(default_factory=dict, sa_type=JSON)
@@ -62,6 +64,8 @@ class DeviceRow(SQLModel, table=True):
     id: str = Field(primary_key=True)
     user_id: str = belongs_to("users.id", index=True)
     name: str
+    password_hash: str | None = None
+    """Set for a task app, which has a password in place of a token."""
     signed_in_at: float = Field(default_factory=clock.now)
     last_used_at: float = Field(default_factory=clock.now)
 

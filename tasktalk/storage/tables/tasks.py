@@ -74,7 +74,7 @@ class TaskRow(SQLModel, table=True):
 
     id: int = serial()
     list_id: int = belongs_to("lists.id", sa_type=Id)
-    uid: str = Field(default_factory=new_uid)
+    uid: str = Field(default_factory=new_uid, index=True)
     version: int = 1
     parent_id: int | None = Field(default=None, sa_type=Id)
     position: float | None = Field(default=None, exclude=True)

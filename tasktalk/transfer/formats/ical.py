@@ -5,25 +5,17 @@ from datetime import UTC, date, datetime, timedelta, tzinfo
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from icalendar import Alarm, Component, Todo
+from icalendar import Component
 
 from tasktalk.errors import Invalid
 from tasktalk.services.dates import Due
-from tasktalk.services.tasks.models import MAX_TASKS, Priority
+from tasktalk.services.tasks.models import MAX_TASKS
 from tasktalk.transfer.formats import exclusions
 from tasktalk.transfer.formats.collector import Collector, brief, quoted, zone_named
 from tasktalk.transfer.formats.written_dates import instant, iso
+from tasktalk.transfer.ical_values import PRIORITIES, as_text, first, lead_minutes, parsed, values
 from tasktalk.transfer.records import Item
 
-# A value that can't be read then goes into its task's notes, and does not spoil the file.
-Todo.ignore_exceptions = Alarm.ignore_exceptions = True
-
-_PRIORITIES: dict[str, Priority | None] = {
-    **dict.fromkeys(("", "0"), None),
-    **dict.fromkeys("1234", "high"),
-    "5": "medium",
-    **dict.fromkeys("6789", "low"),
-}
 _BOOKKEEPING = ("DTSTAMP", "CREATED", "LAST-MODIFIED", "SEQUENCE", "CLASS", "TRANSP")
 _LABELS = {"EXDATE": "Except", "RDATE": "Also on", "RRULE": "Repeat"}
 _NOT_FOLLOWED = "A repeat's extra dates and rules are only kept in the notes"
@@ -67,27 +59,15 @@ def _parse(text: str) -> list[Component]:
     return found
 
 
-def _all(entry: Component, name: str) -> list[Any]:
-    given = entry.get(name, [])
-    return given if isinstance(given, list) else [given]
-
-
 def _take(entry: Component, name: str) -> Any:
     """The first of that name. Any others stay behind."""
-    first, *others = _all(entry, name) or [None]
+    taken, *others = values(entry, name) or [None]
     entry[name] = others
-    return first
+    return taken
 
 
 def _peek(entry: Component, name: str) -> str:
-    return _text(next(iter(_all(entry, name)), None))
-
-
-def _text(value: Any) -> str:
-    if value is None or isinstance(value, str):
-        return str(value or "")
-    written = ", ".join(value.cats) if hasattr(value, "cats") else value.to_ical()
-    return written.decode(errors="replace") if isinstance(written, bytes) else str(written)
+    return as_text(first(entry, name))
 
 
 class _Todo:
@@ -109,13 +89,13 @@ class _Todo:
         item.list_name = self._text("X-TASKTALK-LIST") or calendar_name
         item.labels = []
         while (given := _take(todo, "CATEGORIES")) is not None:
-            item.labels += map(str, given.cats) if hasattr(given, "cats") else [_text(given)]
+            item.labels += map(str, given.cats) if hasattr(given, "cats") else [as_text(given)]
         if item.labels[:1] == [item.list_name]:
             del item.labels[0]
         item.repeat_from = "done" if self._text("X-TASKTALK-REPEAT-FROM") == "done" else None
         priority = self._text("PRIORITY").strip()
-        item.priority = _PRIORITIES.get(priority)
-        if priority not in _PRIORITIES:
+        item.priority = PRIORITIES.get(priority)
+        if priority not in PRIORITIES:
             self._extras.append(self._found.unread("Priority", priority))
         self._read_state(status)
         start = self._read_schedule()
@@ -125,7 +105,7 @@ class _Todo:
         while link := _take(todo, "RELATED-TO"):
             is_parent = link.params.get("RELTYPE", "PARENT").upper() == "PARENT"
             if is_parent and not item.parent:
-                item.parent = _text(link)
+                item.parent = as_text(link)
             else:
                 self._extras.append(("Related task", titles.get(link, link)))
         self._keep_the_rest()
@@ -142,7 +122,7 @@ class _Todo:
 
     def _read_schedule(self) -> Due | None:
         """Gives the start, which alarms may count from."""
-        item, length = self._item, _parsed(self._todo.get("DURATION"))
+        item, length = self._item, parsed(self._todo.get("DURATION"))
         start, item.due = self._date("DTSTART"), self._date("DUE")
         item.repeat = self._text("RRULE") or None
         if start and not item.due and isinstance(length, timedelta):
@@ -160,23 +140,22 @@ class _Todo:
         item, trigger = self._item, _take(alarm, "TRIGGER")
         if proximity := _peek(alarm, "X-APPLE-PROXIMITY"):
             place = _take(alarm, "X-APPLE-STRUCTURED-LOCATION")
-            where = _text(place and (place.params.get("X-TITLE") or place))
+            where = as_text(place and (place.params.get("X-TITLE") or place))
             event = "leaving" if proximity == "DEPART" else "arriving at"
             self._found.remark("A reminder at a place won't ring, and is kept in the notes", where)
             self._extras.append(("Reminder", f"on {event} {where}"))
         elif trigger is not None and _peek(alarm, "ACTION") != "NONE":
             rings = self._ring_time(trigger, start)
             item.due = item.due or rings
-            due = instant(item.due, self._zone)
-            lead = round((due.timestamp() - rings.timestamp()) / 60) if due and rings else -1
+            lead = lead_minutes(item.due, rings, self._zone) if item.due and rings else -1
             if lead > 0 and not item.lead_minutes:
                 item.lead_minutes = lead
             elif lead not in (0, item.lead_minutes):
                 self._found.remark("A reminder that TaskTalk can't ring is kept in the notes")
-                self._extras.append(("Reminder", str(rings or _text(trigger))))
+                self._extras.append(("Reminder", str(rings or as_text(trigger))))
 
     def _ring_time(self, trigger: Any, start: Due | None) -> datetime | None:
-        when, due = _parsed(trigger), self._item.due
+        when, due = parsed(trigger), self._item.due
         if not isinstance(when, timedelta):
             return instant(self._local(when, self._zone), self._zone)
         from_due = str(trigger.params.get("RELATED")).upper() == "END"
@@ -185,24 +164,24 @@ class _Todo:
 
     def _read_exclusions(self, start: Due | None) -> None:
         given = (
-            one for each in _all(self._todo, "EXDATE") for one in _parsed(each, "dts") or [None]
+            one for each in values(self._todo, "EXDATE") for one in parsed(each, "dts") or [None]
         )
-        excluded = [self._local(_parsed(one), self._zone) for one in given]
+        excluded = [self._local(parsed(one), self._zone) for one in given]
         if excluded and not exclusions.honour(self._item, start, excluded, self._found.now):
             self._found.remark(_STILL_DUE, self._item.title)
 
     def _keep_the_rest(self) -> None:
         for name in self._todo:
-            values = _all(self._todo, name)
-            if name.startswith("X-") or name in _BOOKKEEPING or not values:
+            given = values(self._todo, name)
+            if name.startswith("X-") or name in _BOOKKEEPING or not given:
                 continue
             if name in ("RDATE", "RRULE", "EXRULE"):
                 self._found.remark(_NOT_FOLLOWED, self._item.title)
-            if name == "ATTACH" and any("ENCODING" in each.params for each in values):
+            if name == "ATTACH" and any("ENCODING" in each.params for each in given):
                 self._found.remark("An attached file was left out", self._item.title)
-                values = [each for each in values if "ENCODING" not in each.params]
+                given = [each for each in given if "ENCODING" not in each.params]
             self._extras.append(
-                (_LABELS.get(name, name.capitalize()), ", ".join(map(_text, values)))
+                (_LABELS.get(name, name.capitalize()), ", ".join(map(as_text, given)))
             )
 
     @property
@@ -211,12 +190,12 @@ class _Todo:
         return due.tzinfo if isinstance(due, datetime) else self._found.now.tzinfo
 
     def _text(self, name: str) -> str:
-        return _text(_take(self._todo, name))
+        return as_text(_take(self._todo, name))
 
     def _date(self, name: str) -> Due | None:
-        if not (written := _text(given := _take(self._todo, name)).strip()):
+        if not (written := as_text(given := _take(self._todo, name)).strip()):
             return None
-        zone, when = str(given.params.get("TZID", "")), _parsed(given)
+        zone, when = str(given.params.get("TZID", "")), parsed(given)
         is_described = getattr(when, "tzinfo", None) and not zone_named(zone)
         home = None if is_described else self._found.zone(zone)
         local = home or self._found.now.tzinfo
@@ -230,8 +209,3 @@ class _Todo:
     @staticmethod
     def _local(when: object, zone: tzinfo | None) -> Due | None:
         return iso(when.isoformat(), zone) if isinstance(when, date) else None
-
-
-def _parsed(value: Any, part: str = "dt") -> Any:
-    """None for a value that the library could not read, which it keeps as text."""
-    return None if isinstance(value, str) else getattr(value, part, None)

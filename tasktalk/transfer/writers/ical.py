@@ -1,23 +1,21 @@
 """iCalendar (RFC 5545): one VTODO for each task."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from datetime import MAXYEAR, UTC, date, datetime, time, timedelta
+from datetime import UTC, date, datetime
 from zoneinfo import ZoneInfo
 
-from icalendar import Alarm, Calendar, Todo, vRecur
+from icalendar import Calendar, Todo
 
-from tasktalk.printable import printable
 from tasktalk.services.dates import Due
-from tasktalk.services.dates.recurrence.rule import Rule
+from tasktalk.transfer import ical_values
+from tasktalk.transfer.ical_values import writable
 from tasktalk.transfer.records import Item
 
 YEARS_DESCRIBED = 20
-_PRIORITIES = {"high": 1, "medium": 5, "low": 9}
 
 
 def write(items: Sequence[Item], _lists: Mapping[str, str], now: datetime) -> str:
-    calendar = Calendar(version="2.0", prodid="-//TaskTalk//TaskTalk//EN")
+    calendar = Calendar(version="2.0", prodid=ical_values.PRODUCT)
     uids = {item.source_id: item.uid for item in items}
     for item in items:
         calendar.add_component(_todo(item, uids.get(str(item.parent)), now))
@@ -35,12 +33,12 @@ def _todo(item: Item, parent_uid: str | None, now: datetime) -> Todo:
         "RELATED-TO": parent_uid,
         "X-TASKTALK-REPEAT-FROM": item.repeat_from,
         "DTSTAMP": now.astimezone(UTC),
-        "SUMMARY": _text(item.title),
+        "SUMMARY": writable(item.title),
         "STATUS": "COMPLETED" if item.done else "NEEDS-ACTION",
-        "X-TASKTALK-LIST": _text(item.list_name),
-        "CATEGORIES": [_text(one) for one in (item.list_name, *(item.labels or ())) if one],
-        "DESCRIPTION": _text(item.notes),
-        "PRIORITY": _PRIORITIES.get(item.priority or ""),
+        "X-TASKTALK-LIST": writable(item.list_name),
+        "CATEGORIES": [writable(one) for one in (item.list_name, *(item.labels or ())) if one],
+        "DESCRIPTION": writable(item.notes),
+        "PRIORITY": ical_values.PRIORITY_NUMBERS.get(item.priority or ""),
         "COMPLETED": item.done_at,
     }
     for name, value in properties.items():
@@ -57,24 +55,9 @@ def _schedule(todo: Todo, item: Item, due: Due) -> None:
         due = due.astimezone(zone if item.repeat else UTC)
     todo.add("DUE", due)
     if item.repeat:
+        anchor = item.repeat_anchor or due
+        anchor = anchor.astimezone(zone) if isinstance(anchor, datetime) else anchor
         todo.add("DTSTART", due)
-        todo.add("RRULE", vRecur.from_ical(str(_ending_like(due, Rule.parse(item.repeat), zone))))
-    if item.lead_minutes or isinstance(due, datetime):
-        alarm = Alarm(action="DISPLAY", description=todo["SUMMARY"])
-        alarm.add("TRIGGER", -timedelta(minutes=item.lead_minutes or 0), {"RELATED": "END"})
+        todo.add("RRULE", ical_values.recurrence(item.repeat, anchor, due, zone))
+    if alarm := ical_values.alarm(item.title, due, item.lead_minutes):
         todo.add_component(alarm)
-
-
-def _ending_like(start: Due, rule: Rule, zone: ZoneInfo) -> Rule:
-    """UNTIL must be a day if the start is one, and otherwise a time in UTC."""
-    until = rule.until
-    if until is None or until.year == MAXYEAR:  # which would overflow in another zone
-        return replace(rule, until=None)
-    if not isinstance(until, datetime):
-        until = datetime.combine(until, time.max)
-    until = until.astimezone(zone) if until.tzinfo else until.replace(tzinfo=zone)
-    return replace(rule, until=until if isinstance(start, datetime) else until.date())
-
-
-def _text(text: str | None) -> str:
-    return printable((text or "").replace("\r\n", "\n").replace("\r", "\n"))

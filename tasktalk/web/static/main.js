@@ -82,6 +82,9 @@ addEventListener("hashchange", () => {
   else workspace?.route();
 });
 
+// The service worker says where a tapped notification leads.
+navigator.serviceWorker?.addEventListener("message", ({ data }) => (location.hash = data.hash));
+
 const attempt = sessions.unfinishedAttempt();
 if (arrivedByLink()) signIn(followLink);
 else if (attempt) signIn(() => sessions.redeem(attempt.route, attempt.body));

@@ -1,4 +1,4 @@
-"""Assignees, history, steps, labels, order, shopping lists, merged lists, and a wider index."""
+"""Assignees, history, steps, labels, order, shopping lists, merged lists, CalDAV and Web Push."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -22,6 +22,8 @@ def upgrade() -> None:
     op.add_column("exchanges", sa.Column("news", sa.JSON))
     _upgrade_lists()
     _upgrade_tasks()
+    _add_push()
+    _add_caldav()
     op.create_table(
         "history",
         sa.Column("id", _ID, primary_key=True),
@@ -65,6 +67,7 @@ def _upgrade_tasks() -> None:
     ):
         op.add_column("tasks", column)
     op.execute(f"UPDATE tasks SET uid = {_RANDOM_HEX[op.get_bind().dialect.name]}")
+    op.create_index("ix_tasks_uid", "tasks", ["uid"])
     filtered = ["due", "priority", "done_at"]
     op.create_index(
         "ix_tasks_by_due", "tasks", ["list_id", "deleted", "done", "due_epoch", "id", *filtered]
@@ -74,3 +77,42 @@ def _upgrade_tasks() -> None:
         op.create_index(
             f"ix_tasks_{name}", "tasks", [name], sqlite_where=is_set, postgresql_where=is_set
         )
+
+
+def _add_push() -> None:
+    op.add_column(
+        "users",
+        sa.Column("hears_of_additions", sa.Boolean, nullable=False, server_default=sa.false()),
+    )
+    op.add_column("destinations", sa.Column("device_id", sa.String))
+    op.create_table(
+        "server_keys",
+        sa.Column("name", sa.String, primary_key=True),
+        sa.Column("pem", sa.String, nullable=False),
+    )
+
+
+def _add_caldav() -> None:
+    def key_to(table: str) -> sa.ForeignKey:
+        return sa.ForeignKey(f"{table}.id", ondelete="CASCADE")
+
+    op.add_column("devices", sa.Column("password_hash", sa.String))
+    op.create_table(
+        "calendars",
+        sa.Column("user_id", sa.String, key_to("users"), primary_key=True),
+        sa.Column("list_id", _ID, key_to("lists"), primary_key=True, index=True),
+        sa.Column("name", sa.String),
+        sa.Column("properties", sa.JSON, nullable=False),
+    )
+    op.create_table(
+        "calendar_objects",
+        sa.Column("task_id", _ID, key_to("tasks"), primary_key=True, autoincrement=False),
+        sa.Column("name", sa.String, nullable=False, index=True),
+        sa.Column("unmodelled", sa.String, nullable=False),
+        sa.Column("start_lead_secs", sa.Integer),
+        sa.Column("awaited_parent", sa.String, index=True),
+        sa.Column("last_tick", sa.String),
+        sa.Column("client", sa.String, nullable=False),
+        sa.Column("sent_fields", sa.JSON, nullable=False),
+        sa.Column("sent_to", _ID),
+    )

@@ -53,8 +53,10 @@ class Editor {
     const remove = toolButton("delete", t`Delete`, finish(() => this.#actions.remove(task)));
     // The rest of the form is saved first, as the task stays.
     const skip = () => this.#submit() && this.#actions.skip(this.#store.task(task.id));
+    const tick = () => this.#submit() && this.#actions.tick(this.#store.task(task.id), true);
     const buttons = [
       task && Object.assign(remove, { className: "danger tool" }),
+      task && !task.done && button({}, tick, t`Done`),
       task?.repeat && !task.done && button({}, skip, t`Skip this time`),
       button({}, finish(), t`Cancel`),
       this.#save,

@@ -8,7 +8,7 @@ import { setDirection } from "../labels/script.js";
 import { userMemory } from "../memory.js";
 import { banner } from "../shell/banner.js";
 import { dismissButton, quoted } from "../shell/parts.js";
-import { notifyIfHidden } from "./notifications.js";
+import { notifyIfHidden, rememberedPush } from "./notifications.js";
 
 const SNOOZE_MINUTES = 10;
 const MAX_BANNERS = 20;
@@ -54,7 +54,8 @@ export class News {
     const text = Array.from(words.querySelectorAll("p, li"), (line) => line.textContent).join("\n");
     const rung = reply.results.filter(isRing).flatMap((result) => result.tasks);
     this.#chat.announce(reply);
-    if (isNew) notifyIfHidden(text, `${this.#session.userId}/${reply.news_id}`);
+    const isPushed = rememberedPush(this.#session).value;
+    if (isNew && !isPushed) notifyIfHidden(text, `${this.#session.userId}/${reply.news_id}`);
     for (const task of rung) {
       this.#ring(task, rung.length > 1 ? t`Reminder: ${task.title}` : text, reply.news_id);
     }

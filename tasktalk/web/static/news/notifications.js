@@ -1,5 +1,12 @@
 // The browser's own notifications, for a page that is open but out of sight.
 
+import { userMemory } from "../memory.js";
+
+/** The id of the destination that is this browser's push subscription. */
+export function rememberedPush(session) {
+  return userMemory(session, "push");
+}
+
 /** `default`, `granted`, `denied`, or undefined where there are none. */
 export function permission() {
   return isSecureContext ? window.Notification?.permission : undefined;

@@ -1,9 +1,10 @@
 // Serves the page's files from the network, and from a copy when the network fails or dawdles.
-// It never touches the API. The server puts RELEASE, `{version, paths}`, ahead of this text.
+// It also shows pushes. The server puts RELEASE, `{version, paths}`, ahead of this text.
 /* global RELEASE */
 
 const CACHE_PREFIX = "tasktalk-";
 const CACHE = CACHE_PREFIX + RELEASE.version;
+const ICON = "/static/phone/icon-192.png";
 const PATIENCE_MS = 3_000;
 const UNREACHABLE_FOR_MS = 10_000;
 
@@ -19,14 +20,39 @@ addEventListener("fetch", (event) => {
   }
 });
 
+addEventListener("push", (event) => event.waitUntil(show(event.data.json())));
 addEventListener("notificationclick", (event) => {
-  event.notification.close();
-  event.waitUntil(showPage());
+  const { action, notification } = event;
+  notification.close();
+  event.waitUntil(action ? press(action, notification.data) : showPage(notification.data));
 });
 
-async function showPage() {
+/** `problem` says why a button's press failed. The buttons stay only if it is worth retrying. */
+function show(message, problem) {
+  const { notification, ticket, labels } = message;
+  const { title, body, dir, tag } = notification;
+  const actions = ticket && ["done", "snooze"].map((action) => ({ action, title: labels[action] }));
+  const text = problem ? `${problem}\n${body}` : body;
+  const options = { body: text, dir, tag, renotify: Boolean(tag), actions, icon: ICON };
+  return self.registration.showNotification(title, { ...options, data: message });
+}
+
+async function press(choice, message) {
+  const reply = await fetch("/api/push-answer", {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify({ ticket: message.ticket, choice }),
+  }).catch(() => null);
+  if (!reply || reply.status >= 500) await show(message, message.labels.unsent);
+  else if (!reply.ok) await show({ ...message, ticket: undefined }, (await reply.json()).detail);
+}
+
+async function showPage(message) {
+  const hash = message ? new URL(message.notification.navigate).hash : "";
   const [page] = await self.clients.matchAll({ type: "window" });
-  await (page ? page.focus() : self.clients.openWindow("/"));
+  if (!page) return self.clients.openWindow(`/${hash}`);
+  if (hash) page.postMessage({ hash });
+  return page.focus();
 }
 
 /** All of them, so that what loads on demand works offline too. */

@@ -17,6 +17,7 @@ import { pageLanguage } from "./language.js";
 import { moving } from "./moving.js";
 import { profile } from "./profile.js";
 import { Section } from "./section.js";
+import { taskApps } from "./task-apps.js";
 
 /**
  * Each page's title, summary and sections. A section is `{title, build(section)}`. `build` fills a
@@ -26,7 +27,7 @@ const PAGES = [
   [t`You`, t`Name, language and account`, [profile, pageLanguage, account]],
   [t`Notifications`, t`Where reminders reach you`, [destinations, chats, digest]],
   [t`Household`, t`Members and invitations`, [household]],
-  [t`Devices`, t`Where you are signed in`, [devices, offline]],
+  [t`Devices`, t`Where you are signed in`, [devices, taskApps, offline]],
   [t`Text agents`, t`Language models to ask`, [agents]],
   [t`Import and export`, t`Move tasks in and out`, [moving]],
 ];

@@ -13,7 +13,7 @@ import { Store } from "../store/store.js";
 import { Actions } from "../tasks/actions.js";
 import { showHeld } from "../tasks/held.js";
 import { TaskPanel } from "../tasks/panel.js";
-import { viewFor } from "../tasks/views.js";
+import { listKey, viewFor } from "../tasks/views.js";
 import { connectionLine } from "./connection.js";
 import { viewOfReply } from "./follow.js";
 import { Sidebar, Tabs } from "./navigation.js";
@@ -41,6 +41,9 @@ export class Workspace extends Emitter {
   #lastListId;
   /** A reply whose list may not have reached the store yet. */
   #unfollowed = null;
+  /** From a notification. It may not have reached the store yet. */
+  #wantedTaskId;
+  #actions;
 
   constructor(session) {
     super();
@@ -51,6 +54,7 @@ export class Workspace extends Emitter {
     this.#session = session;
     this.#toast = new Toast(main);
     const context = { session, store, actions: new Actions(session, store, this.#toast) };
+    this.#actions = context.actions;
     const lists = new ListActions(context);
     const open = (path, name) => () =>
       import(path).then((module) => module[name](context), notifyNotLoaded);
@@ -129,6 +133,7 @@ export class Workspace extends Emitter {
 
   #readAddress() {
     const key = location.hash.slice(1) || "chat";
+    this.#wantedTaskId = Number(/^task-(\d+)$/.exec(key)?.[1]);
     this.#node.dataset.pane = PANES.includes(key) ? key : "tasks";
     if (!PANES.includes(key)) this.#viewKey = key;
     this.#render();
@@ -142,8 +147,18 @@ export class Workspace extends Emitter {
     if (this.#node.dataset.pane === "tasks") history.replaceState(null, "", `#${key}`);
   }
 
+  #openWantedTask() {
+    const task = this.#wantedTaskId && this.#store.task(this.#wantedTaskId);
+    if (!task) return;
+    this.#wantedTaskId = null;
+    this.#viewKey = listKey(task.list_id);
+    history.replaceState(null, "", `#${this.#viewKey}`);
+    this.#actions.openEditor(task.id);
+  }
+
   #render() {
     if (this.#closing.signal.aborted) return;
+    this.#openWantedTask();
     this.#follow();
     const { lists } = this.#store;
     const { pane } = this.#node.dataset;
