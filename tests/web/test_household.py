@@ -131,6 +131,7 @@ async def test_a_profile_changes_whole_or_not_at_all(app, door, owner):
     earlier = await news(app, "owner")
     await sara.patch("me", json=change | {"name": "SARA"})
     fixed = {"id": sara.user_id, "is_owner": False, "in_household": True, "digest_at": None}
+    fixed["hears_of_additions"] = False
     assert (await sara.get("me")).json() == fixed | change | {"name": "SARA"}
     assert await news(app, "owner") == [*earlier, "account"]
 

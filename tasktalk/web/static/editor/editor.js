@@ -56,7 +56,7 @@ class Editor {
     const tick = () => this.#submit() && this.#actions.tick(this.#store.task(task.id), true);
     const buttons = [
       task && Object.assign(remove, { className: "danger tool" }),
-      task && !task.done && button({}, tick, t`Done`),
+      task && !task.done && button({}, tick, t`Tick off`),
       task?.repeat && !task.done && button({}, skip, t`Skip this time`),
       button({}, finish(), t`Cancel`),
       this.#save,
