@@ -36,6 +36,8 @@ class Utterance:
     """It is the conversation's last message again, with more words: that turn is taken back."""
     doubtful: bool = False
     """The words may be misheard: the person is asked to repeat them and nothing is written."""
+    unclear: tuple[str, ...] = ()
+    """Words that were poorly heard. The person is asked before one goes into a new title."""
     provisional: bool = False
     """Use only the embedded brain, and make no cloud call: the speaker may not have finished."""
     waits: bool = False
@@ -93,6 +95,10 @@ class Draft(Protocol):
     @property
     def gist(self) -> Literal["whole", "partial", "stop", "other"]:
         """A request or answer that lacks nothing; one that lacks a part; "be quiet"; the rest."""
+
+    @property
+    def additions(self) -> list[str]:
+        """The titles of the tasks that it would add."""
 
     async def commit(self) -> Reply:
         """Acts. Once this is called the turn completes, even if the caller is cancelled."""

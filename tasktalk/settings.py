@@ -48,6 +48,8 @@ class Settings(BaseSettings):
     whisper_model: str = "base"
     voice: str = "en_US-ljspeech-medium"
     spoken_language: str = Field("en", pattern=r"^[a-z]{2,3}$")
+    urdu_whisper_model: str = "small"
+    urdu_voice: str = "ur_PK-fasih-medium"
     max_calls: int = Field(32, ge=1)
 
     google_key: SecretStr | None = None

@@ -9,7 +9,7 @@ from tasktalk.plugins.brain import Brain, Call, Prompt
 from tasktalk.plugins.channel import Channel
 from tasktalk.plugins.expert import Expert, Turn
 from tasktalk.plugins.host import Host
-from tasktalk.plugins.speech import Recogniser, Synthesiser
+from tasktalk.plugins.speech import Recogniser, RecognitionStream, Synthesiser
 from tasktalk.protocol import Cues, Draft, Language, Reply, Utterance
 from tasktalk.router.formatting.base import Formatter
 from tasktalk.router.formatting.plain import PlainFormatter
@@ -32,6 +32,7 @@ __all__ = [
     "PlainFormatter",
     "Prompt",
     "Recogniser",
+    "RecognitionStream",
     "Refusal",
     "Reply",
     "Request",

@@ -3,12 +3,12 @@
 import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import AsyncGenerator, Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import ClassVar, get_args
 
-import numpy as np
-
-from tasktalk.adapters.voice.audio import OUTPUT_HZ, Samples, from_pcm, resample, silence, to_pcm
+from tasktalk.adapters.voice.audio import OUTPUT_HZ, Samples, from_pcm, resample, to_pcm
 from tasktalk.adapters.voice.engines.fallback import FallbackRecogniser, FallbackVoice, Health
 from tasktalk.adapters.voice.engines.interfaces import Phrase, Speech, Transcript
 from tasktalk.adapters.voice.engines.loader import Fetch
@@ -20,6 +20,21 @@ from tasktalk.settings import Settings
 TIMEOUT_SECS = 10
 
 
+class RecognitionStream(ABC):
+    """One turn, for a recogniser that takes sound as it comes."""
+
+    @abstractmethod
+    def feed(self, pcm: bytes) -> None:
+        """The next 16 kHz, 16-bit mono sound. It must not block."""
+
+    @abstractmethod
+    async def so_far(self) -> tuple[str, float]:
+        """As `Recogniser.recognise`, of all that has been fed. It may be cancelled."""
+
+    def close(self) -> None:  # noqa: B027 - not every stream holds something
+        """The turn is over."""
+
+
 class Recogniser(ABC):
     name: ClassVar[str]
 
@@ -29,6 +44,23 @@ class Recogniser(ABC):
 
         Asked at each pause with the whole turn so far. `hints` are the user's lists and titles.
         """
+
+    def stream(self, hints: Sequence[str]) -> RecognitionStream:
+        """Begins a turn. By default the sound is kept, and `recognise` is given all of it."""
+        return _WholeClips(self, hints)
+
+
+@dataclass
+class _WholeClips(RecognitionStream):
+    provider: Recogniser
+    hints: Sequence[str]
+    pcm: bytearray = field(default_factory=bytearray)
+
+    def feed(self, pcm: bytes) -> None:
+        self.pcm += pcm
+
+    async def so_far(self) -> tuple[str, float]:
+        return await self.provider.recognise(bytes(self.pcm), self.hints)
 
 
 class Synthesiser(ABC):
@@ -54,8 +86,8 @@ def _with_plugins(
 ) -> Speech:
     if recogniser:
         health = Health(f"The recogniser {recogniser.name}")
-        backed = FallbackRecogniser(_Ear(recogniser), speech.recogniser, health, TIMEOUT_SECS)
-        speech = replace(speech, recogniser=backed)
+        backed = FallbackRecogniser(_Streaming(recogniser), speech.recogniser, health, TIMEOUT_SECS)
+        speech = replace(speech, recogniser=backed, is_local=False)
     if synthesiser:
         voice, local = _Voice(synthesiser), speech.synthesiser
         alike = any(voice.speaks(one) and local.speaks(one) for one in get_args(Language))
@@ -65,26 +97,35 @@ def _with_plugins(
     return speech
 
 
-@dataclass
 class _Recognition:
-    provider: Recogniser
-    cues: Cues
-    frames: list[Samples] = field(default_factory=list)
+    """Holds back a plug-in's error until `so_far`, where the local recogniser takes over."""
+
+    def __init__(self, provider: Recogniser, cues: Cues) -> None:
+        self._begin = partial(provider.stream, cues.phrases)
+        self._stream: RecognitionStream | None = None
+        self._error: Exception | None = None
 
     def feed(self, samples: Samples) -> None:
-        self.frames.append(samples)
+        try:
+            self._stream = self._stream or self._begin()
+            self._stream.feed(to_pcm(samples))
+        except Exception as error:
+            self._error = error
 
     async def so_far(self) -> Transcript:
-        pcm = to_pcm(np.concatenate([silence(0), *self.frames]))
-        text, confidence = await self.provider.recognise(pcm, self.cues.phrases)
+        if self._error:
+            raise self._error
+        text, confidence = await self._stream.so_far() if self._stream else ("", 0)
         return Transcript(text.strip(), float(confidence))
 
     def close(self) -> None:
-        self.frames.clear()
+        with suppress(Exception):
+            if self._stream:
+                self._stream.close()
 
 
 @dataclass(frozen=True)
-class _Ear:
+class _Streaming:
     provider: Recogniser
 
     def begin(self, cues: Cues) -> _Recognition:

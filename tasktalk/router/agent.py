@@ -21,7 +21,7 @@ from sqlmodel import Session
 
 from tasktalk.errors import Refusal
 from tasktalk.expertise.registry import Experts
-from tasktalk.expertise.requests import ChatRequest
+from tasktalk.expertise.requests import ChatRequest, TaskRequest
 from tasktalk.expertise.turn import Expert
 from tasktalk.protocol import Json, Stage, Trace
 from tasktalk.router import interpreting, prompt
@@ -29,6 +29,8 @@ from tasktalk.router.acting import FAILED, Acted, Actor, Work, subjects
 from tasktalk.router.guardrails import MAX_CALLS, TURN_LIMIT_SECS
 from tasktalk.router.interpreting.situation import Situation
 from tasktalk.router.understanding import Context, Understander, Understanding
+from tasktalk.services.shopping import products
+from tasktalk.services.text.mentions import content_words
 from tasktalk.services.transaction.scope import Scope
 from tasktalk.sessions.state import ExpertCall
 
@@ -64,6 +66,10 @@ class AgentRun:
         if expert.is_whole(expert.request_in(last)):
             return "whole"
         return "other" if expert.name == "chat" else "partial"
+
+    @property
+    def additions(self) -> list[str]:
+        return [title for call in self._reading.calls for title in _new_titles(call)]
 
     async def understand(self, request: LlmRequest) -> list[ExpertCall]:
         """Only reads. Whatever goes wrong becomes a call that tells the person so."""
@@ -120,6 +126,8 @@ class AgentRun:
             calls = [*calls[:MAX_CALLS], notice]
         for call in calls:
             self._actor.experts[call.expert].request_in(call)
+            if said.unclear and not reading.transcript:
+                call.unsure |= any(_may_be_misheard(one, said.unclear) for one in _new_titles(call))
         return replace(reading, calls=calls or [ChatRequest(action="stop").call()])
 
     def _interpret(self, reading: Understanding, session: Session) -> list[ExpertCall]:
@@ -210,6 +218,17 @@ def build_agent(experts: Experts) -> LlmAgent:
         include_contents="none",
         tools=[ExpertTool(expert) for expert in experts.values()],
     )
+
+
+def _new_titles(call: ExpertCall) -> list[str]:
+    request = TaskRequest.of(call)
+    return request.titles if request and request.action == "add" else []
+
+
+def _may_be_misheard(title: str, unclear: tuple[str, ...]) -> bool:
+    """A misheard word is seldom a product's name."""
+    is_unclear = not set(content_words(" ".join(unclear))).isdisjoint(content_words(title))
+    return is_unclear and not products.is_named(title)
 
 
 def _without_a_brain(call: ExpertCall, reason: str) -> Understanding:

@@ -5,7 +5,7 @@ import logging
 import uuid
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Literal
 
@@ -62,6 +62,10 @@ class _Understood:
     def gist(self) -> Literal["whole", "partial", "stop", "other"]:
         return self.run.gist
 
+    @property
+    def additions(self) -> list[str]:
+        return self.run.additions
+
     async def commit(self) -> Reply:
         self.run.committed.set()
         await asyncio.shield(self.task)
@@ -79,6 +83,7 @@ class _Answered:
     transcript: str
     reply: Reply
     gist: Literal["other"] = "other"
+    additions: list[str] = field(default_factory=list)
 
     async def commit(self) -> Reply:
         return self.reply

@@ -37,6 +37,10 @@ class ScriptedDraft:
             return "stop"
         return "whole" if re.match(r"(remind me|put|read|delete) .+|yes|no\b", text) else "other"
 
+    @property
+    def additions(self) -> list[str]:
+        return []
+
     async def commit(self) -> Reply:
         return await self.assistant.respond(self.utterance)
 

@@ -116,7 +116,8 @@ class CallManager:
         await credential.present(start.token)
         self._admit(user_id, transport)
         await held.enter_async_context(self._count_call(user_id))
-        self._models.start()
+        models = self._models.in_urdu() if start.language == "ur" else self._models
+        models.start()
         conversation_id = await self._assistant.open_conversation(
             user_id, start.conversation_id, start.timezone
         )
@@ -124,14 +125,14 @@ class CallManager:
         outbox.post("ready", conversation_id=conversation_id, sample_rate=OUTPUT_HZ)
         adapter = VoiceAdapter(
             self._assistant,
-            self._models,
+            models,
             outbox,
             user_id=user_id,
             conversation_id=conversation_id,
             timezone=start.timezone,
         )
         return VoiceCall(
-            transport, outbox, credential, self._assistant, self._models, adapter, start.sample_rate
+            transport, outbox, credential, self._assistant, models, adapter, start.sample_rate
         )
 
     def _admit(self, user_id: str, transport: Transport) -> None:

@@ -4,11 +4,19 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 from tasktalk.adapters.voice.adapter import VoiceAdapter
 from tasktalk.adapters.voice.call.transport import Outbox
 from tasktalk.adapters.voice.input.audio_capture import spliced
-from tasktalk.adapters.voice.input.transcripts import carries_on, continued, trails_off
+from tasktalk.adapters.voice.input.transcripts import (
+    carries_on,
+    closes_a_list,
+    continued,
+    ends_with,
+    opens_a_request,
+    trails_off,
+)
 from tasktalk.adapters.voice.input.turn_detector import Verdict
 from tasktalk.errors import Refusal
 from tasktalk.protocol import MAX_MESSAGE_CHARS, Assistant, Draft, Reply, Utterance
@@ -29,7 +37,17 @@ class Proposal:
     def verdict(self) -> Verdict:
         if trails_off(self.utterance.text):
             return Verdict.UNFINISHED
-        return Verdict.WHOLE if self.stands_alone else Verdict.UNSURE
+        if not self.stands_alone:
+            return Verdict.UNSURE
+        text, titles = self.utterance.text, self.additions
+        if not (titles and ends_with(text, titles[-1])):
+            return Verdict.WHOLE
+        is_listing = (self.utterance.amends or titles[1:]) and not closes_a_list(text, titles[-1])
+        return Verdict.LISTING if is_listing else Verdict.ENDS_ON_ITEM
+
+    @property
+    def additions(self) -> list[str]:
+        return self.draft.additions if self.draft else []
 
     @property
     def transcript(self) -> str:
@@ -66,22 +84,29 @@ class Dialogue:
         if self._last_job:
             await asyncio.wait([self._last_job])
 
-    async def propose(self, utterance: Utterance) -> Proposal:
+    async def propose(self, utterance: Utterance, *, is_a_preview: bool = False) -> Proposal:
         """Understands speech, as a turn of its own or as the rest of the last one."""
         await self.caught_up()
-        earlier = self._unsettled.utterance if self._unsettled and self._amendable else None
-        if earlier is None or utterance.doubtful:
-            return await self._draft(utterance)
-        text = continued(earlier.text, utterance.text)
+        draft = partial(self._draft, is_a_preview=is_a_preview)
+        last = self._unsettled if self._amendable else None
+        if last is None or utterance.doubtful:
+            return await draft(utterance)
+        earlier, is_linked = last.utterance, carries_on(utterance.text)
+        is_an_item = bool(last.additions) and not (is_linked or opens_a_request(utterance.text))
+        text = continued(earlier.text, utterance.text, ", " if is_an_item else " ")
         if len(text) > MAX_MESSAGE_CHARS:
-            return await self._draft(utterance)
-        if not carries_on(utterance.text):
-            alone = await self._draft(utterance)
+            return await draft(utterance)
+        if not (is_linked or is_an_item):
+            alone = await draft(utterance)
             if alone.stands_alone:
                 return alone
             alone.discard()
-        wav = spliced(earlier.wav, utterance.wav)
-        return await self._draft(replace(earlier, text=text, wav=wav, amends=True))
+        wav, unclear = spliced(earlier.wav, utterance.wav), earlier.unclear + utterance.unclear
+        return await draft(replace(earlier, text=text, wav=wav, unclear=unclear, amends=True))
+
+    def preview(self, proposal: Proposal) -> None:
+        """Shows a turn that is still going on."""
+        self._outbox.post("partial", text=proposal.utterance.text, tasks=proposal.additions)
 
     def answer_spoken(self, proposal: Proposal) -> None:
         if not proposal.utterance.amends:
@@ -112,9 +137,10 @@ class Dialogue:
         else:
             send()
 
-    async def _draft(self, utterance: Utterance) -> Proposal:
+    async def _draft(self, utterance: Utterance, *, is_a_preview: bool) -> Proposal:
         # Sound is dear to send, so the brain gets it only once the turn is over.
-        early = replace(utterance, wav=None, provisional=True) if utterance.wav else utterance
+        is_early = is_a_preview or utterance.wav
+        early = replace(utterance, wav=None, provisional=True) if is_early else utterance
         try:
             return Proposal(utterance, await self._assistant.understand(early))
         except Exception:

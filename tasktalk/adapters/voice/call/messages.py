@@ -17,6 +17,8 @@ class Start(BaseModel):
     sample_rate: int = Field(ge=8_000, le=48_000)
     timezone: Name | None = None
     conversation_id: Name | None = None
+    language: Name | None = None
+    """With "ur" the call is heard in Urdu, and with any other in the server's language."""
 
 
 class Renewal(BaseModel):

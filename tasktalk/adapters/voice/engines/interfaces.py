@@ -31,6 +31,8 @@ class Transcript:
     """The sound itself, where a brain is to hear it."""
     first_word: FirstWord | None = None
     """Given, by a recogniser that can, while a yes or no is awaited."""
+    word_chances: tuple[tuple[str, float], ...] = ()
+    """Each word with its probability, from a recogniser that has those."""
 
     @classmethod
     def of_parts(cls, parts: Sequence[Self]) -> Self:
@@ -39,6 +41,7 @@ class Transcript:
             reduce(join_pieces, (part.text for part in parts), ""),
             sum(part.confidence * len(part.text) for part in parts) / max(chars, 1),
             first_word=parts[0].first_word if parts else None,
+            word_chances=tuple(pair for part in parts for pair in part.word_chances),
         )
 
 
@@ -81,7 +84,10 @@ class Speech:
     recogniser: Recogniser
     synthesiser: Synthesiser
     preferred_voices: Sequence[Synthesiser] = ()
+    urdu_voice: Synthesiser | None = None
+    is_local: bool = False
+    """The recogniser costs nothing to ask, and stops at once if it is cancelled."""
 
     def voice_for(self, language: Language) -> Synthesiser | None:
-        voices = (*self.preferred_voices, self.synthesiser)
-        return next((voice for voice in voices if voice.speaks(language)), None)
+        voices = (*self.preferred_voices, self.synthesiser, self.urdu_voice)
+        return next((voice for voice in voices if voice and voice.speaks(language)), None)

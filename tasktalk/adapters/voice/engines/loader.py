@@ -26,10 +26,19 @@ class Models:
         self._fault: Unavailable | None = LOADING if settings.speech else SWITCHED_OFF
         self._settings = settings
         self._fetch = fetch
+        self._urdu: Models | None = None
         self._started = False
         self._loading = threading.Lock()
         self._closed = False
         self._retry_secs = FIRST_RETRY_SECS
+
+    def in_urdu(self) -> "Models":
+        """Loaded when a call first asks for them, as they are large."""
+        if self._urdu is None:
+            urdu = {"spoken_language": "ur", "google_language": None}
+            larger = {"whisper_model": self._settings.urdu_whisper_model}
+            self._urdu = Models(self._settings.model_copy(update=urdu | larger), self._fetch)
+        return self._urdu
 
     @property
     def loading(self) -> bool:
@@ -54,6 +63,8 @@ class Models:
     async def close(self) -> None:
         """Waits out a load, though not a download: exiting under native code can abort."""
         self._closed = True
+        if self._urdu:
+            await self._urdu.close()
         if await asyncio.to_thread(self._loading.acquire, timeout=LOAD_GRACE_SECS):
             self._loading.release()
 

@@ -25,6 +25,7 @@ def with_providers(local: Speech, settings: Settings) -> Speech:
         return replace(
             local,
             recogniser=_recogniser(local.recogniser, settings),
+            is_local=settings.stt == "local",
             preferred_voices=_voices(local.synthesiser, settings),
         )
     except ImportError:

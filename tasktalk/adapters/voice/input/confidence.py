@@ -25,6 +25,9 @@ SURE = 0.4
 SURE_WITHOUT_CLEAR_VOICE = 0.6
 WORTH_ASKING = 0.2
 
+CLEAR_WORD = 0.55
+"""A new title with a less likely word is asked about."""
+
 CLEAR_ODDS = 5
 """How many times likelier than its rival a first word must be, to count as an answer."""
 
@@ -42,6 +45,10 @@ def assess(
     heard = replace(heard, text=tidied(heard.text)[:MAX_MESSAGE_CHARS])
     certainty = _certainty_of(heard, clarity, question_open=awaiting is not None)
     return _as_answer(heard, certainty) if awaiting == "confirmation" else (heard, certainty)
+
+
+def unclear_words(heard: Transcript) -> tuple[str, ...]:
+    return tuple(word for word, chance in heard.word_chances if chance < CLEAR_WORD)
 
 
 def is_near_no(text: str) -> bool:

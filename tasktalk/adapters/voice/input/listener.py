@@ -54,7 +54,7 @@ class Listener:
         self._dialogue = dialogue
         self._outbox = outbox
         self._vad = VoiceActivityDetector(speech.new_detector())
-        self._turns = TurnDetector(Timing())
+        self._turns = TurnDetector(Timing(is_eager=speech.is_local))
         self._pre_roll: deque[Frame] = deque(maxlen=PRE_ROLL_FRAMES)
         self._turn: _PendingSpeech | None = None
 
@@ -73,7 +73,11 @@ class Listener:
         self._pre_roll.append(frame)
         if self._turn:
             self._turn.recording.add(frame)
-        self._take(self._turns.hear(frame.voiced, over_reply=self._speaker.playing))
+        self._take(
+            self._turns.hear(
+                frame.voiced, self._speaker.playing, fading=frame.is_fading, loud=frame.is_loud
+            )
+        )
         await self._verdict_if_needed()
 
     async def finish_turn(self) -> None:
@@ -128,11 +132,17 @@ class Listener:
     async def _peek(self, turn: _PendingSpeech) -> None:
         utterance = await self._recognise(turn)
         self._take(self._turns.peeked(len(words_of(utterance.text)) if utterance else 0))
+        if utterance and self._turns.state is State.TALKING:
+            proposal = await self._dialogue.propose(utterance, is_a_preview=True)
+            proposal.discard()
+            self._dialogue.preview(proposal)
 
     async def _consider(self, turn: _PendingSpeech) -> None:
         if utterance := await self._recognise(turn):
             turn.proposal = await self._dialogue.propose(utterance)
             self._take(self._turns.judge(turn.proposal.verdict, len(words_of(utterance.text))))
+            if turn.proposal and turn.proposal.verdict is not Verdict.WHOLE:
+                self._dialogue.preview(turn.proposal)
         else:
             self._take(self._turns.judge(Verdict.NOISE, words=0))
 

@@ -10,8 +10,14 @@ def _table(words: str) -> frozenset[str]:
 
 LINKS = _table("and or but plus also then because to for from with at on in into onto by of as")
 HESITATIONS = _table("um umm uh uhh er erm hmm hm mm mmm")
+NEW_REQUEST = _table("""
+    add put remind create make set delete remove clear cancel move change rename mark tick cross
+    read show tell list what what's when who which how is are do does did can could have i i've i'm
+    we we're we've undo stop no yes okay ok thanks thank actually wait sorry skip snooze ask
+""")
+"""Words that begin a request, where another item of a list would not."""
 NEEDS_MORE = LINKS | _table("a an the my our your every about until called named")
-UNFINISHED = NEEDS_MORE | HESITATIONS | _table("some next before after like too")
+UNFINISHED = NEEDS_MORE | HESITATIONS | _table("some next before after like too اور یا")
 CARRIES_ON = LINKS | _table("tomorrow today tonight every next before after until please")
 YES = _table("yes yeah yep yup")
 NO = _table("no nope nah")
@@ -55,12 +61,26 @@ def carries_on(text: str) -> bool:
     return any(word in CARRIES_ON for word in words_of(text)[:1])
 
 
-def continued(start: str, rest: str) -> str:
+def opens_a_request(text: str) -> bool:
+    return any(word in NEW_REQUEST for word in words_of(text)[:1])
+
+
+def ends_with(text: str, title: str) -> bool:
+    return words_of(text)[-1:] == words_of(title)[-1:]
+
+
+def closes_a_list(text: str, last_title: str) -> bool:
+    """As "and" before the last item does."""
+    words, size = words_of(text), len(words_of(last_title))
+    return "and" in words[-size - 2 :]
+
+
+def continued(start: str, rest: str, joint: str = " ") -> str:
     """One sentence out of two halves that were each recognised as a sentence."""
     opening = rest.partition(" ")[0]
     if opening.istitle() and opening != "I":
         rest = rest[0].lower() + rest[1:]
-    return f"{start.rstrip(END_MARKS)} {rest}"
+    return f"{start.rstrip(END_MARKS)}{joint}{rest}"
 
 
 def join_pieces(start: str, rest: str) -> str:

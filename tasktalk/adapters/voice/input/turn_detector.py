@@ -12,11 +12,18 @@ class Timing:
     """Voice for this long begins a turn."""
     pause_secs: float = 0.06
     """Quiet for this long starts recognition."""
-    whole_secs: float = 0.2
+    is_eager: bool = False
+    """Recognition starts as soon as the voice fades. For a recogniser that is free to call."""
+    faint_secs: float = 0.12
+    """A faint voice that lasts this long is more words, and not the end of the last one."""
+    whole_secs: float = 0.09
     """The least quiet that ends a whole request, however fast the machine."""
+    noise_secs: float = 0.2
+    item_secs: float = 0.5
     unsure_secs: float = 1.2
+    listing_secs: float = 1.7
     unfinished_secs: float = 2.0
-    amend_secs: float = 1.5
+    amend_secs: float = 1.8
     """Speech this soon after a turn that ended early may be more of the same turn."""
 
     long_turn_secs: float = 10
@@ -24,7 +31,7 @@ class Timing:
     long_turn_pause_secs: float = 0.4
     max_turn_secs: float = 120
 
-    peek_secs: float = 6
+    peek_secs: float = 4
     """How often sound that never pauses is checked for words."""
     peek_over_reply_secs: float = 1.5
     wordless_secs: float = 3
@@ -32,6 +39,8 @@ class Timing:
     false_alarms: int = 2
     """After this many in a row, only words stop a reply, until the room has been calm."""
     calm_secs: float = 3
+    loud_wait_secs: float = 0.4
+    """How long a reply stays paused for a loud sound that has yet to prove a voice."""
 
 
 class State(Enum):
@@ -48,6 +57,10 @@ class Verdict(Enum):
     NOISE = auto()
     UNFINISHED = auto()
     UNSURE = auto()
+    LISTING = auto()
+    """Several items, and no sign that the last has come."""
+    ENDS_ON_ITEM = auto()
+    """A whole request, but more items could follow."""
     WHOLE = auto()
 
 
@@ -86,10 +99,14 @@ class TurnDetector:
         self._peeked_at: float | None = None
         self._settle_at: float | None = None
         self._false_alarms = 0
+        self._faint_secs = 0.0
+        self._loud_secs = 0.0
+        self._loud_pauses = 0
+        self._resume_at: float | None = None
 
     @property
     def at_rest(self) -> bool:
-        return self.state is State.IDLE and self._settle_at is None
+        return self.state is State.IDLE and self._settle_at is None and self._resume_at is None
 
     @property
     def needs_verdict(self) -> bool:
@@ -98,7 +115,9 @@ class TurnDetector:
             return self._verdict is None and self._quiet_secs >= self._timing.unsure_secs
         return self.state is State.CLOSING
 
-    def hear(self, voiced: bool, over_reply: bool = False) -> list[Step]:
+    def hear(
+        self, voiced: bool, over_reply: bool = False, *, fading: bool = False, loud: bool = False
+    ) -> list[Step]:
         """Moves time on by one frame."""
         self._now += FRAME_SECS
         if self._quiet_secs >= self._timing.calm_secs:
@@ -106,12 +125,16 @@ class TurnDetector:
         self._voiced_secs = self._voiced_secs + FRAME_SECS if voiced else 0
         if voiced:
             self._voiced_at = self._now
+        self._loud_secs = self._loud_secs + FRAME_SECS if loud else 0
+        self._faint_secs += FRAME_SECS if voiced else 0
+        may_be_over = self._timing.is_eager and (fading or not voiced)
+        goes_on = not may_be_over or self._faint_secs >= self._timing.faint_secs
         match self.state:
             case State.IDLE:
-                return self._while_idle(over_reply)
+                return self._while_idle(over_reply) + self._pause_for_loud_sound(over_reply)
             case State.TALKING:
-                return self._while_talking()
-            case State.PAUSED if voiced:
+                return self._while_talking(may_be_over)
+            case State.PAUSED if voiced and goes_on:
                 self.state = State.TALKING
                 return [Step.DISCARD]
             case _:
@@ -163,12 +186,27 @@ class TurnDetector:
             return [Step.BEGIN, Step.PAUSE_REPLY]
         return [Step.BEGIN]
 
-    def _while_talking(self) -> list[Step]:
+    def _pause_for_loud_sound(self, over_reply: bool) -> list[Step]:
+        """Pausing loses nothing, so it need not wait for the detector. Only so often in a reply."""
+        timing = self._timing
+        if self.state is not State.IDLE or not over_reply:
+            self._resume_at, self._loud_pauses = None, self._loud_pauses * over_reply
+        elif self._resume_at is not None and self._now >= self._resume_at:
+            self._resume_at = None
+            return [Step.RESUME_REPLY]
+        elif self._resume_at is None and self._loud_secs >= timing.onset_secs:
+            self._loud_pauses += 1
+            if max(self._loud_pauses - 1, self._false_alarms) < timing.false_alarms:
+                self._resume_at = self._now + timing.loud_wait_secs
+                return [Step.PAUSE_REPLY]
+        return []
+
+    def _while_talking(self, may_be_over: bool) -> list[Step]:
         timing = self._timing
         if self._now - self._began_at >= timing.max_turn_secs:
             return self.finish()
         pause_secs = timing.long_turn_pause_secs if self._is_long else timing.pause_secs
-        if self._quiet_secs >= pause_secs:
+        if self._quiet_secs >= pause_secs or (may_be_over and not self._is_long):
             return self._consider(State.PAUSED)
         if self._now >= self._peek_due_at and self._peeked_at is None:
             self._peeked_at, self._peek_due_at = self._now, self._now + timing.peek_secs
@@ -176,7 +214,7 @@ class TurnDetector:
         return []
 
     def _consider(self, state: State) -> list[Step]:
-        self.state, self._verdict = state, None
+        self.state, self._verdict, self._faint_secs = state, None, 0
         return [Step.CONSIDER]
 
     def _count(self, words: int, until: float) -> None:
@@ -188,6 +226,8 @@ class TurnDetector:
         if self.state not in (State.PAUSED, State.CLOSING) or self._verdict is None:
             return []
         if self._verdict is Verdict.NOISE:
+            if self.state is State.PAUSED and self._quiet_secs < self._timing.noise_secs:
+                return []
             self.state, self._peeked_at = State.IDLE, None
             self._false_alarms += 1
             return [Step.DISMISS]
@@ -196,15 +236,18 @@ class TurnDetector:
             return self._answer(amend_secs=0)
         if self._quiet_secs < self._patience_secs():
             return []
-        early = self._verdict is Verdict.WHOLE
-        return self._answer(self._timing.amend_secs if early else 0)
+        return self._answer(self._timing.amend_secs)
 
     def _patience_secs(self) -> float:
-        if self._is_long or self._verdict is Verdict.UNFINISHED:
-            return self._timing.unfinished_secs
-        if self._verdict is Verdict.WHOLE:
-            return self._timing.whole_secs
-        return self._timing.unsure_secs
+        timing = self._timing
+        by_verdict = {
+            Verdict.WHOLE: timing.whole_secs,
+            Verdict.ENDS_ON_ITEM: timing.item_secs,
+            Verdict.UNSURE: timing.unsure_secs,
+            Verdict.LISTING: timing.listing_secs,
+        }
+        is_usual = self._verdict in by_verdict and not self._is_long
+        return by_verdict[self._verdict] if self._verdict and is_usual else timing.unfinished_secs
 
     def _answer(self, amend_secs: float) -> list[Step]:
         self.state, self._peeked_at, self._false_alarms = State.IDLE, None, 0

@@ -15,6 +15,9 @@ KEEP_PROBABILITY = 0.3
 FLOOR_SECS = 2
 ABOVE_FLOOR_DB = 3
 ECHO_MATCH_SECS = 0.25
+LOUD_ABOVE_FLOOR_DB = 10
+LOUD_AT_LEAST_DB = -55
+FADING_BELOW_PEAK_DB = 25
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,10 @@ class Frame:
     samples: Samples
     voiced: bool
     probability: float = 0
+    is_fading: bool = False
+    """It ends far more quietly than the speech before it, so the speech may be over."""
+    is_loud: bool = False
+    """Well above the room, and no echo. The detector misses the hiss that begins "stop"."""
 
 
 class VoiceActivityDetector:
@@ -39,10 +46,17 @@ class VoiceActivityDetector:
         self._speechlike = probability >= (KEEP_PROBABILITY if keen else START_PROBABILITY)
         self._levels_db.append(level := level_db(samples))
         self._recent.append(samples)
+        floor_db = min(self._levels_db)
         # The floor shuts out steady noise, and marks the end of speech sooner than the detector.
-        if not self._speechlike or level < min(self._levels_db) + ABOVE_FLOOR_DB:
+        is_voiced = self._speechlike and level >= floor_db + ABOVE_FLOOR_DB
+        is_loud = bool(len(played)) and level >= max(
+            floor_db + LOUD_ABOVE_FLOOR_DB, LOUD_AT_LEAST_DB
+        )
+        if not (is_voiced or is_loud):
             return Frame(samples, voiced=False)
         if self._echo.explains(np.concatenate(self._recent), samples, played):
             # Muted, or the reply's words would open the transcript of a barge-in.
-            return Frame(silence(len(samples)), voiced=False)
-        return Frame(samples, voiced=True, probability=probability)
+            return Frame(silence(len(samples)) if is_voiced else samples, voiced=False)
+        ending_db = level_db(samples[len(samples) // 2 :])
+        is_fading = ending_db < max(self._levels_db) - FADING_BELOW_PEAK_DB
+        return Frame(samples, is_voiced, probability * is_voiced, is_fading, is_loud)

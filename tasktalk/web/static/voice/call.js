@@ -16,7 +16,8 @@ const NO_VOICE = t`Neither TaskTalk nor this browser has a voice for this, so it
 
 /**
  * Emits `state` when that may have changed; `level` and `hearing`; `problem` and, last, `failed`,
- * with a sentence; `reply`; and the server's `ready`, `caption`, `transcript` and `interrupted`.
+ * with a sentence; `reply`; and the server's `ready`, `partial`, `caption`, `transcript` and
+ * `interrupted`.
  */
 export class Call extends Emitter {
   #ear;
@@ -29,12 +30,12 @@ export class Call extends Emitter {
   #serverLanguages = new Set();
   #ended = false;
 
-  /** With a `browserLanguage`, the browser recognises the speech, if it can. */
-  constructor(chat, context, browserLanguage) {
+  /** Given a locale such as `ur-PK`, the browser recognises the speech, if it can. */
+  constructor(chat, context, language) {
     super();
-    this.#isDictated = Boolean(browserLanguage && Recognition);
-    this.#ear = this.#isDictated ? new Dictation(browserLanguage) : new Microphone(context);
-    this.#line = new Line(chat, this.#ear.sampleRate ?? UNUSED_SAMPLE_RATE);
+    this.#isDictated = Boolean(language?.includes("-") && Recognition);
+    this.#ear = this.#isDictated ? new Dictation(language) : new Microphone(context);
+    this.#line = new Line(chat, this.#ear.sampleRate ?? UNUSED_SAMPLE_RATE, language);
     this.#player = new Player(context);
     this.#voice = new BrowserVoice(this.#isDictated);
     this.#wire();
@@ -86,6 +87,7 @@ export class Call extends Emitter {
   }
 
   end() {
+    this.emit("ended");
     this.#ended = true;
     this.#line.close();
     this.#ear.close();
@@ -124,6 +126,7 @@ export class Call extends Emitter {
         return this.emit("ready", event);
       case "reply":
         return this.emit("reply", { reply: event, isHeard: this.#speak(event) });
+      case "partial":
       case "caption":
       case "transcript":
         return this.emit(event.type, event);

@@ -20,6 +20,7 @@ export class Line extends Emitter {
   connected = false;
   #chat;
   #sampleRate;
+  #language;
   #socket;
   #timer;
   #early = [];
@@ -27,10 +28,11 @@ export class Line extends Emitter {
   #closed = false;
 
   /** It continues the chat's conversation. */
-  constructor(chat, sampleRate) {
+  constructor(chat, sampleRate, language) {
     super();
     this.#chat = chat;
     this.#sampleRate = sampleRate;
+    this.#language = language;
   }
 
   async dial() {
@@ -45,6 +47,7 @@ export class Line extends Emitter {
       sample_rate: this.#sampleRate,
       timezone: localTimezone(),
       conversation_id: conversationId,
+      language: this.#language,
     };
     socket.binaryType = "arraybuffer";
     socket.onopen = () => socket.send(JSON.stringify(start));

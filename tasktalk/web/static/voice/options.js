@@ -7,6 +7,7 @@ import { Recognition } from "./dictation.js";
 
 const LISTENERS = [
   ["", "TaskTalk"],
+  ["ur", t`TaskTalk, in Urdu`],
   ["en-US", t`This browser, in English`],
   ["ur-PK", t`This browser, in Urdu`],
 ];
@@ -18,12 +19,12 @@ const PRIVACY =
     to its maker, such as Google, Apple or Microsoft.`;
 const UNSUPPORTED = t`This browser has no speech recognition of its own.`;
 
-/** `choice` is a Memory: the browser's language, or nothing for the server. */
+/** `choice` is a Memory: a locale for the browser, and a bare language or nothing for the server. */
 export function openVoiceOptions(choice) {
-  const options = LISTENERS.map(([value, name]) => element("option", { value }, name));
+  const offered = LISTENERS.filter(([value]) => Recognition || !value.includes("-"));
+  const options = offered.map(([value, name]) => element("option", { value }, name));
   const select = element("select", { id: "listener", "aria-describedby": "privacy" }, ...options);
-  select.value = (Recognition && choice.value) ?? "";
-  select.disabled = !Recognition;
+  select.value = offered.some(([value]) => value === choice.value) ? choice.value : "";
   select.addEventListener("change", () => (choice.value = select.value));
   const label = element("label", { for: select.id }, t`Speech is recognised by`);
   openDialog(

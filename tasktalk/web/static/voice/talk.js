@@ -117,6 +117,8 @@ export class Talk extends Emitter {
       this.#status.showProblem("");
     });
     on(call, "hearing", (text) => this.#status.showWords(text));
+    on(call, "partial", (event) => captions.partial(event));
+    on(call, "ended", () => captions.dropPartial());
     on(call, "caption", (event) => {
       captions.caption(event);
       this.#status.showProblem("");

@@ -7,11 +7,13 @@ repeats itself. Silence encodes much the same after any sound, so it is encoded 
 import math
 from dataclasses import dataclass
 
-import ctranslate2
 import numpy as np
 
 from tasktalk.adapters.voice.audio import INPUT_HZ, Samples
+from tasktalk.adapters.voice.engines.local import graphs
 from tasktalk.adapters.voice.engines.local.mel import log_mel
+from tasktalk.adapters.voice.engines.local.runtime import Job, Model
+from tasktalk.adapters.voice.engines.local.weights import Array, Weights
 
 FULL_WINDOW_SECS = 30
 STATES_PER_SEC = 50
@@ -19,32 +21,39 @@ PEAK = 0.5
 SINK_NORM = 0.5
 """States this much smaller than most only soak up attention, and stand for no silence."""
 
+Sound = list[Array]
+"""Each decoder layer's keys and values of the states, by head and time."""
+
 
 @dataclass(frozen=True)
 class Padding:
     """How much silence follows the speech."""
 
-    encoded_secs: int
+    encoded_secs: float
     borrowed_secs: int
 
 
 class Encoder:
-    def __init__(self, model: ctranslate2.models.Whisper) -> None:
-        self._model = model
+    def __init__(self, weights: Weights, threads: int) -> None:
+        self.model = Model(graphs.encoder(weights), threads)
+        self._positions = weights.floats("encoder/position_encodings/encodings")
+        self._bands = weights["encoder/conv1/weight"].shape[1]
         hiss = np.random.default_rng(0).standard_normal(INPUT_HZ, np.float32)
-        self._silence = self._states(hiss, FULL_WINDOW_SECS)
-        norms = np.linalg.norm(self._silence, axis=1)
-        self._useful = norms >= SINK_NORM * np.median(norms)
+        states, *silence = self._run(hiss, FULL_WINDOW_SECS, Job())
+        norms = np.linalg.norm(states, axis=1)
+        self._useful = np.flatnonzero(norms >= SINK_NORM * np.median(norms))
+        self._silence = [one.take(self._useful, axis=1) for one in silence]
 
-    def encode(self, samples: Samples, padding: Padding) -> ctranslate2.StorageView:
-        secs = math.ceil(len(samples) / INPUT_HZ) + padding.encoded_secs
-        states = self._states(samples, min(secs, FULL_WINDOW_SECS))
-        after = slice(len(states), len(states) + padding.borrowed_secs * STATES_PER_SEC)
-        padded = np.concatenate([states, self._silence[after][self._useful[after]]])
-        return ctranslate2.StorageView.from_array(padded[None])
+    def encode(self, samples: Samples, padding: Padding, job: Job) -> Sound:
+        secs = min(len(samples) / INPUT_HZ + padding.encoded_secs, FULL_WINDOW_SECS)
+        states, *sound = self._run(samples, secs, job)
+        edges = len(states), len(states) + padding.borrowed_secs * STATES_PER_SEC
+        after = slice(*self._useful.searchsorted(edges))
+        pairs = zip(sound, self._silence, strict=True)
+        return [np.concatenate([own, silence[:, after]], axis=1) for own, silence in pairs]
 
-    def _states(self, samples: Samples, window_secs: int) -> Samples:
+    def _run(self, samples: Samples, window_secs: float, job: Job) -> list[Array]:
         levelled = samples * np.float32(PEAK / max(float(np.abs(samples).max()), 1e-4))
-        features = log_mel(levelled, self._model.n_mels, window_secs)[None]
-        encoded = self._model.encode(ctranslate2.StorageView.from_array(features))
-        return np.asarray(np.array(encoded)[0], np.float32)
+        states = math.ceil(window_secs * STATES_PER_SEC)
+        features = log_mel(levelled, self._bands, 2 * states)[None]
+        return self.model.run({"features": features, "positions": self._positions[:states]}, job)

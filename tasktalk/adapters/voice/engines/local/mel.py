@@ -17,14 +17,14 @@ KNEE_MEL = 15
 LOG_HZ_PER_MEL = np.log(6.4) / 27
 
 
-def log_mel(samples: Samples, bands: int, window_secs: int) -> Samples:
+def log_mel(samples: Samples, bands: int, window_frames: int) -> Samples:
     """Bands by time, padded to the window. Only the sound is transformed, not the padding."""
     padded = np.pad(samples, (FFT_SAMPLES // 2, FFT_SAMPLES))
     frames = sliding_window_view(padded, FFT_SAMPLES)[::HOP_SAMPLES]
     power = np.abs(np.fft.rfft(frames * np.hanning(FFT_SAMPLES + 1)[:-1])) ** 2
     decades = np.log10((_filters(bands) @ power.T).clip(min=1e-10))
     floor = decades.max() - RANGE_DECADES
-    window = np.full((bands, window_secs * INPUT_HZ // HOP_SAMPLES), floor, np.float32)
+    window = np.full((bands, window_frames), floor, np.float32)
     window[:, : len(frames)] = decades.clip(min=floor)[:, : window.shape[1]]
     return np.asarray((window + 4) / 4, np.float32)
 

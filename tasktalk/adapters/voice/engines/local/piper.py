@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import AsyncGenerator, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -43,22 +43,23 @@ STEADY = SynthesisConfig(normalize_audio=False)
 
 
 class Piper:
-    def __init__(self, model: Path, config: Path) -> None:
+    def __init__(self, model: Path, config: Path, language: Language | None = None) -> None:
         self._voice = PiperVoice(
             onnx_session(model, THREADS_PER_JOB),
             PiperConfig.from_dict(json.loads(config.read_bytes())),
         )
+        self._language = language or self._voice.config.espeak_voice.partition("-")[0]
         self._threads = ThreadPoolExecutor(JOBS_AT_ONCE, "piper")
         # Replies come from templates, so a few openings begin nearly all of them.
         self._say_opening = lru_cache(CACHED_OPENINGS)(self.say)
         self._rest_timer: asyncio.TimerHandle | None = None
 
     def warm_up(self) -> None:
-        for opening in COMMON_OPENINGS:
+        for opening in COMMON_OPENINGS if self.speaks("en") else ():
             self._say_opening(opening)
 
     def speaks(self, language: Language) -> bool:
-        return self._voice.config.espeak_voice.partition("-")[0] == language
+        return self._language == language
 
     async def stream(self, text: str) -> AsyncGenerator[Phrase, None]:
         loop, start = asyncio.get_running_loop(), 0
@@ -89,6 +90,14 @@ class Piper:
         chunks = self._voice.synthesize(phrase, STEADY)
         samples = np.concatenate([silence(0), *(chunk.audio_float_array for chunk in chunks)])
         return _trimmed(resample(samples, self._voice.config.sample_rate, OUTPUT_HZ))
+
+
+@cache
+def shared_voice(model: Path, config: Path, language: Language | None = None) -> Piper:
+    """One for calls in every language."""
+    voice = Piper(model, config, language)
+    voice.warm_up()
+    return voice
 
 
 def phrase_ends(text: str) -> Iterator[int]:

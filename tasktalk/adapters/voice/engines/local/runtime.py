@@ -4,7 +4,7 @@ import ctypes
 import os
 import sys
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import onnxruntime
 
@@ -14,7 +14,7 @@ THREADS_PER_JOB = min(max(CORES // 2, 1), 4)
 JOBS_AT_ONCE = min(CORES // THREADS_PER_JOB, 4)
 
 
-def onnx_session(model: Path, threads: int) -> onnxruntime.InferenceSession:
+def onnx_session(model: Path | bytes, threads: int) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.inter_op_num_threads = 1
@@ -22,7 +22,19 @@ def onnx_session(model: Path, threads: int) -> onnxruntime.InferenceSession:
     options.enable_mem_pattern = False
     # Threads that spin while idle take the cores from whichever model runs next.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    return onnxruntime.InferenceSession(str(model), options, providers=["CPUExecutionProvider"])
+    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+
+
+Job: TypeAlias = onnxruntime.RunOptions
+"""Setting its `terminate` ends a run between two operators, with an exception."""
+
+
+class Model:
+    def __init__(self, graph: bytes, threads: int) -> None:
+        self._session = onnx_session(graph, threads)
+
+    def run(self, inputs: dict[str, Any], job: Job) -> list[Any]:
+        return list(self._session.run(None, inputs, job))
 
 
 def give_back_memory(session: onnxruntime.InferenceSession, small_input: dict[str, Any]) -> None:
@@ -30,5 +42,9 @@ def give_back_memory(session: onnxruntime.InferenceSession, small_input: dict[st
     options = onnxruntime.RunOptions()
     options.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
     session.run(None, small_input, options)
+    trim_heap()
+
+
+def trim_heap() -> None:
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)

@@ -1,35 +1,35 @@
 """Whisper, prompted with what the caller is likely to say."""
 
 import asyncio
+import json
 import math
-import threading
 import zlib
 from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
-import ctranslate2
 import numpy as np
 from tokenizers import Tokenizer
 
 from tasktalk.adapters.voice.audio import INPUT_HZ, Samples, silence
 from tasktalk.adapters.voice.engines.interfaces import FirstWord, Recognition, Transcript
+from tasktalk.adapters.voice.engines.local.decoder import Decoded, Decoder
 from tasktalk.adapters.voice.engines.local.encoder import FULL_WINDOW_SECS, Encoder, Padding
 from tasktalk.adapters.voice.engines.local.pieces import PiecewiseRecognition
-from tasktalk.adapters.voice.engines.local.runtime import JOBS_AT_ONCE, THREADS_PER_JOB
+from tasktalk.adapters.voice.engines.local.runtime import JOBS_AT_ONCE, THREADS_PER_JOB, Job
+from tasktalk.adapters.voice.engines.local.weights import Array, Weights
 from tasktalk.adapters.voice.input.transcripts import NO, YES, only_sounds, parrots, words_of
 from tasktalk.errors import Unavailable
 from tasktalk.protocol import Cues
 
-QUICK = Padding(encoded_secs=1, borrowed_secs=8)
+QUICK = Padding(encoded_secs=0.5, borrowed_secs=8)
 CAREFUL = Padding(encoded_secs=6, borrowed_secs=FULL_WINDOW_SECS)
 RETRY_BELOW_CONFIDENCE = 0.45
 MAX_TOKENS_PER_SEC = 7
-MAX_POSITIONS = 448
+ENGLISH_ONLY_TOKENS = 51_864
 MAX_CUE_TOKENS = 48
 MAX_CUE_CHARS = 60
-NOTHING = Transcript("", 0)
 
 # Whisper hears a prompt's last word in any grunt, so "stop" must not be the last.
 REQUEST_PROMPT = "Stop. Add it to my list. Remind me. Mark it as done, cross off, delete, move."
@@ -38,82 +38,80 @@ INVENTED_BELOW_CONFIDENCE = 0.4
 ANSWER_PROMPT = "Answer yes or no."
 
 
-@dataclass(frozen=True)
-class _Prompt:
-    tokens: list[int]
+@dataclass
+class _Context:
+    """Of one turn."""
+
+    prompt: list[int]
     awaits_yes_or_no: bool = False
+    last_heard: list[int] = field(default_factory=list)
+    """At the last pause. The next attempt checks these in one step, and goes on from there."""
 
 
 class Whisper:
     def __init__(self, folder: Path, language: str) -> None:
-        self._model = ctranslate2.models.Whisper(
-            str(folder),
-            compute_type="int8",
-            intra_threads=THREADS_PER_JOB,
-            inter_threads=JOBS_AT_ONCE,
-        )
-        self._encoder = Encoder(self._model)
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        weights, config = Weights(folder / "model.bin"), folder / "config.json"
+        given = json.loads(config.read_bytes()) if config.is_file() else {}
+        never, never_first = (given.get(f"suppress_ids{one}") or [] for one in ("", "_begin"))
+        self._encoder = Encoder(weights, THREADS_PER_JOB)
+        end = self._special("endoftext")
+        self._decoder = Decoder(weights, THREADS_PER_JOB, end, never, never_first)
         self._threads = ThreadPoolExecutor(JOBS_AT_ONCE, "whisper")
         self._english = language == "en"
-        task = [language, "transcribe"] if self._model.is_multilingual else []
+        is_multilingual = len(weights["decoder/embeddings/weight"]) > ENGLISH_ONLY_TOKENS
+        task = [language, "transcribe"] if is_multilingual else []
         self._task = [self._special(name) for name in ("startoftranscript", *task, "notimestamps")]
         self._yes_tokens, self._no_tokens = self._spellings(YES), self._spellings(NO)
 
     def warm_up(self) -> None:
         """The first run is slow; no caller should be the one to wait for it."""
-        self._attempt(silence(INPUT_HZ), QUICK, _Prompt(self._task), threading.Event())
+        self._attempt(silence(INPUT_HZ), QUICK, _Context(self._task), Job())
 
     def begin(self, cues: Cues) -> Recognition:
-        prompt = _Prompt(self._prompt(cues), self._english and cues.awaiting == "confirmation")
-        return PiecewiseRecognition(lambda samples: self._recognise(samples, prompt))
+        context = _Context(self._prompt(cues), self._english and cues.awaiting == "confirmation")
+        return PiecewiseRecognition(lambda samples: self._recognise(samples, context))
 
-    async def _recognise(self, samples: Samples, prompt: _Prompt) -> Transcript:
-        unwanted = threading.Event()
+    async def _recognise(self, samples: Samples, context: _Context) -> Transcript:
+        job = Job()
         try:
             return await asyncio.get_running_loop().run_in_executor(
-                self._threads, self._attempts, samples, prompt, unwanted
+                self._threads, self._attempts, samples, context, job
             )
         finally:
-            unwanted.set()
+            job.terminate = True
 
-    def _attempts(self, samples: Samples, prompt: _Prompt, unwanted: threading.Event) -> Transcript:
+    def _attempts(self, samples: Samples, context: _Context, job: Job) -> Transcript:
         """A quick attempt fails by repeating itself or by guessing; a careful one then decides."""
-        heard = self._attempt(samples, QUICK, prompt, unwanted)
-        if unwanted.is_set() or not _worth_retrying(heard):
-            return heard
-        return self._attempt(samples, CAREFUL, prompt, unwanted)
+        heard = self._attempt(samples, QUICK, context, job)
+        return self._attempt(samples, CAREFUL, context, job) if _worth_retrying(heard) else heard
 
     def _attempt(
-        self, samples: Samples, padding: Padding, prompt: _Prompt, unwanted: threading.Event
+        self, samples: Samples, padding: Padding, context: _Context, job: Job
     ) -> Transcript:
-        encoded = self._encoder.encode(samples, padding)
-        if unwanted.is_set():
-            return NOTHING
-        secs = len(samples) / INPUT_HZ
-        most_tokens = 8 + math.ceil(secs * MAX_TOKENS_PER_SEC * (1 if self._english else 3))
-        [result] = self._model.generate(
-            encoded,
-            [prompt.tokens],
-            beam_size=1,
-            # CTranslate2 generates half of this at most, and no more than the prompt leaves.
-            max_length=min(MAX_POSITIONS, most_tokens + max(most_tokens, len(prompt.tokens))),
-            return_scores=True,
-            return_logits_vocab=prompt.awaits_yes_or_no,
-        )
-        [tokens] = result.sequences_ids
-        text = self._tokenizer.decode(tokens).strip()
-        ran_on = len(tokens) >= most_tokens
-        confidence = 0 if ran_on else math.exp(result.scores[0])
+        sound, secs = self._encoder.encode(samples, padding, job), len(samples) / INPUT_HZ
+        most = 8 + math.ceil(secs * MAX_TOKENS_PER_SEC * (1 if self._english else 3))
+        found = self._decoder.decode(sound, context.prompt, context.last_heard, most, job)
+        context.last_heard = found.tokens
+        text = self._tokenizer.decode(found.tokens).strip()
+        log_chance = float(np.log(found.chances).sum()) / max(len(found.tokens), 1)
+        confidence = math.exp(log_chance) if found.has_ended else 0
         if confidence < INVENTED_BELOW_CONFIDENCE and parrots(text, REQUEST_PROMPT):
             confidence = 0
-        first = self._first_word(result.logits[0][0]) if prompt.awaits_yes_or_no and text else None
-        return Transcript(text, confidence, first_word=first)
+        first = self._first_word(found.first_chances) if context.awaits_yes_or_no and text else None
+        return Transcript(text, confidence, first_word=first, word_chances=self._by_word(found))
 
-    def _first_word(self, scores: ctranslate2.StorageView) -> FirstWord:
-        logits = np.array(scores).ravel()
-        chances = np.exp(logits - logits.max())
-        chances /= chances.sum()
+    def _by_word(self, found: Decoded) -> tuple[tuple[str, float], ...]:
+        words: list[tuple[list[int], float]] = []
+        for token, chance in zip(found.tokens, found.chances, strict=False):
+            piece = self._tokenizer.decode([token])
+            if piece.startswith(" ") or not words:
+                words.append(([token], chance))
+            elif piece.strip(".,!?"):
+                words[-1] = ([*words[-1][0], token], words[-1][1] * chance)
+        return tuple((self._tokenizer.decode(tokens).strip(), chance) for tokens, chance in words)
+
+    def _first_word(self, chances: Array) -> FirstWord:
         yes, no = (float(chances[tokens].sum()) for tokens in (self._yes_tokens, self._no_tokens))
         return FirstWord(yes, no, as_written=float(chances.max()))
 
