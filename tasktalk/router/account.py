@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
+from sqlalchemy import bindparam, false
 from sqlmodel import col, func, select
 
-from tasktalk.services.agents import store as agent_store
-from tasktalk.services.tasks import members, search
+from tasktalk.services.tasks import members
 from tasktalk.services.transaction.scope import Scope
 from tasktalk.sessions.state import Focus
-from tasktalk.storage.tables import TaskRow
+from tasktalk.storage.tables import AgentRow, TaskRow
 
 MAX_TASKS = 500
 """The newest open ones. An older task is still found by name, but the brain gets no hint of it."""
@@ -29,19 +29,35 @@ class Account:
     """The tasks that the last message was about."""
 
 
+# Built once, as every turn runs them.
+_IS_SEEN = col(TaskRow.list_id).in_(bindparam("lists")), col(TaskRow.deleted) == false()
+_TITLE = func.substr(col(TaskRow.title), 1, MAX_TITLE_CHARS)
+_NEWEST_FIRST = col(TaskRow.id).desc()
+# The ids come from an index alone, so that a very large account's rows are not all read.
+_NEWEST_IDS = select(TaskRow.id).where(*_IS_SEEN, col(TaskRow.done) == false())
+_OPEN_TASKS = (
+    select(_TITLE, col(TaskRow.repeat))
+    .where(col(TaskRow.id).in_(_NEWEST_IDS.order_by(_NEWEST_FIRST).limit(MAX_TASKS)))
+    .order_by(_NEWEST_FIRST)
+)
+_TITLES = select(TaskRow.id, _TITLE).where(col(TaskRow.id).in_(bindparam("ids")), *_IS_SEEN)
+_AGENTS = (
+    select(AgentRow.name)
+    .where(col(AgentRow.user_id) == bindparam("user"))
+    .order_by(col(AgentRow.created_at))
+)
+
+
 def read_account(scope: Scope, focus: Focus) -> Account:
-    # The ids come from an index alone, so that a very large account's rows are not all read.
-    newest = select(TaskRow.id).where(*search.conditions(scope, search.Filter()))
-    newest = newest.order_by(col(TaskRow.id).desc()).limit(MAX_TASKS)
-    title = func.substr(col(TaskRow.title), 1, MAX_TITLE_CHARS)
-    query = select(title, col(TaskRow.repeat)).where(col(TaskRow.id).in_(newest))
-    open_tasks = scope.session.exec(query.order_by(col(TaskRow.id).desc())).all()
-    in_focus = search.by_ids(scope, focus.task_ids[:MAX_IN_FOCUS])
+    run, ids = scope.session.connection().execute, focus.task_ids[:MAX_IN_FOCUS]
+    seen = {"lists": list(scope.lists)}
+    open_tasks = run(_OPEN_TASKS, seen).all()
+    titles = dict(run(_TITLES, seen | {"ids": ids}).tuples().all()) if ids else {}
     return Account(
         people=tuple(user.called for user in members.housemates(scope)),
-        agents=tuple(row.name for row in agent_store.all_of(scope)),
+        agents=tuple(run(_AGENTS, {"user": scope.user.id}).scalars()),
         lists=tuple(row.name for row in scope.lists.values()),
         tasks=tuple(title for title, repeat in open_tasks if not repeat),
         repeats=tuple(title for title, repeat in open_tasks if repeat),
-        focus=tuple(row.title[:MAX_TITLE_CHARS] for row in in_focus),
+        focus=tuple(titles[key] for key in ids if key in titles),
     )

@@ -49,6 +49,8 @@ class AgentRun:
         self.context = context
         self.understood = asyncio.Event()
         self.committed = asyncio.Event()
+        self.ends_in_text = False
+        """For a runner that shows ADK's events. The Router takes the reply from `acting`."""
         self._time_limit: asyncio.Timeout | None = None
         self.acting: asyncio.Future[Acted] = asyncio.get_running_loop().create_future()
         self._brain = brain
@@ -198,9 +200,11 @@ class ExpertTool(BaseTool):
     async def run_async(self, *, args: Json, tool_context: ToolContext) -> Json:
         own = {name: value for name, value in args.items() if name != SETTLED}
         call = ExpertCall(expert=self.name, args=own, **args.get(SETTLED, {}))
+        run = current_run.get()
+        tool_context.actions.skip_summarization = not run.ends_in_text
         try:
             place = int(tool_context.function_call_id or 0)
-            return {"results": await current_run.get().perform(place, call)}
+            return {"results": await run.perform(place, call)}
         except Refusal as refusal:
             return {"error": str(refusal)}
 

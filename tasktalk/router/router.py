@@ -7,7 +7,7 @@ from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Literal
+from typing import Any, Literal
 
 from google.adk.agents import LlmAgent
 from google.adk.agents.callback_context import CallbackContext
@@ -68,7 +68,11 @@ class _Understood:
 
     async def commit(self) -> Reply:
         self.run.committed.set()
-        await asyncio.shield(self.task)
+        # The reply does not wait for ADK to wind up its run.
+        ends: list[asyncio.Future[Any]] = [self.run.acting, self.task]
+        await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
+        if not self.run.acting.done():
+            self.task.result()
         return self.run.acting.result().reply
 
     def discard(self) -> None:
@@ -199,6 +203,7 @@ class Router:
             context = await self._admitted(said)
             assert isinstance(context, Context)  # it has no request_id to repeat
             current_run.set(run := AgentRun(context, self._brain, self._actor))
+            run.ends_in_text = True
             run.committed.set()
 
         agent = build_agent(self._actor.experts)

@@ -2,7 +2,7 @@
 
 import uuid
 
-from sqlalchemy import ColumnElement, true
+from sqlalchemy import bindparam
 from sqlmodel import Session, col, select
 
 from tasktalk import clock
@@ -21,6 +21,14 @@ RECENT_EXCHANGES = 5
 TOPIC_LIFE_SECS = 3600
 """After this long a silence, nothing is being talked about any more."""
 WORDS_THAT_NAME_A_TASK = 6
+
+_LATEST = (
+    select(ExchangeRow)
+    .where(col(ExchangeRow.conversation_id) == bindparam("conversation"))
+    .order_by(col(ExchangeRow.id).desc())
+    .limit(bindparam("limit"))
+)
+_TURNS = _LATEST.where(col(ExchangeRow.news).is_(None))
 
 
 class Conversation:
@@ -53,22 +61,21 @@ class Conversation:
 
     def recent(self, limit: int = RECENT_EXCHANGES) -> list[ExchangeRow]:
         """Its last turns, oldest first."""
-        return self._last(limit, col(ExchangeRow.news).is_(None))
+        newest = self._scope.session.exec(_TURNS, params={"conversation": self.id, "limit": limit})
+        return list(newest)[::-1]
 
     def page(self, limit: int, before_id: int | None) -> list[ExchangeRow]:
         """Its turns and its news, oldest first."""
-        return self._last(limit, true() if before_id is None else col(ExchangeRow.id) < before_id)
-
-    def _last(self, limit: int, condition: ColumnElement[bool]) -> list[ExchangeRow]:
-        query = select(ExchangeRow).where(ExchangeRow.conversation_id == self.id, condition)
-        newest = self._scope.session.exec(query.order_by(col(ExchangeRow.id).desc()).limit(limit))
+        query = _LATEST if before_id is None else _LATEST.where(ExchangeRow.id < before_id)
+        newest = self._scope.session.exec(query, params={"conversation": self.id, "limit": limit})
         return list(newest)[::-1]
 
     def save(self) -> None:
         self._row.state = self.state.model_dump(mode="json")
         self._row.updated_at = clock.now()
-        self._scope.session.add(self._row)
-        self._scope.session.flush()
+        if self._row not in self._scope.session:
+            self._scope.session.add(self._row)
+            self._scope.session.flush()  # before any row that refers to it
 
     def record(self, message: str, reply: str, state: State, style: Style) -> None:
         self._row.previous_state = self.state.model_dump(mode="json")

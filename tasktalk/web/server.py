@@ -45,9 +45,9 @@ from tasktalk.web.stopping import before_stopping
 from tasktalk.web.voice import voice_routes
 
 USERS_ROUTES = (
+    chat.routes,  # first, as routes are tried in order
     agenda.routes,
     agents.routes,
-    chat.routes,
     conversations.routes,
     deleted.routes,
     destinations.routes,

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import Literal
 
-from sqlalchemy import bindparam, false, update
+from sqlalchemy import bindparam, false, insert, update
 from sqlmodel import Session, col, select
 
+from tasktalk import clock
 from tasktalk.protocol import Json
 from tasktalk.storage.database import before_commit, notify_on_commit
 from tasktalk.storage.tables import EventRow, FeedRow, MemberRow, TaskRow
@@ -21,6 +22,7 @@ MAX_NAMED_TASKS = 500
 _MEMBERS = select(MemberRow.user_id, MemberRow.list_id).where(
     col(MemberRow.list_id).in_(bindparam("lists"))
 )
+_APPEND = insert(EventRow)
 _ADVANCE = (
     update(FeedRow)
     .where(col(FeedRow.user_id) == bindparam("user"))
@@ -73,22 +75,28 @@ class _Outbox:
     def publish(self) -> None:
         """Feeds are locked last and in one order, so that they never deadlock."""
         del self._session.info["outbox"]
+        self._session.flush()
+        connection = self._session.connection()
         self._tell_members()
         for user_id, events in sorted(self.events.items()):
-            last = self._session.scalar(_ADVANCE, {"user": user_id, "by": len(events)})
+            last = connection.scalar(_ADVANCE, {"user": user_id, "by": len(events)})
             if last is None:  # the account is gone
                 continue
-            self._session.add_all(
-                EventRow(user_id=user_id, number=number, kind=kind, data=data)
-                for number, (kind, data) in enumerate(events, last - len(events) + 1)
-            )
+            alike = {"user_id": user_id, "created_at": clock.now()}
+            numbered = enumerate(events, last - len(events) + 1)
+            rows = [
+                alike | {"number": n, "kind": kind, "data": data} for n, (kind, data) in numbered
+            ]
+            connection.execute(_APPEND, rows)
             notify_on_commit(self._session, topic(user_id))
 
     def _tell_members(self) -> None:
         if not (touched := self.list_ids | self.task_ids.keys()):
             return
         lists_of: defaultdict[str, set[int]] = defaultdict(set)
-        for user_id, list_id in self._session.exec(_MEMBERS, params={"lists": list(touched)}):
+        for user_id, list_id in self._session.connection().execute(
+            _MEMBERS, {"lists": list(touched)}
+        ):
             lists_of[user_id].add(list_id)
         for user_id, list_ids in lists_of.items():
             task_ids = sorted({key for list_id in list_ids for key in self.task_ids[list_id]})

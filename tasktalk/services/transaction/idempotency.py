@@ -4,10 +4,20 @@ import hashlib
 import json
 from dataclasses import dataclass
 
+from sqlalchemy import bindparam, insert
+from sqlmodel import col, select
+
+from tasktalk import clock
 from tasktalk.errors import Conflict
 from tasktalk.protocol import Json
 from tasktalk.services.transaction.scope import Scope
 from tasktalk.storage.tables import ReceiptRow
+
+# Built once, as every write runs them.
+_EARLIER = select(ReceiptRow.fingerprint, ReceiptRow.answer).where(
+    col(ReceiptRow.user_id) == bindparam("user"), col(ReceiptRow.request_id) == bindparam("request")
+)
+_KEEP = insert(ReceiptRow)
 
 
 @dataclass(frozen=True)
@@ -19,20 +29,17 @@ class Receipt:
     def earlier_answer(self, scope: Scope) -> Json | None:
         if self.request_id is None:
             return None
-        row = scope.session.get(ReceiptRow, (scope.user.id, self.request_id))
+        key = {"user": scope.user.id, "request": self.request_id}
+        row = scope.session.connection().execute(_EARLIER, key).first()
         if row and row.fingerprint != self._fingerprint():
             raise Conflict("error.request_id_reused")
         return row.answer if row else None
 
     def keep(self, scope: Scope, answer: Json) -> None:
         if self.request_id is not None:
-            row = ReceiptRow(
-                user_id=scope.user.id,
-                request_id=self.request_id,
-                fingerprint=self._fingerprint(),
-                answer=answer,
-            )
-            scope.session.add(row)
+            key = {"user_id": scope.user.id, "request_id": self.request_id}
+            kept = {"fingerprint": self._fingerprint(), "answer": answer, "created_at": clock.now()}
+            scope.session.connection().execute(_KEEP, key | kept)
 
     def revise(self, scope: Scope, answer: Json) -> None:
         if self.request_id and (

@@ -5,7 +5,7 @@ If it later needs a row that another write holds, it starts over, with that row 
 
 from typing import Any, TypeVar
 
-from sqlalchemy import or_
+from sqlalchemy import bindparam, or_
 from sqlmodel import Session, col, select
 
 from tasktalk.storage.database import StartOver
@@ -15,6 +15,12 @@ Row = TypeVar("Row", UserRow, ListRow)
 
 _LOCK = {"key_share": True}
 """FOR NO KEY UPDATE, which lets others insert rows that refer to this one."""
+_LOCKED_USER = (
+    select(UserRow)
+    .where(col(UserRow.id) == bindparam("id"))
+    .with_for_update(key_share=True)
+    .execution_options(populate_existing=True)
+)
 
 
 def user(session: Session, user_id: str) -> UserRow | None:
@@ -22,7 +28,7 @@ def user(session: Session, user_id: str) -> UserRow | None:
         return without_waiting(session, UserRow, user_id)
     session.info["has_locked_users"] = True
     in_order = sorted({user_id, *_found_busy(session, UserRow)})
-    return {key: _get(session, UserRow, key, _LOCK) for key in in_order}[user_id]
+    return {key: session.scalar(_LOCKED_USER, {"id": key}) for key in in_order}[user_id]
 
 
 def lists_of(session: Session, user_id: str) -> None:
@@ -34,14 +40,11 @@ def lists_of(session: Session, user_id: str) -> None:
 
 
 def without_waiting(session: Session, table: type[Row], key: str | int) -> Row | None:
-    row = _get(session, table, key, _LOCK | {"skip_locked": True})
+    lock = _LOCK | {"skip_locked": True}
+    row = session.get(table, key, with_for_update=lock, populate_existing=True)
     if row is None and session.exec(select(table.id).where(table.id == key)).first() is not None:
         raise StartOver(busy=[*session.info.get("busy", ()), (table, key)])
     return row
-
-
-def _get(session: Session, table: type[Row], key: str | int, lock: dict[str, bool]) -> Row | None:
-    return session.get(table, key, with_for_update=lock, populate_existing=True)
 
 
 def _found_busy(session: Session, table: type[Row]) -> list[Any]:

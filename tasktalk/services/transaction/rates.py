@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from sqlalchemy import bindparam, delete
+from sqlalchemy import bindparam, insert
 from sqlmodel import col, select
 
 from tasktalk import clock
@@ -23,11 +23,7 @@ _NTH_LATEST = (
     .offset(bindparam("skip"))
     .limit(1)
 )
-_FORGET = (
-    delete(UsageRow)
-    .where(*_THEIRS, col(UsageRow.at) < bindparam("before"))
-    .execution_options(synchronize_session=False)
-)
+_NOTE = insert(UsageRow)
 
 
 @dataclass(frozen=True)
@@ -40,7 +36,7 @@ class Rate:
         if not self.per_minute:
             return
         which = {"user": scope.user.id, "kind": self.kind, "skip": self.per_minute - 1}
-        oldest_that_counts = scope.session.scalar(_NTH_LATEST, which)
+        oldest_that_counts = scope.session.connection().scalar(_NTH_LATEST, which)
         wait_secs = math.ceil((oldest_that_counts or 0) + WINDOW_SECS - clock.now())
         if wait_secs > 0:
             raise TooFast(
@@ -51,7 +47,5 @@ class Rate:
         if not self.per_minute:
             return
         self.check(scope)
-        now = clock.now()
-        stale = {"user": scope.user.id, "kind": self.kind, "before": now - WINDOW_SECS}
-        scope.session.exec(_FORGET, params=stale)
-        scope.session.add(UsageRow(user_id=scope.user.id, kind=self.kind, at=now))
+        use = {"user_id": scope.user.id, "kind": self.kind, "at": clock.now()}
+        scope.session.connection().execute(_NOTE, use)

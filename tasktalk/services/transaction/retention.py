@@ -58,8 +58,8 @@ def _expired(now: float) -> Iterator[_Stale]:
         yield _Stale(code, col(code.expires_at) < now)
     yield _Stale(tables.HistoryRow, col(tables.HistoryRow.at) < now - history.KEPT_SECS)
     yield _Stale(tables.SeatRow, col(tables.SeatRow.expires_at) < now - DAY_SECS)
-    for count in (tables.UsageRow, tables.WrongCodeRow):
-        yield _Stale(count, col(count.at) < now - DAY_SECS)
+    yield _Stale(tables.UsageRow, col(tables.UsageRow.at) < now - HOUR_SECS)
+    yield _Stale(tables.WrongCodeRow, col(tables.WrongCodeRow.at) < now - DAY_SECS)
 
 
 def _past_undo(before: float) -> Iterator[_Stale]:

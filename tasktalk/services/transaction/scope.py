@@ -1,9 +1,10 @@
 """One user in one transaction. Every query reaches tasks and lists through here."""
 
 from datetime import datetime
+from functools import lru_cache
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import ColumnElement, and_, false
+from sqlalchemy import ColumnElement, and_, bindparam, false
 from sqlmodel import Session, col, select
 from tzlocal import get_localzone_name
 
@@ -13,6 +14,16 @@ from tasktalk.services.reminders import digest_time
 from tasktalk.services.transaction import locks
 from tasktalk.services.transaction.journal import Journal
 from tasktalk.storage.tables import ListRow, MemberRow, TaskRow, UserRow
+
+# Built once, as every request runs them.
+_NOT_DELETED = col(TaskRow.deleted) == false()
+_LISTS = (
+    select(ListRow)
+    .join(MemberRow)
+    .where(col(MemberRow.user_id) == bindparam("user"), col(ListRow.deleted) == false())
+    .order_by(col(ListRow.id))
+)
+_LISTS_LOCKED = _LISTS.with_for_update(of=ListRow, key_share=True)
 
 
 class Scope:
@@ -51,16 +62,10 @@ class Scope:
         return self._lists
 
     def _read_lists(self) -> dict[int, ListRow]:
-        query = (
-            select(ListRow)
-            .join(MemberRow)
-            .where(MemberRow.user_id == self.user.id, col(ListRow.deleted) == false())
-            .order_by(col(ListRow.id))
-        )
         if self.writing:
             locks.lists_of(self.session, self.user.id)
-            query = query.with_for_update(of=ListRow, key_share=True)
-        return {row.id: row for row in self.session.exec(query)}
+        query = _LISTS_LOCKED if self.writing else _LISTS
+        return {row.id: row for row in self.session.exec(query, params={"user": self.user.id})}
 
     @property
     def default_list(self) -> ListRow:
@@ -68,7 +73,7 @@ class Scope:
         return next(row for row in mine if row.is_default)
 
     def sees_task(self) -> ColumnElement[bool]:
-        return and_(col(TaskRow.list_id).in_(self.lists), col(TaskRow.deleted) == false())
+        return _on_lists(tuple(self.lists))
 
     def lock_user(self, user_id: str) -> UserRow | None:
         """Holds off another user's writes. If one is under way, this write starts over after it."""
@@ -93,3 +98,8 @@ class Scope:
 
     def lists_changed(self) -> None:
         self._lists = None
+
+
+@lru_cache(maxsize=256)
+def _on_lists(list_ids: tuple[int, ...]) -> ColumnElement[bool]:
+    return and_(col(TaskRow.list_id).in_(list_ids), _NOT_DELETED)
