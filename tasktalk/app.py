@@ -138,5 +138,6 @@ class App:
         await self.calls.close()
         await self.jobs.close()
         await self.channels.close()
+        await self.router.close()
         await self.database.close()
         await asyncio.to_thread(self.encoder.close)

@@ -26,6 +26,7 @@ from tasktalk.expertise.turn import Expert
 from tasktalk.protocol import Json, Stage, Trace
 from tasktalk.router import interpreting, prompt
 from tasktalk.router.acting import FAILED, Acted, Actor, Work, subjects
+from tasktalk.router.brains.embedded.brain import EmbeddedBrain
 from tasktalk.router.guardrails import MAX_CALLS, TURN_LIMIT_SECS
 from tasktalk.router.interpreting.situation import Situation
 from tasktalk.router.understanding import Context, Understander, Understanding
@@ -36,6 +37,8 @@ from tasktalk.sessions.state import ExpertCall
 
 log = logging.getLogger(__name__)
 
+HEAD_START_SECS = 0.001
+"""For the brain's thread to reach native code, before ADK takes Python's lock for milliseconds."""
 SETTLED = "_settled"
 """A function call's argument for what the Router has settled, such as that the brain is unsure."""
 
@@ -54,8 +57,16 @@ class AgentRun:
         self._time_limit: asyncio.Timeout | None = None
         self.acting: asyncio.Future[Acted] = asyncio.get_running_loop().create_future()
         self._brain = brain
+        self._early: asyncio.Task[Understanding] | None = None
         self._actor = actor
         self._received: dict[int, ExpertCall] = {}
+
+    async def read_ahead(self) -> None:
+        """The embedded brain needs nothing from ADK, so its model runs while ADK sets up."""
+        if isinstance(self._brain, EmbeddedBrain) and not self.context.said.doubtful:
+            self._early = asyncio.create_task(self._brain.understand(self.context, None))
+            self._early.add_done_callback(lambda ended: ended.cancelled() or ended.exception())
+            await asyncio.sleep(HEAD_START_SECS)
 
     @property
     def gist(self) -> Literal["whole", "partial", "stop", "other"]:
@@ -112,7 +123,7 @@ class AgentRun:
         )
         if said.doubtful and not said.wav:
             return misheard
-        reading = await self._brain.understand(self.context, request)
+        reading = await (self._early or self._brain.understand(self.context, request))
         if reading.transcript:
             said = replace(said, text=reading.transcript, doubtful=False)
             self.context = replace(self.context, said=said)

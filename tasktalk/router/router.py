@@ -152,6 +152,10 @@ class Router:
         for run in self._runs.values():
             asyncio.get_running_loop().call_later(LAST_TURN_SECS, run.time_out)
 
+    async def close(self) -> None:
+        if ending := [task for task, run in self._runs.items() if run.acting.done()]:
+            await asyncio.wait(ending)
+
     async def warm_up(self, user_id: str) -> None:
         """ADK and the brain load much on their first turn. This one is never acted on."""
         (await self.understand(Utterance(user_id=user_id, text="hello"))).discard()
@@ -233,6 +237,7 @@ class Router:
     async def _run_agent(self, run: AgentRun) -> None:
         """ADK's session lasts one turn: the history that matters is in our own tables."""
         current_run.set(run)
+        await run.read_ahead()
         session_id = uuid.uuid4().hex
         message = types.UserContent(run.context.said.text)
         try:

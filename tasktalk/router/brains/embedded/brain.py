@@ -37,7 +37,7 @@ class EmbeddedBrain:
     tagger: Tagger
     examples: Examples
 
-    async def understand(self, context: Context, request: LlmRequest) -> Understanding:
+    async def understand(self, context: Context, request: LlmRequest | None) -> Understanding:
         with metrics.timed(metrics.MODEL_CALL_SECONDS, "embedded"):
             return await asyncio.to_thread(self._understand, context)
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from tasktalk.services.dates.grammar.patterns import (
     CLOCK_MARK,
@@ -149,6 +150,7 @@ _REWRITES = [
 ]
 
 
+@lru_cache(maxsize=1024)
 def even_out(words: str) -> str:
     text = f" {words} "
     for pattern, replacement in _REWRITES:
