@@ -52,7 +52,7 @@ def read_account(scope: Scope, focus: Focus) -> Account:
     run, ids = scope.session.connection().execute, focus.task_ids[:MAX_IN_FOCUS]
     seen = {"lists": list(scope.lists)}
     open_tasks = run(_OPEN_TASKS, seen).all()
-    titles = dict(run(_TITLES, seen | {"ids": ids}).tuples().all()) if ids else {}
+    titles = dict(run(_TITLES, seen | {"ids": ids}).all()) if ids else {}
     return Account(
         people=tuple(user.called for user in members.housemates(scope)),
         agents=tuple(run(_AGENTS, {"user": scope.user.id}).scalars()),

@@ -25,8 +25,8 @@ from tests.support.waiting import until
 
 PUBLIC = """
     AuthenticatedUser Brain Call Channel Cues Draft Expert Formatter Host Language ModalityAdapter
-    PlainFormatter Prompt Recogniser Refusal Reply Request Result Synthesiser Task TextFormatter
-    Turn Utterance VoiceFormatter Words embed
+    PlainFormatter Prompt Recogniser RecognitionStream Refusal Reply Request Result Synthesiser
+    Task TextFormatter Turn Utterance VoiceFormatter Words embed
 """
 
 

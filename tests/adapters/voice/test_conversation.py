@@ -42,7 +42,7 @@ async def test_a_request_is_answered_aloud(
     await caller.play(say(REQUEST), then_quiet_secs=0.4)
     assert (await caller.next("reply"))["spoken"]
     await caller.next("audio_end")
-    await caller.play(silence(2 * INPUT_HZ))
+    await caller.play(silence(3 * INPUT_HZ))
     await caller.next("transcript")
     assert transcripts(caller) == ["remind me to water the garden"]
     [turn] = assistant.turns
@@ -55,7 +55,7 @@ async def test_a_thinking_pause_does_not_split_the_turn(
     caller: Caller, say: Say, assistant: ScriptedAssistant
 ) -> None:
     await caller.play(say("Put the sleeping bags on,"), then_quiet_secs=1.5)
-    await caller.play(say("the shopping list."), then_quiet_secs=2)
+    await caller.play(say("the shopping list."), then_quiet_secs=2.5)
     await caller.next("reply")
     assert transcripts(caller) == ["put the sleeping bags on the shopping list"]
     assert [turn.amends for turn in assistant.turns] == [False]
@@ -66,7 +66,7 @@ async def test_speech_after_an_early_answer_amends_it(
 ) -> None:
     await caller.play(say(REQUEST), then_quiet_secs=0.4)
     await caller.next("reply")
-    await caller.play(say("Tomorrow morning."), then_quiet_secs=2)
+    await caller.play(say("Tomorrow morning."), then_quiet_secs=2.5)
     assert "number 1" not in (await caller.next("reply"))["reply"]
     assert transcripts(caller) == ["remind me to water the garden tomorrow morning"]
     assert [turn.amends for turn in assistant.turns] == [False, True]
@@ -79,7 +79,7 @@ async def test_a_new_request_is_its_own_turn_and_the_unheard_write_is_still_told
         await caller.play(say(REQUEST), then_quiet_secs=0.4)
         await caller.next("caption")
         await caller.play(say("Remind me to call the dentist."))
-    await caller.play(silence(2 * INPUT_HZ))
+    await caller.play(silence(3 * INPUT_HZ))
     await caller.next("audio")
     unheard, both = caller.all("reply")
     assert not unheard["spoken"]
@@ -90,7 +90,7 @@ async def test_a_new_request_is_its_own_turn_and_the_unheard_write_is_still_told
 
 async def test_stop_just_stops(caller: Caller, say: Say, assistant: ScriptedAssistant) -> None:
     await start_long_reply(caller)
-    await caller.play(say("Stop talking."), then_quiet_secs=2)
+    await caller.play(say("Stop talking."), then_quiet_secs=2.5)
     await caller.next("transcript")
     await caller.hang_up()
     assert caller.kinds("reply", "pause", "resume", "interrupted") == [
@@ -105,7 +105,7 @@ async def test_stop_just_stops(caller: Caller, say: Say, assistant: ScriptedAssi
 
 async def test_a_sound_with_no_words_only_pauses_the_reply(caller: Caller, say: Say) -> None:
     await start_long_reply(caller)
-    await caller.play(say("Ah!"), then_quiet_secs=2)
+    await caller.play(say("Ah!"), then_quiet_secs=2.5)
     await caller.next("resume")
     assert caller.kinds("pause", "resume", "interrupted", "caption") == ["pause", "resume"]
 
@@ -124,7 +124,7 @@ async def test_a_quiet_answer_is_heard(caller: Caller, say: Say) -> None:
     await caller.next("audio_end")
     while (await caller.next("state"))["state"] != "listening":
         pass
-    await caller.play(np.pad(say("Yes.") / 15, (INPUT_HZ, 0)), then_quiet_secs=2)
+    await caller.play(np.pad(say("Yes.") / 15, (INPUT_HZ, 0)), then_quiet_secs=2.5)
     await caller.next("reply")
     assert transcripts(caller) == ["yes"]
 
@@ -159,7 +159,7 @@ async def test_a_refused_turn_is_explained_and_cannot_be_amended(
     await caller.play(say(REQUEST), then_quiet_secs=0.4)
     assert (await caller.next("error"))["message"] == "Slow down a little."
     assistant.failure = None
-    await caller.play(say("Tomorrow morning."), then_quiet_secs=2)
+    await caller.play(say("Tomorrow morning."), then_quiet_secs=2.5)
     await caller.next("reply")
     assert [turn.amends for turn in assistant.turns] == [False]
 
@@ -171,7 +171,7 @@ async def test_an_announcement_waits_for_the_caller_and_their_answer(
     await caller.play(say(REQUEST))
     assistant.untold.put_nowait(reminder)
     await asyncio.sleep(0.2)
-    await caller.play(silence(2 * INPUT_HZ))
+    await caller.play(silence(3 * INPUT_HZ))
     assert (await caller.next("reply"))["wrote"]
     await caller.next("audio_end")
     caller.tell("played", ms=60_000)

@@ -49,7 +49,7 @@ async def test_a_turn_with_a_pause_is_one_call_that_gives_the_transcript(caller,
     gemini.will(ADD)
     start, rest = say("Remind me to,"), say("water the garden.")
     await caller.play(start, then_quiet_secs=1.3)
-    await caller.play(rest, then_quiet_secs=2)
+    await caller.play(rest, then_quiet_secs=2.5)
 
     assert (await caller.next("transcript"))["text"] == HEARD
     assert caller.all("caption")[-1]["text"] == HEARD
@@ -72,7 +72,7 @@ async def test_an_amended_turn_is_heard_whole(caller, say, gemini, ann):
     gemini.will((ADD[0], ADD[1] | {"when": "tomorrow at five", "spoken_words": whole}))
     await caller.play(say(REQUEST), then_quiet_secs=0.4)
     await caller.next("reply")
-    await caller.play(say("Tomorrow at five."), then_quiet_secs=2)
+    await caller.play(say("Tomorrow at five."), then_quiet_secs=2.5)
 
     assert (await caller.next("transcript"))["text"] == whole
     assert [bool(task.due) for task in (await ann.tasks()).values()] == [True]
@@ -94,7 +94,7 @@ async def test_a_barge_in_needs_no_call(caller, say, gemini, ann):
 
 async def test_whisper_and_the_embedded_brain_stand_in(caller, say, gemini, ann, caplog):
     gemini.will(status=503)
-    await caller.play(say(REQUEST), then_quiet_secs=2)
+    await caller.play(say(REQUEST), then_quiet_secs=2.5)
 
     assert (await caller.next("transcript"))["text"].lower() == REQUEST.lower()
     assert await ann.open_titles() == ["water the garden"]

@@ -53,7 +53,7 @@ def sound_of(caller):
 
 async def test_a_turn_is_heard_and_answered_by_google(caller, say, google, assistant):
     google.words = "Remind me to water the gardenias."
-    await caller.play(say(REQUEST), then_quiet_secs=2)
+    await caller.play(say(REQUEST), then_quiet_secs=2.5)
     reply = await caller.next("reply")
     await caller.next("audio_end")
 
@@ -87,7 +87,7 @@ async def test_closing_a_stream_between_two_sounds_cancels_it(speech, google):
 
 async def test_the_local_models_take_over_a_turn(caller, say, google, assistant, caplog):
     google.fails_after = 0
-    await caller.play(say(REQUEST), then_quiet_secs=2)
+    await caller.play(say(REQUEST), then_quiet_secs=2.5)
     assert (await caller.next("reply"))["spoken"]
     await caller.next("audio_end")
 

@@ -44,7 +44,7 @@ def test_any_rate_in_odd_pieces_gives_the_same_tone(rate_hz: int) -> None:
 def test_the_spectrogram_is_the_one_whisper_was_trained_on() -> None:
     samples = np.pad(noise(1, 0.1), (400, 0))
     reference = FeatureExtractor()(np.pad(samples, (0, 2 * INPUT_HZ)))[:, :200]
-    assert np.allclose(log_mel(samples, 80, window_secs=2), reference, atol=1e-3)
+    assert np.allclose(log_mel(samples, 80, window_frames=200), reference, atol=1e-3)
 
 
 def test_playback_follows_the_clock_pauses_stalls_and_reports() -> None:

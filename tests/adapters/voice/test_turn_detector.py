@@ -37,7 +37,7 @@ def test_a_click_begins_nothing(room: Room) -> None:
 
 def test_a_whole_request_ends_at_once_and_settles_later(room: Room) -> None:
     assert room.said(Verdict.WHOLE) == [Step.ANSWER]
-    assert room.quiet(1) == []
+    assert room.quiet(1.5) == []
     assert room.quiet(0.5) == [Step.SETTLE]
     assert room.at_rest
 
@@ -49,16 +49,40 @@ def test_a_fast_machine_does_not_end_a_turn_between_two_words(room: Room) -> Non
     assert room.voice(0.1) == [Step.DISCARD]
 
 
-@pytest.mark.parametrize(("verdict", "secs"), [(Verdict.UNSURE, 1.2), (Verdict.UNFINISHED, 2)])
+@pytest.mark.parametrize(
+    ("verdict", "secs"),
+    [
+        (Verdict.ENDS_ON_ITEM, 0.5),
+        (Verdict.UNSURE, 1.2),
+        (Verdict.LISTING, 1.7),
+        (Verdict.UNFINISHED, 2),
+    ],
+)
 def test_anything_less_than_whole_waits(room: Room, verdict: Verdict, secs: float) -> None:
     assert room.said(verdict) + room.quiet(secs - 0.35) == []
-    assert room.quiet(0.2) == [Step.ANSWER, Step.SETTLE]
+    assert room.quiet(0.2)[0] == Step.ANSWER
+
+
+def test_recognition_starts_as_the_voice_fades_and_again_if_it_lasts() -> None:
+    turns = TurnDetector(Timing(is_eager=True))
+    assert [step for _ in range(20) for step in turns.hear(True)] == [Step.BEGIN]
+    fading = [step for _ in range(6) for step in turns.hear(True, fading=True)]
+    assert fading == [Step.CONSIDER, Step.DISCARD, Step.CONSIDER]
+    assert turns.hear(True) == [Step.DISCARD]
+
+
+def test_a_loud_sound_pauses_a_reply_at_once_but_only_twice(room: Room) -> None:
+    def clatter() -> list[Step]:
+        return [step for frame in range(30) for step in room.hear(False, True, loud=frame < 2)]
+
+    assert clatter() == clatter() == [Step.PAUSE_REPLY, Step.RESUME_REPLY]
+    assert clatter() == []
 
 
 def test_an_early_turn_stays_unsettled_while_more_is_being_said(room: Room) -> None:
     room.said(Verdict.WHOLE)
     assert room.quiet(0.5) + room.voice(3) + room.quiet(0.1) == [Step.BEGIN, Step.CONSIDER]
-    assert room.judge(Verdict.NOISE, 0) + room.quiet(0.1) == [Step.DISMISS, Step.SETTLE]
+    assert room.judge(Verdict.NOISE, 0) + room.quiet(0.2) == [Step.DISMISS, Step.SETTLE]
 
 
 def test_audio_that_outruns_recognition_has_to_wait(room: Room) -> None:

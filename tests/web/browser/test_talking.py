@@ -223,6 +223,8 @@ def test_playback_pauses_resumes_and_is_interrupted(line):
 
 def test_an_amended_turn_is_one_message(line):
     visitor = line.visitor
+    line.tell("partial", text="Add milk", tasks=["<b>milk</b>"])
+    expect(visitor.page.get_by_role("list", name="To be added")).to_have_text("<b>milk</b>")
     line.tell("caption", text="Add milk.", amends=False)
     line.tell("reply", reply="Added milk.", language="en", awaiting=None)
     line.tell("caption", text="Add milk and eggs.", amends=True)

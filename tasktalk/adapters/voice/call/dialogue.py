@@ -13,6 +13,7 @@ from tasktalk.adapters.voice.input.transcripts import (
     carries_on,
     closes_a_list,
     continued,
+    cuts_in,
     ends_with,
     opens_a_request,
     trails_off,
@@ -103,6 +104,20 @@ class Dialogue:
             alone.discard()
         wav, unclear = spliced(earlier.wav, utterance.wav), earlier.unclear + utterance.unclear
         return await draft(replace(earlier, text=text, wav=wav, unclear=unclear, amends=True))
+
+    async def continued_by(self, utterance: Utterance | None) -> Utterance | None:
+        """The last turn, if this speech is likely to be more of it. None stands for no words."""
+        await self.caught_up()
+        last = self._unsettled if self._amendable else None
+        if last is None or (utterance and cuts_in(utterance.text)):
+            return None
+        is_open = last.additions or not last.stands_alone
+        return last.utterance if is_open or (utterance and carries_on(utterance.text)) else None
+
+    async def propose_in_place(self, whole: Utterance) -> Proposal:
+        """For the last turn and what followed it, heard together."""
+        await self.caught_up()
+        return await self._draft(replace(whole, amends=True), is_a_preview=False)
 
     def preview(self, proposal: Proposal) -> None:
         """Shows a turn that is still going on."""

@@ -10,6 +10,7 @@ from tasktalk.adapters.voice.input.transcripts import (
     NEAR_NO,
     NO,
     YES,
+    names_things,
     only_sounds,
     tidied,
     words_of,
@@ -27,6 +28,8 @@ WORTH_ASKING = 0.2
 
 CLEAR_WORD = 0.55
 """A new title with a less likely word is asked about."""
+CLEAR_THING = 0.85
+"""For a thing to get, which is heard with no sentence around it."""
 
 CLEAR_ODDS = 5
 """How many times likelier than its rival a first word must be, to count as an answer."""
@@ -48,7 +51,8 @@ def assess(
 
 
 def unclear_words(heard: Transcript) -> tuple[str, ...]:
-    return tuple(word for word, chance in heard.word_chances if chance < CLEAR_WORD)
+    enough = CLEAR_THING if names_things(heard.text) else CLEAR_WORD
+    return tuple(word for word, chance in heard.word_chances if chance < enough)
 
 
 def is_near_no(text: str) -> bool:

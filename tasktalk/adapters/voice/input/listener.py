@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections import deque
+from contextlib import closing
 from dataclasses import dataclass, replace
 
 from tasktalk import metrics
@@ -11,8 +12,9 @@ from tasktalk.adapters.voice.audio import Samples
 from tasktalk.adapters.voice.call.dialogue import Dialogue, Proposal
 from tasktalk.adapters.voice.call.transport import Outbox
 from tasktalk.adapters.voice.engines.interfaces import Speech
+from tasktalk.adapters.voice.input.confidence import CLEAR_VOICE
 from tasktalk.adapters.voice.input.recording import PRE_ROLL_FRAMES, Recording
-from tasktalk.adapters.voice.input.transcripts import words_of
+from tasktalk.adapters.voice.input.transcripts import starts_afresh, words_of
 from tasktalk.adapters.voice.input.turn_detector import State, Step, Timing, TurnDetector, Verdict
 from tasktalk.adapters.voice.input.vad import Frame, VoiceActivityDetector
 from tasktalk.protocol import Utterance
@@ -26,6 +28,8 @@ class _PendingSpeech:
 
     recording: Recording
     words: Utterance | None = None
+    joined: Recording | None = None
+    """Set if the proposal is of this sound together with the last turn's."""
     proposal: Proposal | None = None
     considering: asyncio.Task[None] | None = None
     peeking: asyncio.Task[None] | None = None
@@ -35,7 +39,7 @@ class _PendingSpeech:
             self.considering.cancel()
         if self.proposal:
             self.proposal.discard()
-        self.considering = self.proposal = None
+        self.considering = self.proposal = self.joined = None
 
     def close(self) -> None:
         self.discard()
@@ -57,6 +61,9 @@ class Listener:
         self._turns = TurnDetector(Timing(is_eager=speech.is_local))
         self._pre_roll: deque[Frame] = deque(maxlen=PRE_ROLL_FRAMES)
         self._turn: _PendingSpeech | None = None
+        self._last: Recording | None = None
+        """Of the last turn, if hearing it again costs nothing."""
+        self._may_hear_again = speech.is_local
 
     @property
     def in_turn(self) -> bool:
@@ -109,6 +116,9 @@ class Listener:
                     turn.discard()
                 case Step.ANSWER, _PendingSpeech(proposal=Proposal() as proposal) as turn:
                     turn.proposal = None
+                    is_whole = turn.joined or not proposal.utterance.amends
+                    heard = turn.joined or turn.recording
+                    self._last = heard if is_whole and self._may_hear_again else None
                     self._dialogue.answer_spoken(proposal)
                     self._pre_roll.clear()
                     self._end(turn)
@@ -138,27 +148,55 @@ class Listener:
             self._dialogue.preview(proposal)
 
     async def _consider(self, turn: _PendingSpeech) -> None:
-        if utterance := await self._recognise(turn):
+        utterance = await self._recognise(turn)
+        if whole := await self._recognise_with_last(turn, utterance):
+            turn.proposal = await self._dialogue.propose_in_place(whole)
+        elif utterance:
             turn.proposal = await self._dialogue.propose(utterance)
-            self._take(self._turns.judge(turn.proposal.verdict, len(words_of(utterance.text))))
-            if turn.proposal and turn.proposal.verdict is not Verdict.WHOLE:
-                self._dialogue.preview(turn.proposal)
-        else:
+        if (proposal := turn.proposal) is None:
             self._take(self._turns.judge(Verdict.NOISE, words=0))
+            return
+        words = len(words_of((whole or utterance or proposal.utterance).text))
+        self._take(self._turns.judge(proposal.verdict, words))
+        if turn.proposal and proposal.verdict is not Verdict.WHOLE:
+            self._dialogue.preview(proposal)
+
+    async def _recognise_with_last(
+        self, turn: _PendingSpeech, alone: Utterance | None
+    ) -> Utterance | None:
+        """A word or two of a list are misheard by themselves, so all of it is heard again."""
+        is_speech = alone or turn.recording.clarity >= CLEAR_VOICE
+        if not (self._last and is_speech and (earlier := await self._dialogue.continued_by(alone))):
+            return None
+        recognition = self._recogniser.begin(self._adapter.cues)
+        with closing(joined := self._last.followed_by(turn.recording, recognition)):
+            whole = await self._transcribe(joined)
+        if whole is None or len(words_of(whole.text)) <= len(words_of(earlier.text)):
+            return None
+        if alone and not alone.doubtful and starts_afresh(earlier.text, whole.text, alone.text):
+            return None
+        if turn.words is None:
+            self._dialogue.interrupt()
+            turn.words = replace(whole, doubtful=True)
+        turn.joined = joined
+        return whole
 
     async def _recognise(self, turn: _PendingSpeech) -> Utterance | None:
         """The words so far. The first ones to arrive end any reply."""
+        if utterance := await self._transcribe(turn.recording):
+            if turn.words is None:
+                self._dialogue.interrupt()
+            turn.words = utterance
+            return utterance
+        # What came later drowned words that were heard, and may have been "no, don't".
+        return turn.words and replace(turn.words, wav=None, doubtful=True)
+
+    async def _transcribe(self, recording: Recording) -> Utterance | None:
         try:
             with metrics.STAGE_SECONDS.labels("recognise").time():
-                utterance = await self._adapter.transcribe(turn.recording)
+                utterance = await self._adapter.transcribe(recording)
         except Exception:
             log.exception("Speech could not be recognised")
             self._outbox.post("error", message="Sorry, I couldn't listen to that just now.")
-        else:
-            if utterance.text:
-                if turn.words is None:
-                    self._dialogue.interrupt()
-                turn.words = utterance
-                return utterance
-        # What came later drowned words that were heard, and may have been "no, don't".
-        return turn.words and replace(turn.words, wav=None, doubtful=True)
+            return None
+        return utterance if utterance.text else None

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterable
 
 from tasktalk import clock
-from tasktalk.adapters.voice.audio import FRAME_SECS, Samples
+from tasktalk.adapters.voice.audio import FRAME_SECS
 from tasktalk.adapters.voice.engines.interfaces import Recognition, Transcript
 from tasktalk.adapters.voice.input.vad import Frame
 
@@ -20,25 +20,39 @@ class Recording:
         """The words of a reply that were in the air as it began, and may be its source."""
         self.clarity = 0.0
         """The detector's highest belief that this is speech."""
+        self.frames: list[Frame] = []
+        """What the recogniser has been given."""
         self._recognition = recognition
         self._quiet_frames = 0
-        self._withheld: deque[Samples] = deque(maxlen=PAUSE_EDGE_FRAMES)
+        self._withheld: deque[Frame] = deque(maxlen=PAUSE_EDGE_FRAMES)
         for frame in pre_roll:
-            recognition.feed(frame.samples)
+            self._feed(frame)
 
     def add(self, frame: Frame) -> None:
         """Leaves out the middle of a pause, where a recogniser would end the sentence."""
         self.clarity = max(self.clarity, frame.probability)
         self._quiet_frames = 0 if frame.voiced else self._quiet_frames + 1
         if self._quiet_frames > PAUSE_EDGE_FRAMES:
-            self._withheld.append(frame.samples)
+            self._withheld.append(frame)
             return
         while self._withheld:
-            self._recognition.feed(self._withheld.popleft())
-        self._recognition.feed(frame.samples)
+            self._feed(self._withheld.popleft())
+        self._feed(frame)
 
     async def so_far(self) -> Transcript:
         return await self._recognition.so_far()
 
     def close(self) -> None:
         self._recognition.close()
+
+    def followed_by(self, rest: "Recording", recognition: Recognition) -> "Recording":
+        """The two as one, with no more of the pause between them than any other keeps."""
+        onset = next((at for at, frame in enumerate(rest.frames) if frame.voiced), 0)
+        later = rest.frames[max(0, onset - 2 * PAUSE_EDGE_FRAMES) :]
+        whole = Recording(recognition, [*self.frames, *later], self.over)
+        whole.began_at, whole.clarity = self.began_at, max(self.clarity, rest.clarity)
+        return whole
+
+    def _feed(self, frame: Frame) -> None:
+        self.frames.append(frame)
+        self._recognition.feed(frame.samples)

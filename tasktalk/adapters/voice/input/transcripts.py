@@ -13,7 +13,7 @@ HESITATIONS = _table("um umm uh uhh er erm hmm hm mm mmm")
 NEW_REQUEST = _table("""
     add put remind create make set delete remove clear cancel move change rename mark tick cross
     read show tell list what what's when who which how is are do does did can could have i i've i'm
-    we we're we've undo stop no yes okay ok thanks thank actually wait sorry skip snooze ask
+    we we're we've thanks thank actually sorry skip snooze ask
 """)
 """Words that begin a request, where another item of a list would not."""
 NEEDS_MORE = LINKS | _table("a an the my our your every about until called named")
@@ -34,6 +34,8 @@ SOUND = re.compile(r"[aeou]*h*|h+[aeou]*h*|(h[aeo])+|h*m+|u+m+|erm?|u+gh|o+w|[ae
 SOUND_WORDS = _table("ahem woof bark meow phew whew whoa wow oof shh huh cough sneeze beep you")
 ASIDE = re.compile(r"\[.*?\]|\(.*?\)|\*.*?\*|♪")
 SENTENCE_END = re.compile(r"(?<=[.…]) ")
+SHOPPING_OPENING = r"add|put|buy|get|(?:we|i)(?: need(?! to\b)|'re out of| are out of)"
+ITEM = re.compile(r"(?i)(and )?[\w'-]+( [\w'-]+)?([,.]|$| (and|on|to) )")
 END_MARKS = " .,!?…-"
 
 
@@ -62,7 +64,24 @@ def carries_on(text: str) -> bool:
 
 
 def opens_a_request(text: str) -> bool:
-    return any(word in NEW_REQUEST for word in words_of(text)[:1])
+    first, *rest = words_of(text) or [""]
+    return first in ANSWERS | COMMANDS or (first in NEW_REQUEST and bool(rest))
+
+
+def cuts_in(text: str) -> bool:
+    """As "stop", "no" and "undo" do, which are never more of the last turn."""
+    return any(word in NO | COMMANDS for word in words_of(text)[:1])
+
+
+def starts_afresh(earlier: str, whole: str, rest: str) -> bool:
+    """Whether `rest` opens a request both by itself and when heard after `earlier`."""
+    place = len(words_of(earlier))
+    return opens_a_request(rest) and words_of(rest)[0] in words_of(whole)[max(place - 1, 1) :][:3]
+
+
+def names_things(text: str) -> bool:
+    """Whether it opens as a list of things to get does."""
+    return bool(re.match(rf"(?i) ?(?:{SHOPPING_OPENING})\b", text))
 
 
 def ends_with(text: str, title: str) -> bool:
@@ -87,6 +106,8 @@ def join_pieces(start: str, rest: str) -> str:
     """Two stretches of a turn, cut at a pause that may or may not have ended a sentence."""
     if _last_word(start) in NEEDS_MORE:
         return continued(start, rest)
+    if names_things(start) and ITEM.match(rest) and not opens_a_request(rest):
+        return continued(start, rest, ", ")
     return f"{start} {rest}".strip()
 
 

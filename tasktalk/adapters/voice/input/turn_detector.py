@@ -16,14 +16,15 @@ class Timing:
     """Recognition starts as soon as the voice fades. For a recogniser that is free to call."""
     faint_secs: float = 0.12
     """A faint voice that lasts this long is more words, and not the end of the last one."""
-    whole_secs: float = 0.09
-    """The least quiet that ends a whole request, however fast the machine."""
+    whole_secs: float = 0.06
+    least_wait_secs: float = 0.12
+    """From the start of recognition, so that a fast machine ends no turn between two words."""
     noise_secs: float = 0.2
     item_secs: float = 0.5
     unsure_secs: float = 1.2
     listing_secs: float = 1.7
     unfinished_secs: float = 2.0
-    amend_secs: float = 1.8
+    amend_secs: float = 2.0
     """Speech this soon after a turn that ended early may be more of the same turn."""
 
     long_turn_secs: float = 10
@@ -89,7 +90,7 @@ class TurnDetector:
         self._timing = timing
         self._now = 0.0
         self._voiced_secs = 0.0
-        self._voiced_at = self._began_at = 0.0
+        self._voiced_at = self._began_at = self._considered_at = 0.0
         self._run_began_at = 0.0
         """Turns that each begin before the last has settled are one run of speech."""
         self._verdict: Verdict | None = None
@@ -214,7 +215,8 @@ class TurnDetector:
         return []
 
     def _consider(self, state: State) -> list[Step]:
-        self.state, self._verdict, self._faint_secs = state, None, 0
+        self.state, self._verdict = state, None
+        self._considered_at, self._faint_secs = self._now, 0
         return [Step.CONSIDER]
 
     def _count(self, words: int, until: float) -> None:
@@ -234,7 +236,8 @@ class TurnDetector:
         only_noise_lately = self._now - self._new_words_at >= self._timing.wordless_secs
         if self.state is State.CLOSING or only_noise_lately:
             return self._answer(amend_secs=0)
-        if self._quiet_secs < self._patience_secs():
+        is_too_soon = self._now - self._considered_at < self._timing.least_wait_secs
+        if is_too_soon or self._quiet_secs < self._patience_secs():
             return []
         return self._answer(self._timing.amend_secs)
 

@@ -1,6 +1,6 @@
 """Whisper's decoder. It takes the likeliest token at each step."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -11,6 +11,9 @@ from tasktalk.adapters.voice.engines.local.runtime import Job, Model
 from tasktalk.adapters.voice.engines.local.weights import Array, Weights
 
 MAX_POSITIONS = 448
+
+Bias = Callable[[Array, list[int]], None]
+"""Changes the logits of the next token, given the tokens so far."""
 
 
 @dataclass
@@ -25,10 +28,17 @@ class Decoded:
 
 class Decoder:
     def __init__(
-        self, weights: Weights, threads: int, end: int, never: list[int], never_first: list[int]
+        self,
+        weights: Weights,
+        threads: int,
+        end: int,
+        never: list[int],
+        never_first: list[int],
+        bias: Bias | None,
     ) -> None:
         self.model = Model(graphs.decoder(weights), threads)
         self._weights, self._end, self._never, self._never_first = weights, end, never, never_first
+        self._bias = bias
         self._positions = weights.floats("decoder/position_encodings/encodings")
 
     def decode(
@@ -65,6 +75,8 @@ class Decoder:
         logits[self._end + 1 :] = logits[self._never] = -np.inf  # control tokens follow the end
         if not found.tokens:
             logits[self._never_first] = -np.inf
+        elif self._bias:
+            self._bias(logits, found.tokens)
         token = int(logits.argmax())
         chances = np.exp(logits - logits[token])
         chances /= chances.sum()

@@ -17,6 +17,7 @@ from tasktalk.adapters.voice.engines.interfaces import FirstWord, Recognition, T
 from tasktalk.adapters.voice.engines.local.decoder import Decoded, Decoder
 from tasktalk.adapters.voice.engines.local.encoder import FULL_WINDOW_SECS, Encoder, Padding
 from tasktalk.adapters.voice.engines.local.pieces import PiecewiseRecognition
+from tasktalk.adapters.voice.engines.local.products import ProductBias
 from tasktalk.adapters.voice.engines.local.runtime import JOBS_AT_ONCE, THREADS_PER_JOB, Job
 from tasktalk.adapters.voice.engines.local.weights import Array, Weights
 from tasktalk.adapters.voice.input.transcripts import NO, YES, only_sounds, parrots, words_of
@@ -32,7 +33,9 @@ MAX_CUE_TOKENS = 48
 MAX_CUE_CHARS = 60
 
 # Whisper hears a prompt's last word in any grunt, so "stop" must not be the last.
-REQUEST_PROMPT = "Stop. Add it to my list. Remind me. Mark it as done, cross off, delete, move."
+REQUEST_PROMPT = (
+    "Stop. Add it to my list. Put it on. Remind me. Mark it as done, cross off, delete, move."
+)
 INVENTED_BELOW_CONFIDENCE = 0.4
 """Whisper fills a sound that has no words with some from its prompt, at a low confidence."""
 ANSWER_PROMPT = "Answer yes or no."
@@ -56,11 +59,12 @@ class Whisper:
         never, never_first = (given.get(f"suppress_ids{one}") or [] for one in ("", "_begin"))
         self._encoder = Encoder(weights, THREADS_PER_JOB)
         end = self._special("endoftext")
-        self._decoder = Decoder(weights, THREADS_PER_JOB, end, never, never_first)
+        size = len(weights["decoder/embeddings/weight"])
+        bias = ProductBias(self._tokenizer, size) if language == "en" else None
+        self._decoder = Decoder(weights, THREADS_PER_JOB, end, never, never_first, bias)
         self._threads = ThreadPoolExecutor(JOBS_AT_ONCE, "whisper")
         self._english = language == "en"
-        is_multilingual = len(weights["decoder/embeddings/weight"]) > ENGLISH_ONLY_TOKENS
-        task = [language, "transcribe"] if is_multilingual else []
+        task = [language, "transcribe"] if size > ENGLISH_ONLY_TOKENS else []
         self._task = [self._special(name) for name in ("startoftranscript", *task, "notimestamps")]
         self._yes_tokens, self._no_tokens = self._spellings(YES), self._spellings(NO)
 
