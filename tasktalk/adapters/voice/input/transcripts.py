@@ -13,7 +13,7 @@ HESITATIONS = _table("um umm uh uhh er erm hmm hm mm mmm")
 NEW_REQUEST = _table("""
     add put remind create make set delete remove clear cancel move change rename mark tick cross
     read show tell list what what's when who which how is are do does did can could have i i've i'm
-    we we're we've thanks thank actually sorry skip snooze ask
+    we we're we've thank actually sorry skip snooze ask
 """)
 """Words that begin a request, where another item of a list would not."""
 NEEDS_MORE = LINKS | _table("a an the my our your every about until called named")
@@ -65,7 +65,7 @@ def carries_on(text: str) -> bool:
 
 def opens_a_request(text: str) -> bool:
     first, *rest = words_of(text) or [""]
-    return first in ANSWERS | COMMANDS or (first in NEW_REQUEST and bool(rest))
+    return first in ANSWERS | COMMANDS | {"thanks"} or (first in NEW_REQUEST and bool(rest))
 
 
 def cuts_in(text: str) -> bool:
