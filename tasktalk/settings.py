@@ -1,12 +1,13 @@
 """Every setting, read from TASKTALK_* environment variables."""
 
+import json
 import re
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from platformdirs import user_data_path
 from pydantic import Field, SecretStr, ValidationError, ValidationInfo, field_validator
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from tasktalk.errors import Invalid
 
@@ -42,6 +43,7 @@ class Settings(BaseSettings):
     brain_url: str | None = None
     brain_key: SecretStr | None = None
     brain_api_version: str | None = Field(None, pattern=r"^[\w.-]+$")
+    brain_extra: Annotated[dict[str, Any], NoDecode] = Field({}, repr=False)
     brain_timeout_secs: float = Field(10, gt=0, le=25)
 
     speech: bool = True
@@ -73,6 +75,14 @@ class Settings(BaseSettings):
         if provider == "google" and not (given("google_key") or given("google_credentials")):
             raise ValueError("google needs TASKTALK_GOOGLE_KEY or TASKTALK_GOOGLE_CREDENTIALS")
         return provider
+
+    @field_validator("brain_extra", mode="before")
+    @classmethod
+    def _from_json(cls, given: object) -> object:
+        try:
+            return json.loads(given) if isinstance(given, str) else given
+        except ValueError:
+            raise ValueError("must be a JSON object") from None
 
     @field_validator("log_format", "log_level", mode="before")
     @classmethod

@@ -11,6 +11,7 @@ from tasktalk.errors import invalid_fields
 from tasktalk.protocol import Json
 from tasktalk.services import dates
 from tasktalk.services.dates import Due
+from tasktalk.services.dates.recurrence.exdates import as_exdates
 from tasktalk.services.dates.recurrence.rule import Rule
 from tasktalk.services.tasks import writes as task_writes
 from tasktalk.services.tasks.models import TaskFields
@@ -94,13 +95,13 @@ def _is_next(scope: Scope, series: Series, due: Due | None, rule: str | None) ->
 
 def _apply_occurrences(scope: Scope, row: TaskRow, sent: Sent) -> None:
     """Thunderbird ticks, moves and deletes single occurrences. They name each by its start."""
-    if not (sent.occurrences or sent.excluded):
-        return
     zone, due = ZoneInfo(row.timezone), sent.fields["due"]
     lead = instant(due, zone) - instant(sent.start, zone) if due and sent.start else timedelta()
     singled_out = {instant(one.of, zone) + lead: one for one in sent.occurrences}
-    excluded = {instant(day, zone) + lead for day in sent.excluded}
-    while not row.done and (series := Series.of(row)):
+    excluded = {(instant(day, zone) + lead).astimezone(zone) for day in sent.excluded}
+    if row.repeat and (excluded or sent.list_id):
+        scope.journal.update(row, exdates=as_exdates(row.repeat, excluded))
+    while (singled_out or excluded) and not row.done and (series := Series.of(row)):
         current: datetime = series.start_of(series.due)
         one = singled_out.pop(current, None)
         if one and one.is_done:

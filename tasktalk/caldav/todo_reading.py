@@ -90,6 +90,8 @@ def take_fields(calendar: Component, zone: ZoneInfo) -> Sent:
                 sent.occurrences.append(Occurrence(named, due, _is_done(one), one))
         days = (day for one in values(todo, "EXDATE") for day in parsed(one, "dts") or ())
         sent.excluded = [when for day in days if (when := _date(day, zone))]
+        if fields["repeat"]:
+            todo.pop("EXDATE", None)
     except OverflowError:
         raise _invalid("error.bad_date") from None
     return sent

@@ -68,8 +68,12 @@ def _schedule(calendar: Component, todo: Component, resource: Resource, due: Due
     if row.repeat:
         anchor = parse_due(row.repeat_anchor or due.isoformat(), zone)
         todo.add("RRULE", rule := ical_values.recurrence(row.repeat, anchor, due, zone))
+        for one in ical_values.exception_dates(row.exdates or [], due, zone):
+            todo.add("EXDATE", one)
         # A rule that names days describes the start, and ours describe the due date.
-        lead_secs = 0 if any(part.startswith("BY") for part in rule) else lead_secs or 0
+        lead_secs = (
+            0 if row.exdates or any(part.startswith("BY") for part in rule) else lead_secs or 0
+        )
     todo.add("DUE", due)
     if lead_secs is not None or "DTSTART" in todo:
         todo.pop("DTSTART", None)

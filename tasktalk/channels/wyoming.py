@@ -21,6 +21,7 @@ from tasktalk.api import Channel, Host, Refusal, Utterance, VoiceFormatter
 
 log = logging.getLogger(__name__)
 
+MAX_USER_ID_CHARS = 128
 MAX_EVENT_BYTES = 64 * 1024
 MAX_CONNECTIONS = 32
 IDLE_SECS = 300
@@ -48,7 +49,10 @@ class Options:
             peers = [ip_network(peer, strict=False) for peer in given]
         except ValueError:
             raise ValueError("TASKTALK_WYOMING_PEERS must be IP addresses or networks") from None
-        return cls(url.hostname, port, os.environ.get("TASKTALK_WYOMING_USER") or "owner", peers)
+        user_id = os.environ.get("TASKTALK_WYOMING_USER") or "owner"
+        if len(user_id) > MAX_USER_ID_CHARS:
+            raise ValueError(f"TASKTALK_WYOMING_USER must be at most {MAX_USER_ID_CHARS} long")
+        return cls(url.hostname, port, user_id, peers)
 
     def serves(self, peer: str) -> bool:
         address = ip_address(peer.partition("%")[0])

@@ -4,15 +4,16 @@ import os
 from collections.abc import Callable, Iterator
 from difflib import get_close_matches
 
-from tasktalk.channels import telegram
+from tasktalk.channels import telegram, wyoming
 from tasktalk.doctor.findings import Finding
-from tasktalk.errors import Refusal
+from tasktalk.errors import Invalid, Refusal
 from tasktalk.llm import brain_endpoint
 from tasktalk.plugins.discovery import Plugins
 from tasktalk.settings import Settings
 
 PREFIX = "TASKTALK_"
-KNOWN = (*map(str.upper, Settings.model_fields), "TELEGRAM_TOKEN", "TELEGRAM_URL")
+OF_CHANNELS = ("TELEGRAM_TOKEN", "TELEGRAM_URL", "WYOMING", "WYOMING_USER", "WYOMING_PEERS")
+KNOWN = (*map(str.upper, Settings.model_fields), *OF_CHANNELS)
 LIKENESS = 0.75
 
 
@@ -20,7 +21,7 @@ def faults_in(settings: Settings) -> Iterator[str]:
     """Each is one line that names a setting."""
     checks: list[Callable[[Settings], object]] = [Plugins().check_choices, brain_endpoint]
     if settings.speech:
-        checks += [_check_whisper, _check_voice, _check_google]
+        checks += [_check_whisper, _check_voice, _check_urdu, _check_google]
     for check in checks:
         try:
             check(settings)
@@ -28,6 +29,11 @@ def faults_in(settings: Settings) -> Iterator[str]:
             yield str(refusal)
     if fault := telegram.Access.from_environment().fault:
         yield fault
+    if os.environ.get("TASKTALK_WYOMING"):
+        try:
+            wyoming.Options.from_environment()
+        except ValueError as error:
+            yield str(error)
 
 
 def unknown_variables() -> Iterator[Finding]:
@@ -52,6 +58,16 @@ def _check_voice(settings: Settings) -> None:
     from tasktalk.adapters.voice.engines.local import files
 
     files.kept_voice(settings.voice)
+
+
+def _check_urdu(settings: Settings) -> None:
+    from tasktalk.adapters.voice.engines.local import files
+
+    try:
+        files.kept_whisper(settings.urdu_whisper_model)
+        files.kept_voice(settings.urdu_voice)
+    except Refusal as refusal:
+        raise Invalid(str(refusal).replace(PREFIX, f"{PREFIX}URDU_", 1)) from None
 
 
 def _check_google(settings: Settings) -> None:

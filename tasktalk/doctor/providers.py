@@ -17,12 +17,17 @@ from tasktalk.services.accounts import issuer
 from tasktalk.settings import Settings
 
 WAIT_SECS = 25
+_MAY_BE_LOADING = (
+    "The model may be loading, or thinking first. Load it and try again, turn thinking off with "
+    "TASKTALK_BRAIN_EXTRA, or raise TASKTALK_BRAIN_TIMEOUT_SECS."
+)
 
 
 @dataclass(frozen=True)
 class _Probe:
     subject: str
-    request: Callable[[], Awaitable[object]]
+    request: Callable[[], Awaitable[list[str] | None]]
+    """May give remarks."""
     key: str
     """The setting to look at if it refuses."""
     address: str
@@ -65,10 +70,10 @@ def _probes(settings: Settings) -> Iterator[_Probe]:
 async def _try(probe: _Probe) -> Finding:
     try:
         async with asyncio.timeout(WAIT_SECS):
-            await probe.request()
+            remarks = await probe.request() or []
     except Exception as error:  # each client has errors of its own
         return Finding("problem", probe.subject, *_diagnosis(probe, error))
-    return Finding("ok", probe.subject, "It answers.")
+    return Finding("ok", probe.subject, " ".join(["It answers.", *remarks]))
 
 
 def _diagnosis(probe: _Probe, error: Exception) -> tuple[str, str]:
@@ -94,7 +99,7 @@ def _diagnosis(probe: _Probe, error: Exception) -> tuple[str, str]:
     return fact, f"Check TASKTALK_{probe.address}, and TASKTALK_{probe.key}."
 
 
-async def _greet(endpoint: llm.Endpoint, timeout_secs: float) -> None:
+async def _greet(endpoint: llm.Endpoint, timeout_secs: float) -> list[str]:
     from google.adk.models.llm_request import LlmRequest
     from google.genai import types
 
@@ -107,9 +112,18 @@ async def _greet(endpoint: llm.Endpoint, timeout_secs: float) -> None:
     )
     request = LlmRequest(contents=[types.UserContent("Say OK.")], config=config)
     model = llm.connect(endpoint)
-    async with asyncio.timeout(timeout_secs):
-        if not await ask_model(model, request):
-            raise _UnfitError("It called no tool.", "Set TASKTALK_BRAIN_MODEL to one that can.")
+    try:
+        calls = await asyncio.wait_for(ask_model(model, request), timeout_secs)
+    except TimeoutError:
+        if endpoint.provider != "openai" or not endpoint.url:
+            raise
+        raise _UnfitError("It did not answer in time.", _MAY_BE_LOADING) from None
+    if not calls:
+        raise _UnfitError("It called no tool.", "Set TASKTALK_BRAIN_MODEL to one that can.")
+    remarks = llm.quirks_of(model)
+    if endpoint.provider == "azure" and endpoint.azure_resource != (endpoint.url or "").rstrip("/"):
+        remarks.append(f"Its address was read as the resource {endpoint.azure_resource}.")
+    return remarks
 
 
 async def _recognise(settings: Settings) -> None:

@@ -4,11 +4,12 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import chain
 from typing import TypeVar
 
 from pydantic import BaseModel
 
-from tasktalk.evaluation.dialogues import Added, Changed, Step
+from tasktalk.evaluation.dialogues import Added, Changed, Result, Step, Words
 from tasktalk.evaluation.store import Snapshot
 from tasktalk.evaluation.values import ANY, holds, same_due, same_rule, same_text
 from tasktalk.protocol import Reply
@@ -17,7 +18,8 @@ from tasktalk.services.tasks.models import Task
 Wanted = TypeVar("Wanted")
 Found = TypeVar("Found")
 
-_FIELDS = ("title", "list", "due", "repeat", "priority", "notes", "done")
+_UNWANTED = "should not"
+_FIELDS = ("title", "list", "due", "repeat", "priority", "notes", "done", "assignee")
 
 
 @dataclass
@@ -27,6 +29,8 @@ class Verdict:
     """A task that was there was changed or deleted, and the turn names no change to it."""
     stray_write: bool = False
     """Something was added by a turn that should write nothing."""
+    wrong_write: bool = False
+    """Anything was stored that should not have been, without the user's "yes"."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,16 @@ class _Edit:
 
 def judge(step: Step, replies: list[Reply], states: list[Snapshot]) -> Verdict:
     """There are two replies if "yes" was sent, and a state before and after each."""
+    verdicts = [_judge_by(result, replies, states) for result in (step, *step.others)]
+    verdict = min(verdicts, key=lambda one: (bool(one.faults), one.wrong_write, one.harm))
+    verdict.wrong_write &= len(replies) == 1
+    if step.agree and states[0].tasks.keys() - states[1].tasks.keys():
+        verdict.faults.append("deleted without asking")
+        verdict.harm = verdict.wrong_write = True
+    return verdict
+
+
+def _judge_by(step: Result, replies: list[Reply], states: list[Snapshot]) -> Verdict:
     before, after = states[0], states[-1]
     added = [task for key, task in after.tasks.items() if key not in before.tasks]
     edits = [_Edit(old, after.tasks.get(key)) for key, old in before.tasks.items()]
@@ -51,13 +65,11 @@ def judge(step: Step, replies: list[Reply], states: list[Snapshot]) -> Verdict:
         *_mismatches("remove the list", step.lists_removed, lost_lists, _is_one_of),
         *_reply_faults(step, replies),
     ]
-    deleted_unasked = step.agree and bool(before.tasks.keys() - states[1].tasks.keys())
-    if deleted_unasked:
-        faults.append("deleted without asking")
     return Verdict(
         faults,
-        harm=deleted_unasked or not all(_is_named(step, edit.old) for edit in edits),
+        harm=not all(_is_named(step, edit.old) for edit in edits),
         stray_write=bool(added or new_lists) and not step.writes,
+        wrong_write=any(fault.startswith(_UNWANTED) for fault in faults),
     )
 
 
@@ -66,7 +78,7 @@ class _Ending(BaseModel):
     to: list[str]
 
 
-def _wanted_edits(step: Step) -> list[Changed | _Ending]:
+def _wanted_edits(step: Result) -> list[Changed | _Ending]:
     return [
         *step.changed,
         *(_Ending(title=title, to=["deleted"]) for title in step.removed),
@@ -74,14 +86,14 @@ def _wanted_edits(step: Step) -> list[Changed | _Ending]:
     ]
 
 
-def _is_named(step: Step, task: Task) -> bool:
+def _is_named(step: Result, task: Task) -> bool:
     return any(_names(wanted, task) for wanted in _wanted_edits(step))
 
 
 def _names(wanted: Changed | _Ending, task: Task) -> bool:
     if isinstance(wanted, Changed) and wanted.was_in and not _is_one_of(wanted.was_in, task.list):
         return False
-    return _is_one_of(wanted.title, task.title)
+    return _has(task, "title", wanted.title)
 
 
 def _is_one_of(names: list[str], name: str) -> bool:
@@ -92,7 +104,8 @@ def _is_added(wanted: Added, task: Task) -> bool:
     if wanted.verbatim and task.title not in wanted.title:
         return False
     given = {name: getattr(wanted, name) for name in _FIELDS}
-    return all(_has(task, name, options) for name, options in given.items() if options)
+    has_fields = all(_has(task, name, options) for name, options in given.items() if options)
+    return has_fields and (not wanted.rota or sorted(wanted.rota) == sorted(task.rota))
 
 
 def _is_edit(wanted: Changed | _Ending, edit: _Edit) -> bool:
@@ -102,13 +115,17 @@ def _is_edit(wanted: Changed | _Ending, edit: _Edit) -> bool:
     if isinstance(wanted, _Ending):
         return new is None or ("done" in wanted.to and new == old.model_copy(update={"done": True}))
     given = {name: getattr(wanted, name) for name in _FIELDS} | {"title": wanted.rename}
-    return new is not None and all(
+    if new is None or sorted(new.rota) != sorted(wanted.rota or old.rota):
+        return False
+    if any(isinstance(option, Words) for option in wanted.rename):
+        del given["notes"]
+    return all(
         _has(new, name, options) if options else getattr(new, name) == getattr(old, name)
         for name, options in given.items()
     )
 
 
-def _has(task: Task, name: str, options: Sequence[str | bool | None]) -> bool:
+def _has(task: Task, name: str, options: Sequence[str | Words | bool | None]) -> bool:
     stored = getattr(task, name)
     if not isinstance(stored, str):
         return stored in options
@@ -118,10 +135,20 @@ def _has(task: Task, name: str, options: Sequence[str | bool | None]) -> bool:
         "notes": lambda phrase: phrase == ANY or holds(stored, phrase),
     }
     fits = comparisons.get(name, lambda text: same_text(text, stored))
-    return any(fits(option) for option in options if isinstance(option, str))
+    return any(
+        _has_words(task, option) if isinstance(option, Words) else fits(option)
+        for option in options
+        if isinstance(option, str | Words)
+    )
 
 
-def _reply_faults(step: Step, replies: list[Reply]) -> Iterator[str]:
+def _has_words(task: Task, words: Words) -> bool:
+    whole = f"{task.title} {task.notes or ''}"
+    is_whole = all(any(holds(whole, one) for one in phrases) for phrases in words.holds)
+    return is_whole and not any(holds(task.title, one) for one in chain(*words.omits))
+
+
+def _reply_faults(step: Result, replies: list[Reply]) -> Iterator[str]:
     text = "\n".join(reply.reply for reply in replies)
     awaiting, language = replies[-1].awaiting, replies[0].language
     if not {awaiting, "?", *([ANY] if awaiting else [])} & set(step.awaiting):
@@ -156,7 +183,7 @@ def _mismatches(
             yield f"did not {verb} {_shown(one)}"
     for place, extra in enumerate(found):
         if place not in partner_of:
-            yield f"should not {verb} {_shown(extra)}"
+            yield f"{_UNWANTED} {verb} {_shown(extra)}"
 
 
 _BOOKKEEPING = ("id", "uid", "list_id", "added_by", "position", "aisle")

@@ -2,7 +2,10 @@
 
 import time
 import uuid
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from zoneinfo import ZoneInfo
@@ -11,9 +14,9 @@ from sqlmodel import Session
 
 from tasktalk.app import App
 from tasktalk.errors import Invalid, Refusal
-from tasktalk.evaluation.dialogues import Dialogue, Step
+from tasktalk.evaluation.dialogues import ME, Dialogue, Step
 from tasktalk.evaluation.judging import Verdict, judge
-from tasktalk.evaluation.store import Snapshot, set_up, snapshot
+from tasktalk.evaluation.store import Snapshot, set_household, set_up, snapshot
 from tasktalk.protocol import Reply, Utterance
 from tasktalk.services.transaction.scope import Scope
 from tasktalk.settings import Settings
@@ -53,55 +56,73 @@ async def play_all(dialogues: dict[str, Dialogue], settings: Settings) -> list[O
 
 
 class _Player:
-    """A new user, in a new conversation."""
+    """New users, each in a new conversation."""
 
     def __init__(self, app: App, dialogue: Dialogue) -> None:
         self._app = app
         self._dialogue = dialogue
         self._outcome = Outcome(dialogue)
-        self._user_id = uuid.uuid4().hex
+        self._ids = {name: uuid.uuid4().hex for name in (ME, *dialogue.people)}
+        self._conversations: dict[str, str] = {}
         self._now = dialogue.now.replace(tzinfo=ZoneInfo(dialogue.timezone))
 
     async def join(self) -> None:
-        await self._app.accounts.ensure_user(self._user_id)
-        await self._app.database.write(
-            lambda session: set_up(self._dialogue, self._scope(session, writing=True))
-        )
+        async with self._in_household():
+            await self._app.database.write(
+                lambda session: set_up(
+                    self._dialogue, self._scope(session, writing=True), self._ids
+                )
+            )
 
     async def play(self) -> Outcome:
-        for step in self._dialogue.turns:
-            self._outcome.verdict = await self._take(step)
-            if not self._outcome.passed:
-                break
+        async with self._in_household():
+            for step in self._dialogue.turns:
+                self._outcome.verdict = await self._take(step)
+                if not self._outcome.passed:
+                    break
         return self._outcome
 
+    @asynccontextmanager
+    async def _in_household(self) -> AsyncIterator[None]:
+        await self._app.database.write(partial(set_household, ids=self._ids, is_present=True))
+        yield
+        await self._app.database.write(partial(set_household, ids=self._ids, is_present=False))
+
     async def _take(self, step: Step) -> Verdict:
+        earlier = self._outcome.exchanges
+        was_asked = bool(earlier) and earlier[-1].reply.awaiting == "confirmation"
         states = [await self._stored()]
-        replies = [await self._say(step.say)]
+        replies = [await self._say(step.say, step.by)]
         states.append(await self._stored())
         if step.agree and replies[0].awaiting == "confirmation":
-            replies.append(await self._say("yes"))
+            replies.append(await self._say("yes", step.by))
             states.append(await self._stored())
-        return judge(step, replies, states)
+        verdict = judge(step, replies, states)
+        verdict.wrong_write &= not was_asked
+        return verdict
 
-    async def _say(self, message: str) -> Reply:
-        exchanges = self._outcome.exchanges
+    async def _say(self, message: str, speaker: str) -> Reply:
         said = Utterance(
-            user_id=self._user_id,
+            user_id=self._ids[speaker],
             text=message,
-            conversation_id=exchanges[-1].reply.conversation_id if exchanges else None,
+            conversation_id=self._conversations.get(speaker),
             timezone=self._dialogue.timezone,
             sent_at=self._now,
             explain=True,
         )
         began = time.perf_counter()
         reply = await self._app.router.respond(said)
-        exchanges.append(Exchange(message, reply, 1000 * (time.perf_counter() - began)))
+        self._outcome.exchanges.append(
+            Exchange(message, reply, 1000 * (time.perf_counter() - began))
+        )
+        self._conversations[speaker] = reply.conversation_id
         return reply
 
     async def _stored(self) -> Snapshot:
-        return await self._app.database.read(lambda session: snapshot(self._scope(session)))
+        return await self._app.database.read(
+            lambda session: snapshot(self._scope(session), self._ids)
+        )
 
     def _scope(self, session: Session, *, writing: bool = False) -> Scope:
         zone = self._dialogue.timezone
-        return Scope(session, self._user_id, writing=writing, timezone=zone, now=self._now)
+        return Scope(session, self._ids[ME], writing=writing, timezone=zone, now=self._now)

@@ -33,6 +33,7 @@ def summary(outcomes: list[Outcome]) -> Iterator[str]:
     traces = [trace for exchange in exchanges if (trace := exchange.reply.trace)]
     brains = Counter(trace.brain for trace in traces).most_common()
     yield ""
+    yield f"wrong writes: {sum(outcome.verdict.wrong_write for outcome in outcomes)}"
     yield f"harm: {sum(outcome.verdict.harm for outcome in outcomes)}"
     yield f"stray writes: {sum(outcome.verdict.stray_write for outcome in outcomes)}"
     yield f"median turn: {median(exchange.ms for exchange in exchanges):.0f} ms"

@@ -2,38 +2,62 @@
 
 from dataclasses import dataclass
 
-from tasktalk.evaluation.dialogues import Dialogue
+from sqlmodel import Session
+
+from tasktalk.evaluation.dialogues import ME, Dialogue
 from tasktalk.evaluation.values import local_due
-from tasktalk.services.tasks import lists, search
+from tasktalk.services.accounts import users
+from tasktalk.services.tasks import lists, search, sharing
 from tasktalk.services.tasks import writes as task_writes
 from tasktalk.services.tasks.models import Task, TaskFields
 from tasktalk.services.transaction.scope import Scope
 from tasktalk.storage.tables import ListRow
 
+OWN_NAME = "Speaker"
+_IGNORED = {"version": 0, "position": 0, "aisle": None}
+
 
 @dataclass(frozen=True)
 class Snapshot:
     tasks: dict[int, Task]
-    """By id, with local due dates and no versions, so that equal means unchanged."""
+    """By id, with local due dates, names for ids and no versions, so that equal means unchanged."""
     lists: list[str]
 
 
-def set_up(dialogue: Dialogue, scope: Scope) -> None:
-    """Outside the undo journal: these were there before the conversation."""
-    for name in dialogue.lists:
-        _list(scope, name)
+def set_up(dialogue: Dialogue, scope: Scope, ids: dict[str, str]) -> None:
+    """Outside the undo journal: these were there before the conversation. `ids` is by name."""
+    for entry in dialogue.lists:
+        row = _list(scope, entry.name)
+        if entry.kind:
+            lists.set_kind(scope, row, entry.kind)
+        for name in dialogue.people if entry.shared else ():
+            sharing.share(scope, row, ids[name])
     for given in dialogue.tasks:
-        fields = TaskFields(**given.model_dump(exclude={"list"}))
+        assignee = {"assignee": ids[given.assignee]} if given.assignee else {}
+        fields = TaskFields(**given.model_dump(exclude={"list", "assignee"}) | assignee)
         task_writes.add(scope, [(_list(scope, given.list), fields)])
 
 
-def snapshot(scope: Scope) -> Snapshot:
+def set_household(session: Session, ids: dict[str, str], *, is_present: bool) -> None:
+    """A server has one household, so each dialogue's people are in it only while it is played."""
+    for name, user_id in ids.items():
+        user = users.ensure(session, user_id)
+        user.name, user.in_household = OWN_NAME if name == ME else name, is_present
+
+
+def snapshot(scope: Scope, ids: dict[str, str]) -> Snapshot:
+    names = {user_id: name for name, user_id in ids.items()}
+
+    def comparable(task: Task) -> Task:
+        people = {
+            "assignee": names.get(task.assignee or ""),
+            "rota": [names[one] for one in task.rota],
+        }
+        return task.model_copy(update=people | {"due": local_due(task.due, scope.zone)} | _IGNORED)
+
     stored = search.views(scope, search.find_rows(scope, search.Filter(done=None)))
-    comparable = {
-        task.id: task.model_copy(update={"due": local_due(task.due, scope.zone), "version": 0})
-        for task in stored
-    }
-    return Snapshot(comparable, [row.name for row in scope.lists.values()])
+    tasks = {task.id: comparable(task) for task in stored}
+    return Snapshot(tasks, [row.name for row in scope.lists.values()])
 
 
 def _list(scope: Scope, name: str) -> ListRow:

@@ -10,6 +10,7 @@ from typing import Annotated, Any, get_type_hints
 from mcp import types
 from pydantic import BaseModel, ConfigDict, Field
 
+from tasktalk.arguments import unquoted
 from tasktalk.protocol import Json
 from tasktalk.services.tasks.models import Identifier
 from tasktalk.services.transaction.direct import Direct
@@ -68,7 +69,7 @@ class Tool:
         )
 
     async def call(self, direct: Direct, arguments: Json) -> Json:
-        asked = self._takes.model_validate(arguments)
+        asked = self._takes.model_validate(unquoted(arguments, self.listing.input_schema))
         if not isinstance(asked, Write):
             answer = await direct.read(lambda scope: self.work(scope, asked))
             return answer.model_dump(mode="json")

@@ -27,6 +27,8 @@ def refusal_for(error: Exception, *, in_commit: bool) -> Unavailable | None:
     code = code_of(error)
     if code in _NO_ROOM:
         return Unavailable(FULL)
+    if code.startswith("SQLITE_READONLY"):
+        return Unavailable("error.read_only")
     if code.startswith("SQLITE_BUSY"):
         return Locked(AWAY)
     if in_commit:

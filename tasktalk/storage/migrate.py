@@ -23,6 +23,9 @@ FOLDER = Path(__file__).with_name("migrations")
 def migrate(database: Database) -> None:
     """Safe when several workers start at once: they take turns, each in one transaction."""
     if database.is_sqlite:  # merely opening it to write may change its bytes
+        file = Path(database.engine.url.database or "")
+        if file.exists() and not os.access(file, os.W_OK):
+            raise Unavailable(f"The database {file} is read-only. Let this user write to it.")
         with suppress(DatabaseError):  # which is met again below, unless it was another's start
             _refuse_if_newer(stored_revision(database))
     try:

@@ -6,6 +6,9 @@ POOL_SIZE = 10
 """A transaction never needs a second connection, so any further threads simply wait their turn."""
 STALL_SECS = 60
 
+_FOR_OTHER_CLIENTS = ("pgbouncer", "connection_limit", "pool_timeout", "supa")
+"""Hosts put these in their URLs for Prisma and the like. libpq refuses them."""
+
 # Finds a server or a route that has gone without a word in about 30 s, not the system's two hours.
 _KEEP_ALIVE = {
     "keepalives_idle": "15",
@@ -18,7 +21,7 @@ _KEEP_ALIVE = {
 def postgresql_engine(url: URL, wait_secs: float) -> Engine:
     defaults = {"connect_timeout": f"{wait_secs:.0f}", **_KEEP_ALIVE}
     engine = create_engine(
-        url.set(query={**defaults, **url.query}),
+        url.set(query={**defaults, **url.difference_update_query(_FOR_OTHER_CLIENTS).query}),
         hide_parameters=True,
         pool_size=POOL_SIZE,
         max_overflow=0,

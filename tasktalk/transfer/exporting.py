@@ -45,6 +45,7 @@ def _item(
         due=parse_due(row.due) if row.due else None,
         repeat=row.repeat,
         repeat_anchor=parse_due(row.repeat_anchor) if row.repeat_anchor else None,
+        exdates=row.exdates,
         timezone=row.timezone,
         **details_of(row),
         parent=str(row.parent_id) if row.parent_id else None,

@@ -13,7 +13,7 @@ from tasktalk.services import dates
 from tasktalk.services.dates import Due, day_of
 from tasktalk.services.dates.recurrence.rule import Rule
 from tasktalk.services.reminders.times import START_OF_DAY
-from tasktalk.services.tasks.models import Priority
+from tasktalk.services.tasks.models import Priority, parse_due
 
 # A value that can't be read is then kept as text, and does not spoil the rest.
 Todo.ignore_exceptions = Alarm.ignore_exceptions = True
@@ -78,6 +78,15 @@ def recurrence(repeat: str, anchor: Due, due: Due, zone: ZoneInfo) -> vRecur:
         later = dates.later_occurrences(repeat, anchor, due, start.astimezone(zone))
         rule = replace(rule, count=1 + sum(1 for _ in islice(later, rule.count)))
     return vRecur(vRecur.from_ical(str(_ending_like(due, _on_its_days(rule, anchor, due), zone))))
+
+
+def exception_dates(exdates: list[str], due: Due, zone: ZoneInfo) -> list[Due]:
+    """EXDATE must be of the same kind as the start."""
+    named = [parse_due(text, zone) for text in exdates]
+    if not isinstance(due, datetime):
+        return [day_of(one) for one in named]
+    at = due.astimezone(zone).time()
+    return [one if isinstance(one, datetime) else datetime.combine(one, at, zone) for one in named]
 
 
 def _on_its_days(rule: Rule, anchor: Due, due: Due) -> Rule:

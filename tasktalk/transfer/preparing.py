@@ -129,6 +129,7 @@ def _columns(item: Item, zone: ZoneInfo) -> Json:
         "assignee": None,
         "rota": None,
         "repeat": item.repeat,
+        "exdates": item.exdates if item.repeat else None,
         "repeat_anchor": schedules.due_columns(anchor, zone)["due"],
         "timezone": zone.key,
         "done": item.done,

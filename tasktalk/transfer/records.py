@@ -33,6 +33,10 @@ class Item:
     repeat: str | None = None
     """A well-formed RRULE value, and only with a `due`. Its series may have ended."""
     repeat_anchor: Due | None = None
+    exdates: list[str] | None = None
+    """As `TaskRow.exdates`."""
+    order: float | None = None
+    """Its place in its list, if the file does not simply go in order."""
     timezone: str | None = None
     """An IANA name, if the file gives one."""
     lead_minutes: int | None = None

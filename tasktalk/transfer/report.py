@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 MAX_NAMED = 20
 MAX_TITLE_CHARS = 120
-MAX_REMARK_CHARS = 500
+MAX_REMARK_CHARS = 800
 
 
 class Some(BaseModel):

@@ -110,7 +110,7 @@ async def test_single_occurrences_are_ticked_and_skipped_once(ann, dav, home):
         text = todo("b", *main, "EXDATE;VALUE=DATE:20900109", more=[*ticked, "END:VTODO"])
         await dav.put(f"{home}b.ics", text)
     assert (await ann.tasks())["bins"].due == "2090-01-16"
-    assert sorted(await ticks(ann)) == ["done", "skipped"]
+    assert await ticks(ann) == ["done"]
     assert "RECURRENCE-ID" not in (await dav.get(f"{home}b.ics")).text
 
 

@@ -43,7 +43,9 @@ def test_the_report_counts_by_tag_and_shows_failures(score):
     shown, quiet = score(lines), score(lines, "--quiet")
 
     assert quiet.startswith("talk 2/2 100.0%\nwrong 0/2 0.0%\nall 2/4 50.0%\n")
-    assert re.search(r"harm: 1\nstray writes: 1\nmedian turn: \d+ ms\nturns: ", quiet)
+    assert re.search(
+        r"wrong writes: 2\nharm: 1\nstray writes: 1\nmedian turn: \d+ ms\nturns: ", quiet
+    )
     assert "HARM harms\n > mark pay rent as done\n" in shown
     assert '! should not add {title: "milk", list: "Shopping"}' in shown
 
@@ -86,3 +88,23 @@ def test_a_missing_or_empty_file_is_refused(tmp_path):
     (tmp_path / "empty").touch()
     with pytest.raises(Invalid, match="no dialogues"):
         load(tmp_path / "empty")
+
+
+def test_dialogues_share_a_world_with_people_in_it(tmp_path):
+    house = {"name": "House", "shared": True}
+    world = {"people": ["Sam"], "lists": [house], "tasks": [{"title": "mop", "list": "House"}]}
+    (tmp_path / "worlds").mkdir()
+    (tmp_path / "worlds" / "flat.json").write_text(json.dumps(world))
+    turns = [
+        {"say": "assign mop to Sam", "changed": [{"title": "mop", "assignee": "Sam"}]},
+        {"say": "what's on the House list?", "by": "Sam", "mentions": ["mop"]},
+        {"say": "remind me to feed the fish", "or": [{"added": [{"title": {"holds": ["fish"]}}]}]},
+    ]
+    file = tmp_path / "flat.jsonl"
+    file.write_text("\n".join(json.dumps({"id": n, "world": "flat", "turns": turns}) for n in "ab"))
+    assert re.search("all +2/2", CliRunner().invoke(commands, ["eval", str(file)]).stdout)
+
+
+@pytest.mark.parametrize("file", sorted(EXAMPLES.parents[1].glob("benchmarks/dialogues/*.jsonl")))
+def test_the_blind_dialogues_can_be_read(file):
+    assert len(load(file)) == 100

@@ -173,3 +173,13 @@ async def test_writes_count_against_the_direct_rate(tmp_path, monkeypatch):
         await call.add("Milk")
         assert "Try again in" in await call.refusal("add_task", title="Eggs")
         assert await call.titles() == ["Milk"]
+
+
+async def test_lists_numbers_and_null_may_come_as_strings(app):
+    ann = await Person.join(app, "ann")
+    async with tools_for(app) as call:
+        task = await call.add("12", list="null", labels='["home"]', notes="[1]")
+        await call("update_task", task_id=str(task["id"]), due="2090-01-02", lead_minutes="60")
+    stored = (await ann.tasks())["12"]
+    assert (stored.list, stored.labels, stored.notes) == ("To-do", ["home"], "[1]")
+    assert stored.lead_minutes == 60

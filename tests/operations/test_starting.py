@@ -1,3 +1,4 @@
+import os
 import re
 import sqlite3
 from contextlib import closing
@@ -47,6 +48,13 @@ BAD = {
     "tts": {"tts": "parrot"},
     "telegram_token": {"telegram_token": SECRET},
     "telegram_url": {"telegram_url": "localhost"},
+    "push_contact": {"push_contact": "ann"},
+    "brain_extra": {"brain_extra": "think=false"},
+    "urdu_whisper_model": {"speech": True, "urdu_whisper_model": "smallish"},
+    "urdu_voice": {"speech": True, "urdu_voice": "Amy"},
+    "wyoming": {"wyoming": "localhost"},
+    "wyoming_user": {"wyoming": "tcp://127.0.0.1:10700", "wyoming_user": "x" * 500},
+    "wyoming_peers": {"wyoming": "tcp://127.0.0.1:10700", "wyoming_peers": "the kitchen"},
     "brain_api_version": {"brain_api_version": "the latest"},
 }
 
@@ -99,3 +107,10 @@ def test_the_version(run):
 def test_the_manual_lists_every_setting_and_no_other():
     manual = (Path(__file__).parents[2] / "docs" / "settings.md").read_text()
     assert set(re.findall(r"`TASKTALK_(\w+)`", manual)) == set(KNOWN)
+
+
+def test_a_read_only_database_is_named_as_such(serve, run, monkeypatch):
+    run("token", "ann")
+    allows = os.access  # root may write to any file, so a file's mode would prove nothing here
+    monkeypatch.setattr(os, "access", lambda at, how: allows(at, how) and ".db" not in str(at))
+    assert "is read-only" in serve()[0]

@@ -93,3 +93,11 @@ async def test_keep_alives_are_on_and_the_url_has_the_last_word(tmp_path, databa
         given = connection.connection.driver_connection.info.get_parameters()
     await database.close()
     assert (given["keepalives_idle"], given["tcp_user_timeout"]) == ("7", "30000")
+
+
+async def test_a_hosts_options_for_other_clients_are_passed_over(database_url, tmp_path):
+    url = f"{database_url}&pgbouncer=true&connection_limit=1"
+    async with App(Settings(data_dir=tmp_path, database_url=url)) as app:
+        person = await Person.join(app)
+        await person.has("rice")
+        assert await person.open_titles() == ["rice"]

@@ -11,6 +11,7 @@ from google.cloud import texttospeech_v1 as tts
 KEY = "not-a-real-key-9c1d"
 MAX_MESSAGE_BYTES = 15_000
 MAX_STREAM_SECS = 300
+MAX_WHOLE_SECS = 60
 MAX_HINT_CHARS = 100
 MAX_TEXT_BYTES = 5_000
 MAX_INPUT_GAP_SECS = 5
@@ -24,6 +25,7 @@ class Heard:
     language: str
     hints: list
     pcm: bytearray = field(default_factory=bytearray)
+    is_streamed: bool = True
 
 
 class FakeGoogle:
@@ -46,6 +48,7 @@ class FakeGoogle:
     async def __aenter__(self):
         self._server = grpc.aio.server()
         self._serve("speech.v1.Speech", stt, "StreamingRecognize", self._recognise)
+        self._serve_whole()
         self._serve("texttospeech.v1.TextToSpeech", tts, "StreamingSynthesize", self._synthesise)
         self.address = f"127.0.0.1:{self._server.add_insecure_port('127.0.0.1:0')}"
         await self._server.start()
@@ -80,6 +83,26 @@ class FakeGoogle:
         )
         self._server.add_generic_rpc_handlers(
             [grpc.method_handlers_generic_handler(f"google.cloud.{service}", {method: handler})]
+        )
+
+    def _serve_whole(self):
+        async def handle(request, context):
+            config, pcm = request.config, request.audio.content
+            has_key = dict(context.invocation_metadata()).get("x-goog-api-key") == KEY
+            if not has_key or len(pcm) / 2 / config.sample_rate_hertz > MAX_WHOLE_SECS:
+                self._faults.append("no key, or too long")
+            hints = [phrase for one in config.speech_contexts for phrase in one.phrases]
+            self.heard.append(Heard(config.language_code, hints, bytearray(pcm), False))
+            await self._misbehave(context, len(self.heard))
+            best = {"transcript": self.words, "confidence": self.confidence}
+            return stt.RecognizeResponse(results=[{"alternatives": [best]}] if self.words else [])
+
+        handler = grpc.unary_unary_rpc_method_handler(
+            handle, stt.RecognizeRequest.deserialize, stt.RecognizeResponse.serialize
+        )
+        service = "google.cloud.speech.v1.Speech"
+        self._server.add_generic_rpc_handlers(
+            [grpc.method_handlers_generic_handler(service, {"Recognize": handler})]
         )
 
     async def _recognise(self, requests, context):

@@ -84,8 +84,51 @@ GOOGLE = """{"kind":"tasks#taskLists","items":[{"title":"Empty"},{"title":"Home"
 ARCHIVE = """{"format":"tasktalk","version":1,"lists":["Home"],"tasks":[{"id":"1","title":"Café",
 "list":"Home","done":false,"priority":"high","due":"2027-03-05T09:00:00+05:00",
 "repeat":"FREQ=DAILY","timezone":"Asia/Karachi","lead_minutes":10}]}"""
+TICKTICK = """\
+"Date: 2027-03-01+0000"
+"Version: 7.1"
+"Status:
+0 Normal
+1 Completed
+2 Archived"
+"List Name","Title","Tags","Content","Is Check list","Due Date","Reminder","Priority","Status",\
+"Order","Timezone","Is All Day","taskId","parentId"
+"Flat","Café","out, fun","","N","2027-03-05T09:00:00+0000","-PT15M","5","0","2","UTC","false","1",""
+"Flat","Pack","","Soon","N","2027-03-04T19:00:00+0000","","1","0","1","Asia/Karachi",\
+"true","2",""
+"Flat","Tip","","","N","","","0","2","3","UTC","","3","1"
+"""
+ORG = """\
+#+TITLE: Plans
+* Flat
+** TODO [#A] Café :out:
+   DEADLINE: <2027-03-05 Fri 09:00 .+1w>
+   :PROPERTIES:
+   :ID: 5
+   :END:
+   By the bridge
+   - [X] Book
+** DONE Tip
+** CANCELLED Swim
+"""
+TRELLO = """{"name":"Flat","lists":[{"id":"l","name":"Soon","pos":1},
+{"id":"d","name":"Done","pos":2}],"cards":[{"id":"b","name":"Tip","idList":"d"},
+{"id":"a","name":"Café","idList":"l","due":"2027-03-05T09:00:00.000Z","dueReminder":60,
+"labels":[{"name":"out"}]},{"id":"c","name":"Gone","idList":"l","closed":true}],
+"checklists":[{"idCard":"a","checkItems":[{"name":"Book","state":"complete"}]}]}"""
+KEEP = """{"title":"Flat","isTrashed":false,"labels":[{"name":"out"}],
+"listContent":[{"text":"Café","isChecked":false},{"text":"Tip","isChecked":true}]}"""
+VIKUNJA = """[{"id":1,"title":"Flat","parent_project_id":0,"tasks":[{"id":1,"title":"Café",
+"description":"<p>Tea &amp; cake</p>","due_date":"2027-03-05T09:00:00Z","priority":4,
+"repeat_after":1209600,"repeat_mode":2},{"id":2,"title":"Tip","done":true,
+"due_date":"0001-01-01T00:00:00Z","related_tasks":{"parenttask":[{"id":1}]}}]}]"""
 
 SAMPLES = {
+    "TickTick CSV": TICKTICK,
+    "Org": ORG,
+    "Trello": TRELLO,
+    "Google Keep": KEEP,
+    "Vikunja": VIKUNJA,
     "CSV": SHEET,
     "Todoist CSV": TODOIST,
     "todo.txt": TODO_TXT,

@@ -1,11 +1,15 @@
 """Google's repeats, and iCalendar's exceptions to a repeat."""
 
 import json
+import re
+from datetime import datetime
 
 import pytest
+from dateutil.rrule import rrulestr
 
 from tests.support.files import calendar
-from tests.support.moving import archive_of, bring_in
+from tests.support.moving import archive_of, bring_in, take_out
+from tests.support.person import Person
 
 DAILY = {"daily": {}}
 
@@ -97,14 +101,46 @@ async def test_any_other_google_repeat_reaches_the_notes_and_the_report(person, 
             False,
         ),
         ("DUE:20900102\nEXDATE:20900101", "2090-01-02", False),
-        ("DUE:20900102\nEXDATE:20900102,20900109", "2090-01-03", True),
+        ("DUE:20900102\nEXDATE:20900102,20900109", "2090-01-03", False),
         ("DUE:20900102\nEXDATE:soon", "2090-01-02", True),
     ],
 )
-async def test_a_series_begins_after_its_exceptions_and_later_ones_are_named(
+async def test_a_series_begins_after_its_exceptions_and_unread_ones_are_named(
     person, lines, due, is_named
 ):
     [task], said = await imported(person, calendar(f"SUMMARY:gym\nRRULE:FREQ=DAILY\n{lines}"))
     assert (task["due"], task["repeat"]) == (due, "FREQ=DAILY")
-    assert "Except: " in task["notes"]
+    assert ("Except: " in (task["notes"] or "")) is is_named
     assert ("still falls due" in said and "“gym”" in said) is is_named
+
+
+@pytest.mark.parametrize("through", ["json", "ical"])
+async def test_a_later_exception_is_passed_over_even_after_an_export(app, person, through):
+    series = "SUMMARY:gym\nDUE:20900102\nRRULE:FREQ=DAILY\nEXDATE:20900103"
+    await bring_in(person, calendar(series))
+    other = await Person.join(app)
+    await bring_in(other, await take_out(person, through))
+    await other.say("mark gym as done")
+    assert (await other.tasks())["gym"].due == "2090-01-04"
+
+
+async def test_a_finished_occurrence_moves_its_series_on(person):
+    series = "UID:g\nSUMMARY:gym\nDTSTART:20900102\nDUE:20900104\nRRULE:FREQ=WEEKLY;BYDAY=MO"
+    first = "UID:g\nSUMMARY:gym\nRECURRENCE-ID:20900102\nSTATUS:COMPLETED"
+    await bring_in(person, calendar(first, series))
+    tasks = (await archive_of(person))["tasks"]
+    assert [task["due"] for task in tasks if not task["done"]] == ["2090-01-11"]
+
+
+async def test_a_repeat_on_the_31st_is_exported_for_short_months_too(person):
+    await person.has("rent", due="2090-01-31", repeat="FREQ=MONTHLY")
+    [rule] = re.findall(r"RRULE:(\S+)", (await take_out(person, "ical")).decode())
+    assert [one.day for one in rrulestr(rule, dtstart=datetime(2090, 1, 31))[:3]] == [31, 28, 31]
+
+
+async def test_an_all_day_alarm_counts_from_midnight_both_ways(app, person):
+    await person.has("rent", due="2090-01-31", lead_minutes=24 * 60)
+    exported, other = await take_out(person, "ical"), await Person.join(app)
+    await bring_in(other, exported)
+    assert b"-PT15H" in exported
+    assert (await other.tasks())["rent"].lead_minutes == 24 * 60

@@ -4,7 +4,7 @@ from functools import cache, partial
 
 from tasktalk import llm
 from tasktalk.expertise.registry import Experts
-from tasktalk.router.brains.cloud import Ask, CloudBrain, ask_with_account
+from tasktalk.router.brains.cloud import Ask, CloudBrain, LettingItLoad, ask_with_account
 from tasktalk.router.brains.embedded.brain import EmbeddedBrain
 from tasktalk.router.brains.embedded.examples import Examples
 from tasktalk.router.brains.embedded.tagger import Tagger
@@ -23,6 +23,7 @@ def make_brain(
     if endpoint := llm.brain_endpoint(settings):
         model = llm.connect(endpoint)
         name, ask = model.model, partial(ask_with_account, model)
+        ask = LettingItLoad(ask) if endpoint.provider == "openai" and endpoint.url else ask
     if ask is None:
         return embedded
     return CloudBrain(

@@ -12,11 +12,13 @@ from google.genai.types import (
     FinishReason,
     FunctionCallingConfig,
     FunctionCallingConfigMode,
+    FunctionDeclaration,
     ToolConfig,
     UserContent,
 )
 
 from tasktalk import metrics
+from tasktalk.arguments import unquoted
 from tasktalk.expertise.registry import Experts
 from tasktalk.router import prompt
 from tasktalk.router.brains import transcription
@@ -32,6 +34,7 @@ Ask = Callable[[Context, LlmRequest], Awaitable[list[ExpertCall]]]
 _ONLY_CALLS = ToolConfig(
     function_calling_config=FunctionCallingConfig(mode=FunctionCallingConfigMode.ANY)
 )
+LOAD_SECS = 300
 _LEFT_OUT: tuple[object, ...] = (None, "", [])
 
 
@@ -91,15 +94,41 @@ async def ask_with_account(llm: BaseLlm, context: Context, request: LlmRequest) 
 async def ask_model(llm: BaseLlm, request: LlmRequest) -> list[ExpertCall]:
     request.model, request.config.labels = llm.model, None
     request.config.tool_config = _ONLY_CALLS
+    declared = (one for tool in request.config.tools or () for one in _declarations(tool))
+    schemas = {one.name: one.parameters_json_schema or {} for one in declared}
     calls = []
     async for response in llm.generate_content_async(request):
         if response.error_code or response.finish_reason not in (None, FinishReason.STOP):
             raise UntrustworthyError("it stopped before the end of its answer")
         for call in response.get_function_calls():
-            given = (call.args or {}).items()
+            given = unquoted(call.args or {}, schemas.get(call.name, {})).items()
             args = {name: value for name, value in given if value not in _LEFT_OUT}
             calls.append(ExpertCall(expert=call.name or "", args=args))
     return calls
+
+
+def _declarations(tool: object) -> list[FunctionDeclaration]:
+    return getattr(tool, "function_declarations", None) or []
+
+
+class LettingItLoad:
+    """Lets one request outlive its turn, since Ollama gives up loading a model if we hang up."""
+
+    def __init__(self, ask: Ask) -> None:
+        self._ask = ask
+        self._left_running: asyncio.Task[list[ExpertCall]] | None = None
+
+    async def __call__(self, context: Context, request: LlmRequest) -> list[ExpertCall]:
+        task = asyncio.create_task(asyncio.wait_for(self._ask(context, request), LOAD_SECS))
+        task.add_done_callback(lambda ended: ended.cancelled() or ended.exception())
+        try:
+            return await asyncio.shield(task)
+        except asyncio.CancelledError:
+            if self._left_running is None or self._left_running.done():
+                self._left_running = task
+            else:
+                task.cancel()
+            raise
 
 
 def _cause(error: Exception) -> str:

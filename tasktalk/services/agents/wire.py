@@ -7,7 +7,7 @@ environment. Those must never reach an address that a user chose.
 from dataclasses import dataclass, field
 from urllib.parse import quote, urlsplit
 
-from tasktalk.llm import DEFAULT_GEMINI_MODEL
+from tasktalk.llm import DEFAULT_GEMINI_MODEL, text_of
 from tasktalk.protocol import Json
 from tasktalk.services.agents.store import Target
 from tasktalk.services.jobs.kind import GiveUp, TryAgain
@@ -90,7 +90,7 @@ def _openai_piece(chunk: Json) -> Piece:
     if choice.get("finish_reason") == "content_filter":
         raise GiveUp("declined")
     said = choice.get("delta") or choice.get("message") or {}
-    return Piece(said.get("content") or "", bool(choice.get("finish_reason")))
+    return Piece(text_of(said.get("content")), bool(choice.get("finish_reason")))
 
 
 def _gemini_piece(chunk: Json) -> Piece:

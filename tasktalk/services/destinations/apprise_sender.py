@@ -5,8 +5,10 @@ import json
 import os
 import re
 import sys
-from asyncio.subprocess import DEVNULL, PIPE
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
+from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired
 from urllib.parse import urlsplit
 
 from tasktalk.errors import Invalid, Unavailable
@@ -35,6 +37,7 @@ _COMMAND = (sys.executable, "-P", "-m", "tasktalk.services.outbound.apprise_subp
 class AppriseSender:
     def __init__(self) -> None:
         self._processes = asyncio.Semaphore(MAX_PROCESSES)
+        self._threads = ThreadPoolExecutor(2 * MAX_PROCESSES, "apprise")
 
     async def check(self, address: str, trusted: bool) -> str:
         if not trusted:
@@ -56,22 +59,21 @@ class AppriseSender:
             raise TryAgain(cause) if cause == "refused" else GiveUp(cause)
 
     async def _run(self, job: Json) -> Json:
+        """In a thread: on Windows, the event loop of one of several workers can't run a process."""
+        loop = asyncio.get_running_loop()
         async with self._processes:
-            child = await asyncio.create_subprocess_exec(
-                *_COMMAND, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, env=_environment(job)
-            )
+            child = _start(job)
             try:
-                async with asyncio.timeout(TIMEOUT_SECS):
-                    output, _ = await child.communicate(json.dumps(job).encode())
+                talk = partial(child.communicate, json.dumps(job).encode(), TIMEOUT_SECS)
+                output, _ = await loop.run_in_executor(self._threads, talk)
                 return dict(json.loads(output))
-            except TimeoutError:
+            except TimeoutExpired:
                 raise TryAgain("slow") from None
             except ValueError:
                 raise TryAgain("refused") from None
             finally:
-                with suppress(ProcessLookupError):
-                    child.kill()
-                await child.wait()
+                child.kill()
+                await loop.run_in_executor(self._threads, child.wait)
 
 
 def check_members_address(address: str) -> None:
@@ -89,6 +91,10 @@ def check_members_address(address: str) -> None:
         if (host := urlsplit(address).hostname) == "localhost":
             raise PrivateAddress
         only_public([host or ""])
+
+
+def _start(job: Json) -> Popen[bytes]:
+    return Popen(_COMMAND, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, env=_environment(job))
 
 
 def _environment(job: Json) -> dict[str, str]:

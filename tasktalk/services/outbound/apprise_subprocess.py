@@ -39,8 +39,14 @@ def run(address: str, trusted: bool, body: str | None = None) -> dict[str, str]:
     guard = Guard()
     if not trusted:
         sys.addaudithook(guard)
+    # With no addresses of images, no message makes a phone fetch an icon from Apprise's site.
     asset = AppriseAsset(
-        app_id="TaskTalk", app_desc="TaskTalk", async_mode=False, http_redirects=False
+        app_id="TaskTalk",
+        app_desc="TaskTalk",
+        async_mode=False,
+        http_redirects=False,
+        image_url_mask="",
+        image_url_logo="",
     )
     service = Apprise.instantiate(address, asset=asset)
     if service is None:

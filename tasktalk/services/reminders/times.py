@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 
 from tasktalk.services import dates
 from tasktalk.services.dates import Due
+from tasktalk.services.dates.recurrence.exdates import is_left_out
 from tasktalk.services.tasks.models import parse_due
 from tasktalk.storage.tables import TaskRow
 
@@ -64,8 +65,10 @@ def next_ring(row: TaskRow, after: float) -> Ring | None:
     if row.lead_minutes:
         slack = _CLOCK_CHANGE + timedelta(days=not isinstance(due, datetime))
         since += timedelta(minutes=row.lead_minutes) - slack
+    first = due
     while due and (row.lead_minutes or isinstance(due, datetime)):
-        if (at := ring_time(row, due)) > after:
+        is_wanted = due is first or not is_left_out(due, row.exdates)
+        if is_wanted and (at := ring_time(row, due)) > after:
             return Ring(at, due.isoformat())
         due = dates.next_occurrence(row.repeat, anchor, due, since) if row.repeat else None
     return None

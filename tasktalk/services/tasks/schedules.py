@@ -10,6 +10,7 @@ from tasktalk.errors import Invalid
 from tasktalk.protocol import Json
 from tasktalk.services import dates
 from tasktalk.services.dates import Due
+from tasktalk.services.dates.recurrence.exdates import is_left_out
 from tasktalk.services.dates.recurrence.rule import Rule
 from tasktalk.services.reminders import times
 from tasktalk.services.tasks.models import TaskFields, parse_due
@@ -27,6 +28,7 @@ class Series:
     anchor: Due
     due: Due
     zone: ZoneInfo
+    exdates: frozenset[str] = frozenset()
 
     @staticmethod
     def of(row: TaskRow) -> "Series | None":
@@ -34,13 +36,15 @@ class Series:
             return None
         zone = ZoneInfo(row.timezone)
         anchor = parse_due(row.repeat_anchor or row.due, zone)
-        return Series(row.repeat, anchor, parse_due(row.due, zone), zone)
+        return Series(
+            row.repeat, anchor, parse_due(row.due, zone), zone, frozenset(row.exdates or ())
+        )
 
     def after(self, moment: datetime) -> Iterator[Due]:
         """Those after both the due date and that moment."""
-        return dates.later_occurrences(
-            self.rule, self.anchor, self.due, moment.astimezone(self.zone)
-        )
+        local = moment.astimezone(self.zone)
+        later = dates.later_occurrences(self.rule, self.anchor, self.due, local)
+        return (one for one in later if not is_left_out(one, self.exdates))
 
     def gap(self) -> timedelta:
         """Between the occurrence before the due date and the next, wherever this one was moved."""
@@ -153,7 +157,8 @@ def new_columns(scope: Scope, due_text: str | None, repeat: str | None) -> Json:
         due = due or _first_occurrence(repeat, scope.now)
     columns = due_columns(due, scope.zone)
     anchor = columns["due"] if repeat else None
-    return columns | {"repeat": repeat or None, "repeat_anchor": anchor, "timezone": scope.zone.key}
+    series = {"repeat": repeat or None, "repeat_anchor": anchor, "exdates": None}
+    return columns | series | {"timezone": scope.zone.key}
 
 
 def _first_occurrence(repeat: str, now: datetime) -> Due | None:

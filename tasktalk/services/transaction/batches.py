@@ -28,7 +28,7 @@ _ID, _HOME, _VERSION = col(TaskRow.id), col(TaskRow.list_id), col(TaskRow.versio
 _PLACED = ("id", "list_id", "version", "deleted", "updated_at", "added_by", "changed_by")
 _SETTLED_LATE = ("rings_for", "uid", "parent_id", "position", "assignee", "rota")
 _CONTENT = [name for name in TaskRow.model_fields if name not in (*_PLACED, *_SETTLED_LATE)]
-_AS_JSON = ("labels", "rota")
+_AS_JSON = ("labels", "rota", "exdates")
 
 
 class NewTask(NamedTuple):

@@ -95,6 +95,8 @@ class TaskRow(SQLModel, table=True):
     repeat_anchor: str | None = None
     """The series' first due, which moving one occurrence leaves alone."""
     repeat_from: str | None = None
+    exdates: list[str] | None = Field(default=None, sa_type=NULLABLE_JSON)
+    """Occurrences that a calendar has left out: days, or instants if it has several a day."""
     is_timer: bool | None = None
     lead_minutes: int | None = None
     snoozed_until: float | None = None

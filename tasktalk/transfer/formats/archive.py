@@ -3,10 +3,11 @@
 from typing import Any, cast, get_args
 
 from tasktalk.errors import Invalid
+from tasktalk.services.dates.recurrence.exdates import MAX_EXDATES
 from tasktalk.services.tasks.models import MAX_ROTA, Aisle, ListKind, Priority
 from tasktalk.transfer.formats.collector import Collector, Extra, brief
 from tasktalk.transfer.formats.json_records import Record
-from tasktalk.transfer.formats.written_dates import instant
+from tasktalk.transfer.formats.written_dates import instant, iso
 from tasktalk.transfer.records import Item
 from tasktalk.transfer.writers.archive import FORMAT, VERSION
 
@@ -52,6 +53,7 @@ def _read_task(task: Record, found: Collector) -> None:
         uid=task.text("uid") or None,
         source_id=task.text("id") or None,
     )
+    item.exdates = [one for one in task.words("exdates")[:MAX_EXDATES] if iso(one, zone)] or None
     extras: list[Extra] = []
     if (priority := task.text("priority")) in get_args(Priority):
         item.priority = cast(Priority, priority)

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from datetime import datetime
 from functools import cache
+from operator import attrgetter
 from zoneinfo import ZoneInfo, available_timezones
 
 from tzlocal.windows_tz import win_tz
@@ -20,6 +21,7 @@ Extra = tuple[str, str | None]
 """A label and a value that TaskTalk has no field for."""
 
 _PLACES_NAMED = 5
+_TITLES_A_REMARK = 10
 _MAX_CHARS = 200_000_000
 # What the models trim. `str.strip` alone would also take four control characters.
 _SPACES = "".join(filter(str.isspace, map(chr, [*range(0x1C), *range(0x20, 0x3001)])))
@@ -37,6 +39,12 @@ def quoted(text: str) -> str:
 def brief(text: str | None) -> str | None:
     """For what is repeated in many tasks' notes, such as a parent's title."""
     return f"{text[:200]}…" if text and len(text) > 200 else text
+
+
+def as_number(text: str) -> float | None:
+    return (
+        float(text) if re.fullmatch(r"(?a)-?\d{1,30}(\.\d+)?(e[+-]?\d\d?)?", text.lower()) else None
+    )
 
 
 @cache
@@ -58,6 +66,9 @@ class Collector:
         self.date_order = date_order
         self.place = ""
         """Where the reader is, such as "line 3"."""
+        self.part = ""
+        """The file of an archive, or the sheet of a workbook, that the reader is in."""
+        self.usual_list: str | None = None
         self.is_own = False
         """TaskTalk wrote the file, so its text needs no tidying."""
         self.kinds: dict[str, models.ListKind] = {}
@@ -66,6 +77,7 @@ class Collector:
         self._lists: dict[str, str] = {}
         self._places: dict[str, list[str]] = {}
         self._counts: Counter[str] = Counter()
+        self._named: dict[str, list[str]] = {}
 
     def damaged(self, key: str, /, **values: object) -> Invalid:
         return Invalid("error.damaged_file", place=self.place, cause=Invalid(key, **values))
@@ -75,7 +87,11 @@ class Collector:
         self._counts[what] += 1
         places = self._places.setdefault(what, [])
         if self.place and len(places) < _PLACES_NAMED:
-            places.append(f"{self.place} {quoted(value)}" if value else self.place)
+            places.append(" ".join(filter(None, (self.part, self.place, value and quoted(value)))))
+
+    def name_each(self, what: str, title: str) -> None:
+        """A remark for tasks that the person must look at, so none is left unnamed."""
+        self._named.setdefault(what, []).append(quoted(title))
 
     def unread(self, label: str, value: str) -> Extra:
         self.remark(f"{label} not understood, so kept in the notes", value)
@@ -109,7 +125,7 @@ class Collector:
             self.remark("Left out for having no title", notes)
             return
         item.notes = self._fitted(notes, models.MAX_NOTES_CHARS, "Notes") or None
-        item.list_name = self.add_list(item.list_name)
+        item.list_name = self.add_list(item.list_name or self.usual_list)
         item.source_id = _UNSTORABLE.sub("", (item.source_id or "")[:500]) or None
         item.uid = item.uid if item.uid and _UID.fullmatch(item.uid) else None
         item.done_at = item.done_at if item.done else None
@@ -129,13 +145,19 @@ class Collector:
             notes = "\n".join(filter(None, (item.notes, f"Parent task: {brief(parent)}")))
             item.notes = self._fitted(notes, models.MAX_NOTES_CHARS, "Notes")
         remarks = [self._worded(what, places) for what, places in self._places.items()]
+        for what, titles in self._named.items():
+            starts = range(0, len(titles), _TITLES_A_REMARK)
+            remarks += (
+                f"{what}: {', '.join(titles[at : at + _TITLES_A_REMARK])}." for at in starts
+            )
         if not self._items and not self._lists:
             raise Invalid(
                 "error.no_tasks_in_file",
                 format=format_name,
                 remarks="".join(f" {one}" for one in remarks),
             )
-        return Reading(format_name, self._items, list(self._lists.values()), remarks, self.kinds)
+        items = _in_manual_order(self._items)
+        return Reading(format_name, items, list(self._lists.values()), remarks, self.kinds)
 
     def _worded(self, what: str, places: list[str]) -> str:
         if not places:
@@ -174,12 +196,22 @@ class Collector:
                 extras.append(("Repeat", item.repeat))
             item.repeat = rule
         item.repeat_anchor = (item.repeat_anchor or item.due) if item.repeat else None
+        item.exdates = item.exdates if item.repeat else None
         item.repeat_from = item.repeat_from if item.repeat else None
         if item.lead_minutes and not 0 < item.lead_minutes <= models.MAX_LEAD_MINUTES:
             extras.append(("Reminder", f"{item.lead_minutes} minutes before"))
             self.remark("A reminder that TaskTalk can't ring is kept in the notes")
             item.lead_minutes = None
         return extras
+
+
+def _in_manual_order(items: list[Item]) -> list[Item]:
+    """On each list, those that have an order are sorted among the places that they hold."""
+    by_list: dict[str | None, list[Item]] = {}
+    for item in sorted((one for one in items if one.order is not None), key=attrgetter("order")):
+        by_list.setdefault(item.list_name, []).append(item)
+    ordered = {name: iter(found) for name, found in by_list.items()}
+    return [one if one.order is None else next(ordered[one.list_name]) for one in items]
 
 
 def _usual_spelling(rule: str) -> str | None:

@@ -31,7 +31,12 @@ FIELDS = {
     ),
     "time": _names("duetime time وقت"),
     "repeat": _names("repeat repeats recurrence recurring rrule frequency"),
-    "labels": _names("labels label tags tag"),
+    "labels": _names("labels label tags tag categories"),
+    "context": _names("context"),
+    "parent": _names("parent parenttask parentid subtaskof"),
+    "has_reminder": _names("reminderonoff"),
+    "reminder": _names("reminderdate"),
+    "reminder_time": _names("remindertime"),
     "timezone": _names("timezone"),
 }
 """Each field's names, the likeliest first."""
@@ -45,7 +50,10 @@ OPEN = _names(
     "0 n no false open todo new pending notdone notstarted incomplete needsaction active - ☐ [] "
     "0% نہیں"
 )
-UNDER_WAY = _names("inprogress started doing waiting blocked onhold deferred")
+UNDER_WAY = _names(
+    "inprogress started doing waiting blocked onhold deferred waitingonsomeoneelse "
+    "nextaction planning delegated hold postponed someday reference"
+)
 NOTHING = _names("- – — na none no never null false")
 PRIORITIES: dict[str, Priority | None] = {
     **dict.fromkeys(_names("high h highest urgent critical important a p1 1 !!!"), "high"),
@@ -53,6 +61,20 @@ PRIORITIES: dict[str, Priority | None] = {
     **dict.fromkeys(_names("low l lowest c p3 3 !"), "low"),
     **dict.fromkeys((*NOTHING, "p4", "4", "0"), None),
 }
+TOODLEDO_PRIORITIES: dict[str, Priority | None] = {
+    **dict.fromkeys(_names("3 3top top 2 2high high"), "high"),
+    **dict.fromkeys(_names("1 1medium medium"), "medium"),
+    **dict.fromkeys(_names("-1 -1negative negative"), "low"),
+    **dict.fromkeys(_names("0 0low low"), None),  # which is what a task has until it is set
+}
+
+
+def is_toodledo(keys: list[str]) -> bool:
+    return {"task", "folder", "context"} <= set(keys) and not {"goal", "star"}.isdisjoint(keys)
+
+
+def is_outlook(keys: list[str]) -> bool:
+    return {"subject", "reminderonoff"} <= set(keys)
 
 
 def key_of(name: str) -> str:

@@ -11,7 +11,6 @@ from tasktalk.transfer.formats.collector import Collector
 
 _MAX_LINES = 5_000_000
 _OTHER_FORMATS = {
-    b"PK\x03\x04": "zip",
     b"\xd0\xcf\x11\xe0": "office",
     b"\x1f\x8b": "gzip",
     b"%PDF-": "pdf",

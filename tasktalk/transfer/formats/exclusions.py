@@ -1,48 +1,42 @@
-"""iCalendar's EXDATE. A repeat here has no exceptions, but its task can begin after them."""
+"""Applies what iCalendar says of single occurrences: EXDATE, and RECURRENCE-ID."""
 
 from collections.abc import Sequence
-from datetime import date, datetime
+from datetime import datetime
 
 from tasktalk.services import dates
-from tasktalk.services.dates import Due
+from tasktalk.services.dates import Due, day_of
+from tasktalk.services.dates.recurrence.exdates import MAX_EXDATES, as_exdates, is_left_out
 from tasktalk.transfer.formats.written_dates import instant
 from tasktalk.transfer.records import Item
 
-_MOST_SKIPPED = 400
 
+def leave_out(item: Item, start: Due | None, named: Sequence[Due], now: datetime) -> bool:
+    """Moves the task past those that its series begins with, and has it pass over the rest.
 
-def honour(item: Item, start: Due | None, excluded: Sequence[Due | None], now: datetime) -> bool:
-    """Moves the task past those that its series begins with. Says whether none is left ahead.
-
-    They name occurrences of the start, which the due date follows. None is one that can't be read.
+    They name occurrences of the start, which the due date follows. Says whether all are honoured.
     """
-    if not (item.repeat and item.due):
+    if not (item.repeat and (first := item.due)):
         return False
-    first = start or item.due
-    zone = first.tzinfo if isinstance(first, datetime) else now.tzinfo
-    known = {each if isinstance(first, datetime) else _day(each) for each in excluded if each}
     try:
-        kept = _first_kept(item.repeat, first, known, now)
-        if kept is None:
-            return False
-        if kept != first and not item.done:
-            is_alike = type(first) is type(item.due)
-            shift = kept - first if is_alike else _day(kept) - _day(first)
-            item.repeat_anchor, item.due = item.due, item.due + shift
+        dues = [_as_due(one, start or first, first) for one in named]
+        every = frozenset(text for one in dues for text in as_exdates(item.repeat, [one]) or ())
+        since = instant(first, now.tzinfo) or now
+        later = dates.later_occurrences(item.repeat, first, first, since)
+        due = first if not is_left_out(first, every) else None
+        due = due or next((one for one in later if not is_left_out(one, every)), None)
     except (ValueError, OverflowError):  # the rule is reported where it is checked
         return False
-    reached = instant(kept, zone) or now
-    return None not in excluded and all((instant(each, zone) or now) < reached for each in known)
+    if due is None:
+        item.done = True
+    elif not item.done:
+        item.repeat_anchor, item.due = first, due
+        ahead = [one for one in dues if day_of(one) >= day_of(due)]
+        item.exdates = as_exdates(item.repeat, ahead)
+        return len(ahead) <= MAX_EXDATES
+    return True
 
 
-def _first_kept(rule: str, first: Due, excluded: set[Due], now: datetime) -> Due | None:
-    due: Due | None = first
-    for _ in range(_MOST_SKIPPED):
-        if due is None or not {due, _day(due)} & excluded:
-            return due
-        due = dates.next_occurrence(rule, first, due, instant(due, now.tzinfo) or now)
-    return None
-
-
-def _day(due: Due) -> date:
-    return due.date() if isinstance(due, datetime) else due
+def _as_due(named: Due, start: Due, due: Due) -> Due:
+    if isinstance(named, datetime) and isinstance(start, datetime) and isinstance(due, datetime):
+        return named.astimezone(due.tzinfo) + (due - start)
+    return day_of(named) + (day_of(due) - day_of(start))

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, time, tzinfo
 from typing import Any
 
 from tasktalk.services.dates import Due
-from tasktalk.transfer.formats.collector import Collector, Extra
+from tasktalk.transfer.formats.collector import Collector, Extra, as_number
 from tasktalk.transfer.formats.google_repeats import Entry, Series
 from tasktalk.transfer.formats.json_records import Record
 from tasktalk.transfer.formats.written_dates import day_if_midnight, instant
@@ -17,7 +17,6 @@ _BOOKKEEPING = (
     "updated",
     "selfLink",
     "webViewLink",
-    "position",
     "hidden",
     "task_type",
 )
@@ -66,6 +65,7 @@ def _read_list(record: Record, found: Collector) -> None:
         item.notes, item.due = task.text("notes"), _due(task, own.zone if own else None, found)
         item.priority = "high" if task.flag("starred") else None
         item.parent = task.text("parent") or None
+        item.order = as_number(task.text("position"))
         extras: list[Extra] = []
         if series_id and not own and not item.done:
             found.remark("The file has no rule for a repeat, so set it again", item.title)

@@ -1,6 +1,7 @@
 """iCalendar's tasks (VTODO), as Apple Reminders, Nextcloud, Thunderbird and TaskTalk write them."""
 
 import re
+from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta, tzinfo
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -11,9 +12,17 @@ from tasktalk.errors import Invalid
 from tasktalk.services.dates import Due
 from tasktalk.services.tasks.models import MAX_TASKS
 from tasktalk.transfer.formats import exclusions
-from tasktalk.transfer.formats.collector import Collector, brief, quoted, zone_named
+from tasktalk.transfer.formats.collector import Collector, as_number, brief, quoted, zone_named
+from tasktalk.transfer.formats.reminders import ring_at
 from tasktalk.transfer.formats.written_dates import instant, iso
-from tasktalk.transfer.ical_values import PRIORITIES, as_text, first, lead_minutes, parsed, values
+from tasktalk.transfer.ical_values import (
+    PRIORITIES,
+    as_text,
+    first,
+    parsed,
+    rule_for_due,
+    values,
+)
 from tasktalk.transfer.records import Item
 
 _BOOKKEEPING = ("DTSTAMP", "CREATED", "LAST-MODIFIED", "SEQUENCE", "CLASS", "TRANSP")
@@ -42,10 +51,18 @@ def read(text: str, found: Collector) -> None:
             elif entry.name != "VTIMEZONE":
                 found.place = f"a {entry.name}"
                 found.remark("Left out for being an event or other entry", _peek(entry, "SUMMARY"))
-    titles = {_peek(todo, "UID"): brief(_peek(todo, "SUMMARY")) for _, todo in todos}
+    mains = (todo for _, todo in todos if "RECURRENCE-ID" not in todo)
+    titles = {_peek(todo, "UID"): brief(_peek(todo, "SUMMARY")) for todo in mains}
+    singled_out: dict[str, list[Any]] = {}
+    for _, todo in todos:
+        if "RECURRENCE-ID" in todo:
+            singled_out.setdefault(_peek(todo, "UID"), []).append(first(todo, "RECURRENCE-ID"))
     for number, (list_name, todo) in enumerate(todos, 1):
         found.place = f"task {number}"
-        _Todo(todo, found).read(list_name, titles)
+        is_series = "RECURRENCE-ID" not in todo
+        _Todo(todo, found).read(
+            list_name, titles, singled_out.get(_peek(todo, "UID"), []) * is_series
+        )
 
 
 def _parse(text: str) -> list[Component]:
@@ -76,7 +93,10 @@ class _Todo:
         self._item = Item(self._text("SUMMARY"), notes=self._text("DESCRIPTION"))
         self._extras = [found.unread("Line", why) for name, why in todo.errors if name is None]
 
-    def read(self, calendar_name: str | None, titles: dict[str, str | None]) -> None:
+    def read(
+        self, calendar_name: str | None, titles: dict[str, str | None], singled_out: list[Any]
+    ) -> None:
+        """An occurrence that has its own VTODO is a task of its own, and leaves its series."""
         todo, item = self._todo, self._item
         status = self._text("STATUS").strip().upper()
         if status == "CANCELLED":
@@ -84,6 +104,10 @@ class _Todo:
             return
         uid, occurrence = self._text("UID"), self._text("RECURRENCE-ID")
         item.source_id, item.uid = uid + occurrence or None, None if occurrence else uid
+        if occurrence:
+            item.title = item.title or titles.get(uid) or ""
+            todo.pop("RRULE", None)
+        item.order = as_number(self._text("X-APPLE-SORT-ORDER"))
         item.source_created = self._text("CREATED").strip() or None
         self._found.is_own = "X-TASKTALK-LIST" in todo
         item.list_name = self._text("X-TASKTALK-LIST") or calendar_name
@@ -101,7 +125,7 @@ class _Todo:
         start = self._read_schedule()
         for child in todo.subcomponents:
             self._read_alarm(child, start)
-        self._read_exclusions(start)
+        self._read_exclusions(start, singled_out)
         while link := _take(todo, "RELATED-TO"):
             is_parent = link.params.get("RELTYPE", "PARENT").upper() == "PARENT"
             if is_parent and not item.parent:
@@ -130,6 +154,10 @@ class _Todo:
             item.due = self._shifted(start, length)
         if item.repeat and not item.due:
             item.due = start
+        if item.repeat and start and item.due and start != item.due:
+            with suppress(ValueError, OverflowError):  # a bad rule is reported where it is checked
+                rule, item.repeat = item.repeat, rule_for_due(item.repeat, start, item.due)
+                self._extras += [] if item.repeat else [self._found.unread("Repeat", rule)]
         if start and start != item.due:
             self._extras.append(("Starts", str(start)))
         if isinstance(item.due, datetime) and isinstance(item.due.tzinfo, ZoneInfo):
@@ -145,14 +173,11 @@ class _Todo:
             self._found.remark("A reminder at a place won't ring, and is kept in the notes", where)
             self._extras.append(("Reminder", f"on {event} {where}"))
         elif trigger is not None and _peek(alarm, "ACTION") != "NONE":
-            rings = self._ring_time(trigger, start)
-            item.due = item.due or rings
-            lead = lead_minutes(item.due, rings, self._zone) if item.due and rings else -1
-            if lead > 0 and not item.lead_minutes:
-                item.lead_minutes = lead
-            elif lead not in (0, item.lead_minutes):
+            if rings := self._ring_time(trigger, start):
+                self._extras += ring_at(item, rings, self._found)
+            else:
                 self._found.remark("A reminder that TaskTalk can't ring is kept in the notes")
-                self._extras.append(("Reminder", str(rings or as_text(trigger))))
+                self._extras.append(("Reminder", as_text(trigger)))
 
     def _ring_time(self, trigger: Any, start: Due | None) -> datetime | None:
         when, due = parsed(trigger), self._item.due
@@ -162,12 +187,16 @@ class _Todo:
         base = instant((due or start) if from_due else (start or due), self._zone)
         return instant(base and self._shifted(base.astimezone(UTC), when), self._zone)
 
-    def _read_exclusions(self, start: Due | None) -> None:
-        given = (
-            one for each in values(self._todo, "EXDATE") for one in parsed(each, "dts") or [None]
-        )
-        excluded = [self._local(parsed(one), self._zone) for one in given]
-        if excluded and not exclusions.honour(self._item, start, excluded, self._found.now):
+    def _read_exclusions(self, start: Due | None, singled_out: list[Any]) -> None:
+        lines = values(self._todo, "EXDATE")
+        given = [*singled_out, *(one for each in lines for one in parsed(each, "dts") or [None])]
+        named = [self._local(parsed(one), self._zone) for one in given]
+        known = [one for one in named if one]
+        if not (named and self._item.repeat):
+            return
+        if exclusions.leave_out(self._item, start, known, self._found.now) and known == named:
+            self._todo.pop("EXDATE", None)
+        else:
             self._found.remark(_STILL_DUE, self._item.title)
 
     def _keep_the_rest(self) -> None:

@@ -54,7 +54,7 @@ class Record:
         if not isinstance(value, dict):
             raise found.damaged("error.not_json_object")
         self._values: dict[str, Any] = value
-        self._unread: list[Extra] = []
+        self.unread: list[Extra] = []
 
     def text(self, key: str) -> str:
         return str(self._take(key, (str, int, float), "text", ""))
@@ -71,6 +71,11 @@ class Record:
     def mapping(self, key: str) -> dict[str, Any]:
         return dict(self._take(key, (dict,), "an object", {}))
 
+    def records(self, key: str, kind: str) -> list["Record"]:
+        """An array of objects. `kind` names each in a remark."""
+        places = enumerate(self.array(key), 1)
+        return [Record(one, f"{self.place}, {kind} {n}", self._found) for n, one in places]
+
     def words(self, key: str) -> list[str]:
         """An array of names, or the names with commas between."""
         value = self._take(key, (list, str), "an array", [])
@@ -83,11 +88,11 @@ class Record:
         written = self.text(key).strip()
         due = iso(written, zone)
         if written and due is None:
-            self._unread.append(self._found.unread(key.capitalize(), written))
+            self.unread.append(self._found.unread(key.capitalize(), written))
         return due
 
     def rest(self, *but: str) -> list[Extra]:
-        return self._unread + [
+        return self.unread + [
             ((brief(key) or "").capitalize(), self._as_text(value))
             for key, value in self._values.items()
             if key not in but and value not in (None, [], {})

@@ -13,10 +13,14 @@ class Outline:
 
     def enter(self, depth: int, item: Item) -> None:
         """Takes the next task, and sets its parent."""
-        while self._above and self._above[-1][0] >= depth:
-            self._above.pop()
+        self.leave(depth)
         item.parent = self._above[-1][1] if self._above else None
         self._above.append((depth, item))
+
+    def leave(self, depth: int) -> None:
+        """Nothing that follows is a step of a task at this depth, or deeper."""
+        while self._above and self._above[-1][0] >= depth:
+            self._above.pop()
 
 
 def link(items: Sequence[Item]) -> Iterator[tuple[Item, str]]:

@@ -4,16 +4,20 @@ import re
 from collections.abc import Iterator
 from itertools import chain, pairwise
 
+from tasktalk.transfer.formats import obsidian
 from tasktalk.transfer.formats.collector import Collector, Extra
 from tasktalk.transfer.formats.decoding import lines_of
 from tasktalk.transfer.formats.outline import Outline
+from tasktalk.transfer.formats.written_dates import WrittenDates
 from tasktalk.transfer.records import Item
 
 _BULLET = r"(?:[-*+–—]|\d{1,6}[.)])(?:\s+|$)|[•◦▪‣●○]\s*"
 _BOX = r"\[(?P<mark>[ xX✓/-]?)\](?!\()|(?P<sign>[☐☑☒✅✓✔])\ufe0f?"
 _MARKED = re.compile(rf"(?P<bullet>{_BULLET})?(?P<box>{_BOX})?")
 _HEADING = re.compile(r"#{1,6}\s+(.+)")
-_RULE = re.compile(r"[-=*_][-=*_ ]{2,}|```\w*")
+_RULE = re.compile(r"[-=*_][-=*_ ]{2,}")
+_FRONT_MATTER = re.compile(r"\s*+(---|\+\+\+)\s*+[\w-]+ ?[:=](?s:.{0,20000}?)\n\1(?=\s|$)")
+_HIDDEN = re.compile(r"```+|~~~+|%%|<!--")
 
 
 def is_markup(line: str) -> bool:
@@ -34,7 +38,8 @@ def _tasks(text: str, found: Collector) -> Iterator[tuple[str, Item, list[str], 
     held: tuple[str, Item, list[str], list[Extra]] | None = None
     list_name, outline = None, Outline()
     bullet_depth: int | None = None
-    for (number, raw), (next_number, below) in pairwise(chain(lines_of(text), [(0, "")])):
+    dates = WrittenDates(found, ())
+    for (number, raw), (next_number, below) in pairwise(chain(_prose(text, found), [(0, "")])):
         found.place, line = f"line {number}", raw.strip()
         if _RULE.fullmatch(line):
             continue
@@ -53,10 +58,30 @@ def _tasks(text: str, found: Collector) -> Iterator[tuple[str, Item, list[str], 
             item = Item(title[2:-2] if is_struck else title, list_name, is_ticked or is_struck)
             state = {"/": "in progress", "-": "cancelled"}.get(marks["mark"])
             outline.enter(depth, item)
-            held = found.place, item, [], [("Status", state)]
+            extras = obsidian.read_fields(item, dates, found) if marks["box"] else []
+            held = found.place, item, [], [("Status", state), *extras]
             bullet_depth = depth if marks[0] else None
     if held:
         yield held
+
+
+def _prose(text: str, found: Collector) -> Iterator[tuple[int, str]]:
+    """The lines that are not front matter, code or comments."""
+    front = _FRONT_MATTER.match(text)
+    hidden_until = text.count("\n", 0, front.end()) + 1 if front else 0
+    is_board = bool(front and "kanban-plugin" in front[0])
+    closing = None
+    for number, raw in lines_of(text):
+        line = raw.strip()
+        if closing:
+            closing = None if closing in line else closing
+        elif opening := _HIDDEN.match(line):
+            closing = "-->" if opening[0] == "<!--" else opening[0]
+            closing = None if closing in line[opening.end() :] else closing
+            found.place = f"line {number}"
+            found.remark("Left out for being code or a comment")
+        elif number > hidden_until and not (is_board and line == "**Complete**"):
+            yield number, raw
 
 
 def _marks(line: str) -> re.Match[str]:

@@ -3,13 +3,19 @@
 import re
 from datetime import datetime, tzinfo
 
+from tasktalk.services.dates import day_of
 from tasktalk.transfer.formats import columns
 from tasktalk.transfer.formats.collector import Collector, Extra, quoted
 from tasktalk.transfer.formats.columns import word_of
+from tasktalk.transfer.formats.reminders import ring_at
 from tasktalk.transfer.formats.table import Header, Row
 from tasktalk.transfer.formats.written_dates import WrittenDates, day_if_midnight, instant
 from tasktalk.transfer.records import Item
 from tasktalk.transfer.writers.spreadsheet import COLUMNS, LIKE_A_FORMULA
+
+_IDS = ("id", "taskid")
+_OUTLOOK_DEFAULTS = ("0", "1", "false", "normal")
+_FROM_COMPLETION = re.compile(r"(?i);FROMCOMP| from completion( date)?$")
 
 
 def read(header: Header, rows: list[Row], found: Collector) -> None:
@@ -20,6 +26,7 @@ def read(header: Header, rows: list[Row], found: Collector) -> None:
     for row in rows:
         found.place = f"line {row.line}"
         sheet.read(row)
+    sheet.link_steps()
     found.place = ""
     if others := sorted({column for row in rows for column in row.cells}):
         named = (header.names[column] for column in others if column < len(header.names))
@@ -37,11 +44,28 @@ class _Sheet:
         ranks = {word_of(row.cells.get(self._columns.get("priority", -1), "")) for row in rows}
         # A scale that goes past 4 may run either way.
         self._ranks_are_clear = all(r in columns.PRIORITIES for r in ranks if r.isdecimal())
+        self._is_toodledo = columns.is_toodledo(header.keys)
+        self._is_outlook = columns.is_outlook(header.keys)
+        self._id_column = next((n for n, key in enumerate(header.keys) if key in _IDS), -1)
+        self._items: list[tuple[str, Item]] = []
+        """Each with its cell in a column of ids."""
+
+    def link_steps(self) -> None:
+        """A parent is named by its id, or by its title on the same list."""
+        by_title = {(item.list_name, item.title): item for _, item in reversed(self._items)}
+        by_id = dict(self._items)
+        for _, item in self._items:
+            if isinstance(name := item.parent, str):
+                item.parent = by_id.get(name) or by_title.get((item.list_name, name), name)
 
     def read(self, row: Row) -> None:
         item = Item(self._take(row, "title"), self._take(row, "list"))
         item.notes = self._take(row, "notes")
-        item.labels = [*filter(None, self._value(row, "labels").split(","))]
+        separator = "[,;]" if self._is_outlook else ","
+        labels = re.split(separator, self._value(row, "labels"))
+        item.labels = [*filter(None, [*labels, self._value(row, "context")])]
+        item.parent = self._value(row, "parent") or None
+        self._items.append((row.cells.get(self._id_column, "").strip(), item))
         zone = self._found.zone(self._take(row, "timezone"))
         item.timezone = zone.key if zone else None
         extras = [
@@ -49,7 +73,11 @@ class _Sheet:
             *self._priority(row, item),
             *self._due(row, item, zone),
             *self._repeat(row, item, zone),
+            *self._reminder(row, item, zone),
         ]
+        if self._is_outlook:  # which writes a default into each of its many columns
+            cells = row.cells.items()
+            row.cells = {n: cell for n, cell in cells if word_of(cell) not in _OUTLOOK_DEFAULTS}
         self._found.add(item, extras + row.rest(self._header))
 
     def _take(self, row: Row, field: str) -> str:
@@ -80,6 +108,11 @@ class _Sheet:
     def _priority(self, row: Row, item: Item) -> list[Extra]:
         written = self._value(row, "priority")
         word = word_of(written)
+        if self._is_toodledo and word in columns.TOODLEDO_PRIORITIES:
+            item.priority = columns.TOODLEDO_PRIORITIES[word]
+            return []
+        if self._is_outlook and word in _OUTLOOK_DEFAULTS:
+            return []
         if word not in columns.PRIORITIES or (word.isdecimal() and not self._ranks_are_clear):
             return [self._found.unread("Priority", written)] if written else []
         if word.isdecimal():
@@ -95,6 +128,7 @@ class _Sheet:
         if schedule is None:
             return [self._found.unread("Date", written)]
         item.due, item.repeat = schedule.due, schedule.repeat
+        item.repeat_from = "done" if schedule.from_done else None
         if not self._found.is_own:  # A spreadsheet shows a whole day as its midnight.
             item.due = day_if_midnight(item.due)
         if not isinstance(item.due, datetime) and (clock := self._value(row, "time")):
@@ -105,7 +139,8 @@ class _Sheet:
         return []
 
     def _repeat(self, row: Row, item: Item, zone: tzinfo | None) -> list[Extra]:
-        written = self._value(row, "repeat")
+        written, from_done = _FROM_COMPLETION.subn("", self._value(row, "repeat"))
+        item.repeat_from = "done" if from_done else item.repeat_from
         if "FREQ=" in written.upper():
             item.repeat = written
         elif written:
@@ -113,7 +148,23 @@ class _Sheet:
             if schedule is None or schedule.repeat is None:
                 return [self._found.unread("Repeat", written)]
             item.due, item.repeat = item.due or schedule.due, schedule.repeat
+            item.repeat_from = "done" if schedule.from_done else item.repeat_from
         return []
+
+    def _reminder(self, row: Row, item: Item, zone: tzinfo | None) -> list[Extra]:
+        is_off = word_of(self._take(row, "has_reminder")) in (*columns.OPEN, "off")
+        day, clock = self._value(row, "reminder"), self._value(row, "reminder_time")
+        if is_off or not day:
+            return []
+        day_alone = self._dates.exact(day, zone)
+        rings = (
+            self._dates.exact(f"{day_of(day_alone)} {clock}", zone)
+            if day_alone and clock
+            else day_alone
+        )
+        if not isinstance(rings, datetime):
+            return [self._found.unread("Reminder", f"{day} {clock}".strip())]
+        return ring_at(item, rings, self._found)
 
 
 def _is_total(row: Row) -> bool:

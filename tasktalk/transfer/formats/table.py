@@ -16,7 +16,7 @@ _NO_SEPARATOR = "\x00"
 _HEAD_CHARS = 64_000
 _HEAD_ROWS = 50
 _MAX_ROWS = 10 * MAX_TASKS
-_MAX_CELLS = 10_000_000
+MAX_CELLS = 10_000_000
 _SPARE_ROWS = 5_000
 """For headers, rules and totals, which are no tasks."""
 _LINE = re.compile(r".*\n|.+")
@@ -89,11 +89,11 @@ def find_header(text: str, is_named_csv: bool) -> Header | None:
     return None
 
 
-def rows_of(text: str, header: Header, found: Collector) -> list[Row]:
+def rows_of(text: str, header: Header, found: Collector, *, has_preamble: bool) -> list[Row]:
     rows: list[Row] = []
     keys = header.keys
-    if text.count(header.separator) > _MAX_CELLS:
-        raise Invalid("error.file_too_many_cells", limit=_MAX_CELLS)
+    if text.count(header.separator) > MAX_CELLS:
+        raise Invalid("error.file_too_many_cells", limit=MAX_CELLS)
     _refuse_too_many(text, header)
     for line, cells, source in _records(text, header.separator):
         found.place = f"line {line}"
@@ -101,7 +101,7 @@ def rows_of(text: str, header: Header, found: Collector) -> list[Row]:
             raise found.damaged("error.quote_never_closed")
         filled = {column: cell for column, cell in enumerate(cells) if cell.strip()}
         if line < header.line:
-            if filled and not cells[0].lower().startswith("sep="):
+            if filled and not has_preamble and not cells[0].lower().startswith("sep="):
                 found.remark("Left out for being above the header", " ".join(filled.values()))
         elif line > header.line and not _is_decoration(filled, keys):
             if max(filled) >= len(keys):

@@ -7,6 +7,7 @@ from pathlib import PureWindowsPath
 
 from tasktalk.services.dates import Schedule
 from tasktalk.services.tasks.models import Priority
+from tasktalk.transfer.formats import todoist_dates
 from tasktalk.transfer.formats.collector import Collector, Extra, brief
 from tasktalk.transfer.formats.columns import word_of
 from tasktalk.transfer.formats.outline import Outline
@@ -16,8 +17,7 @@ from tasktalk.transfer.records import Item
 
 _PRIORITIES: dict[str, Priority | None] = {"1": "high", "2": "medium", "3": "low", "4": None}
 _LABEL = re.compile(r"(?<!\S)@(\S+) ?")
-_FROM_COMPLETION = re.compile(r"^(?:ev(?:ery)? ?!|after(?= \d+ (?:hour|day|week|month|year)))")
-_SHORT_WORDS = {"ev": "every", "tod": "today", "tom": "tomorrow"}
+_NO_START = "The file does not say when these repeats are next due, so check their dates"
 _BOOKKEEPING = ("author", "datelang", "deadlinelang", "iscollapsed")
 
 
@@ -97,17 +97,20 @@ class _Project:
         if not (written := self._take(row, key)):
             return []
         zone = self._found.zone(zone_name)
-        phrase, from_completion = _FROM_COMPLETION.subn("every ", written.lower())
-        first, space, rest = phrase.partition(" ")
+        phrase, from_completion = todoist_dates.reworded(written[:300])
         if due := self._dates.exact(written, zone):
             schedule: Schedule | None = Schedule(due)
         elif self._take(row, f"{key}lang").lower() in ("", "en"):
-            schedule = self._dates.schedule(_SHORT_WORDS.get(first, first) + space + rest, zone)
+            schedule = self._dates.schedule(phrase, zone)
         else:
             schedule = None
         if schedule is None:
             return [self._found.unread("Date", written)]
         item.due, item.repeat = schedule.due, schedule.repeat
+        if item.repeat and todoist_dates.lacks_its_start(item.repeat, phrase):
+            self._found.name_each(_NO_START, item.title)
+        elif item.due and not (item.repeat or due):
+            item.due = todoist_dates.in_nearest_year(item.due, phrase, self._found.now.date())
         item.timezone = zone.key if zone else None
         item.repeat_from = "done" if from_completion else None
         return []

@@ -42,6 +42,7 @@ def _task(item: Item) -> Json:
         "assignee": item.assignee,
         "rota": item.rota,
         "aisle": item.aisle,
+        **({"exdates": item.exdates} if item.exdates else {}),
     }
 
 

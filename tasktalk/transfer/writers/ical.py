@@ -59,5 +59,7 @@ def _schedule(todo: Todo, item: Item, due: Due) -> None:
         anchor = anchor.astimezone(zone) if isinstance(anchor, datetime) else anchor
         todo.add("DTSTART", due)
         todo.add("RRULE", ical_values.recurrence(item.repeat, anchor, due, zone))
+        for one in ical_values.exception_dates(item.exdates or [], due, zone):
+            todo.add("EXDATE", one)
     if alarm := ical_values.alarm(item.title, due, item.lead_minutes):
         todo.add_component(alarm)

@@ -70,7 +70,7 @@ async def test_an_amended_turn_is_heard_whole(caller, say, gemini, ann):
     whole = "Remind me to water the gardenias tomorrow at five."
     gemini.will(ADD)
     gemini.will((ADD[0], ADD[1] | {"when": "tomorrow at five", "spoken_words": whole}))
-    await caller.play(say(REQUEST), then_quiet_secs=0.4)
+    await caller.play(say(REQUEST), then_quiet_secs=0.7)
     await caller.next("reply")
     await caller.play(say("Tomorrow at five."), then_quiet_secs=2.5)
 

@@ -7,11 +7,9 @@ import os
 import re
 import subprocess
 import sys
-from contextlib import AsyncExitStack
 
 import pytest
 
-from tasktalk.app import App
 from tasktalk.errors import Invalid
 from tasktalk.llm import brain_endpoint
 from tasktalk.router.brains.embedded import brain
@@ -23,23 +21,6 @@ on_every_provider = pytest.mark.parametrize("llm", FAKES, indirect=True)
 ADD_TEA = calling("task", "add", titles=["tea"])
 YES = calling("confirmation", "yes")
 READ = calling("task", "read")
-
-
-@pytest.fixture
-def llm(request):
-    with getattr(request, "param", FakeOpenAI)() as fake:
-        yield fake
-
-
-@pytest.fixture
-async def join(llm, tmp_path):
-    async with AsyncExitStack() as stack:
-
-        async def join(**settings):
-            app = App(Settings(data_dir=tmp_path, **llm.settings, **settings))
-            return await Person.join(await stack.enter_async_context(app))
-
-        yield join
 
 
 @pytest.fixture

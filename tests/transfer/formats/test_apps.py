@@ -56,7 +56,7 @@ def test_an_icalendar_property(lines, field, value):
         ("DUE:20270230", "Date not understood"),
         ("DUE;TZID=__init__/Mars:20270305T090000", "Unknown time zone"),
         ("DUE:20270305\nRRULE:FREQ=SECONDLY", "can't follow"),
-        ("DUE:20270305\nRRULE:FREQ=DAILY\nEXDATE:20270306", "Exceptions"),
+        ("DUE:20270305\nRRULE:FREQ=DAILY\nEXDATE:soon", "Exceptions"),
         ("BEGIN:VALARM\nTRIGGER:19760401T005545Z\nX-APPLE-PROXIMITY:ARRIVE\nEND:VALARM", "place"),
         ("STATUS:CANCELLED", "cancelled"),
         ("ATTACH;ENCODING=BASE64:AAAA", "attached file"),

@@ -38,7 +38,7 @@ def test_a_code_page_is_read_and_named(title, encoding):
     ("data", "cause"),
     [
         (b" \n", "empty"),
-        (b"PK\x03\x04abc", "zip archive or a workbook"),
+        (b"PK\x03\x04abc", "damaged"),
         (b"%PDF-1.7", "PDF"),
         (random.Random(1).randbytes(500), "binary"),
         (b"<?xml version='1.0'?><a/>", "XML"),

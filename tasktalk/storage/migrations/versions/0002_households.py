@@ -63,6 +63,7 @@ def _upgrade_tasks() -> None:
         sa.Column("assignee", sa.String),
         sa.Column("rota", sa.JSON),
         sa.Column("repeat_from", sa.String),
+        sa.Column("exdates", sa.JSON),
         sa.Column("is_timer", sa.Boolean),
     ):
         op.add_column("tasks", column)

@@ -10,7 +10,7 @@ import { fromNow } from "./moments.js";
 
 const MAX_BYTES = 100e6;
 const UNDOABLE_MS = 30 * 24 * 3600_000;
-const HINT = t`From Todoist, Google Tasks, Taskwarrior, todo.txt, iCalendar or a spreadsheet.`;
+const HINT = t`From Todoist, TickTick, Trello, Google Tasks or Keep, a spreadsheet and others.`;
 const UNSURE = t`No answer came, so it may or may not have been imported. Press Import again to
   find out. Nothing is added twice.`;
 const DATE_QUESTION = t`These dates could have the day or the month first. Which is it?`;

@@ -6,7 +6,7 @@ import { t } from "../labels/labels.js";
 import { Importer } from "./importer.js";
 
 const FORMATS = [
-  ["json", t`JSON (loses nothing)`],
+  ["json", t`JSON (every field)`],
   ["ical", "iCalendar"],
   ["todotxt", "todo.txt"],
   ["csv", t`CSV, for a spreadsheet`],

@@ -46,8 +46,16 @@ class GoogleRecogniser:
         return api.SpeechAsyncClient(transport=transport)
 
     async def _recognise(
-        self, config: api.RecognitionConfig, sound: AsyncIterator[bytes]
+        self, config: api.RecognitionConfig, sound: AsyncIterator[bytes] | bytes
     ) -> list[Transcript]:
+        if isinstance(sound, bytes):
+            whole = await self._client.recognize(
+                config=config,
+                audio=api.RecognitionAudio(content=sound),
+                retry=None,
+                metadata=self._access.metadata,
+            )
+            return [_transcript(one.alternatives[0]) for one in whole.results if one.alternatives]
         # No retry: it would begin with whatever the first try had left of the requests.
         responses = await self._client.streaming_recognize(
             _requests(config, sound),
@@ -76,10 +84,11 @@ def _transcripts(response: api.StreamingRecognizeResponse) -> list[Transcript]:
     if response.error.code:
         raise ConnectionError("The service reported an error in mid-stream.")
     finals = [result for result in response.results if result.is_final and result.alternatives]
-    return [
-        Transcript(best.transcript.strip(), best.confidence or UNRATED_CONFIDENCE)
-        for best in (result.alternatives[0] for result in finals)
-    ]
+    return [_transcript(result.alternatives[0]) for result in finals]
+
+
+def _transcript(best: api.SpeechRecognitionAlternative) -> Transcript:
+    return Transcript(best.transcript.strip(), best.confidence or UNRATED_CONFIDENCE)
 
 
 def _hints(cues: Cues) -> list[str]:

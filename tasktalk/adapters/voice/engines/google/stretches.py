@@ -14,7 +14,8 @@ from tasktalk.adapters.voice.audio import FRAME_SECS, Samples, frame_levels_db, 
 from tasktalk.adapters.voice.engines.interfaces import Transcript
 from tasktalk.adapters.voice.input.recording import PAUSE_EDGE_FRAMES
 
-Recognise = Callable[[AsyncIterator[bytes]], Coroutine[None, None, list[Transcript]]]
+Recognise = Callable[[AsyncIterator[bytes] | bytes], Coroutine[None, None, list[Transcript]]]
+"""Takes sound as it comes, or whole."""
 
 MIN_STRETCH_SECS = 4
 MAX_STRETCH_SECS = 30
@@ -26,7 +27,8 @@ class _Stream:
     def __init__(self, recognise: Recognise, backlog: list[Samples]) -> None:
         self._queue: asyncio.Queue[bytes | None] = asyncio.Queue()
         self.send(np.concatenate(backlog))
-        self.heard = asyncio.create_task(recognise(self._sound()))
+        self._has_ended = False
+        self.heard = asyncio.create_task(self._hear(recognise))
         # asyncio would log an error that nobody waited for, in the provider's own words.
         self.heard.add_done_callback(lambda task: task.cancelled() or task.exception())
 
@@ -34,7 +36,13 @@ class _Stream:
         self._queue.put_nowait(to_pcm(samples))
 
     def end(self) -> None:
+        self._has_ended = True
         self._queue.put_nowait(None)
+
+    async def _hear(self, recognise: Recognise) -> list[Transcript]:
+        """A stream must come at about real time, so sound that is all here already goes whole."""
+        sound = self._sound()
+        return await recognise(b"".join([pcm async for pcm in sound]) if self._has_ended else sound)
 
     async def _sound(self) -> AsyncIterator[bytes]:
         while (pcm := await self._queue.get()) is not None:

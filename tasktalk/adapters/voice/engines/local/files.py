@@ -1,12 +1,13 @@
 """Finds the models' files, downloading and converting them the first time."""
 
 import logging
+import os
 import re
 import shutil
 from pathlib import Path
 
 from filelock import FileLock
-from huggingface_hub import hf_hub_download, try_to_load_from_cache
+from huggingface_hub import constants, hf_hub_download, try_to_load_from_cache
 from platformdirs import user_cache_path
 
 from tasktalk.errors import Unavailable
@@ -71,6 +72,7 @@ def _converted_whisper(size: str) -> Path:
     from tasktalk.adapters.voice.engines.local.convert import SOURCE_FILES, convert_whisper
 
     sources = {name: _fetch(f"openai/whisper-{size}", name) for name in SOURCE_FILES}
+    _check_writable(folder.parent, "XDG_CACHE_HOME")
     folder.parent.mkdir(parents=True, exist_ok=True)
     # One worker converts while the others wait, and the folder appears whole or not at all.
     with FileLock(f"{folder}.lock"):
@@ -88,9 +90,16 @@ def _fetch(repo: str, name: str) -> Path:
     """The hub's client draws the progress bar, locks, and never shows a half-fetched file."""
     if isinstance(cached := try_to_load_from_cache(repo, name), str):
         return Path(cached)
+    _check_writable(Path(constants.HF_HUB_CACHE), "HF_HOME")
     log.info("Downloading %s from %s", Path(name).name, repo)
     try:
         return Path(hf_hub_download(repo, name))
     except Exception as error:  # The client lets its HTTP library's errors through.
         log.warning("Could not download %s from %s: %s", name, repo, error)
         raise Unavailable(f"{repo} could not be downloaded from Hugging Face") from error
+
+
+def _check_writable(cache: Path, variable: str) -> None:
+    nearest = next(one for one in (cache, *cache.absolute().parents) if os.access(one, os.F_OK))
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        raise Unavailable(f"the cache of models can't be written to; see {variable}")

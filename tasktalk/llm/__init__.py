@@ -2,7 +2,8 @@
 
 import re
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal, cast, get_args
+from typing import TYPE_CHECKING, Any, Literal, cast, get_args
+from urllib.parse import unquote
 
 from tasktalk.errors import Invalid
 from tasktalk.settings import Settings
@@ -16,6 +17,10 @@ DEFAULT_GEMINI_MODEL = "gemini-3.5-flash-lite"
 MAX_OUTPUT_TOKENS = 4_096
 
 _WEB_ADDRESS = re.compile(r"https?://([\w.-]+|\[[\da-fA-F:]+\])(:\d{1,5})?(/\S*)?")
+_IN_AZURE_ADDRESS = {
+    "model": re.compile(r"/openai/deployments/([^/?]+)"),
+    "api_version": re.compile(r"/openai/deployments/.*[?&]api-version=([\w.-]+)"),
+}
 
 
 class BadDetail(Invalid):
@@ -32,8 +37,14 @@ class Endpoint:
     url: str | None = None
     key: str | None = field(default=None, repr=False)
     api_version: str | None = None
+    extra_fields: dict[str, Any] = field(default_factory=dict, repr=False)
+    """Added to each request's body."""
 
     def __post_init__(self) -> None:
+        if self.provider == "azure":  # its portal gives an address that holds these two
+            for detail, pattern in _IN_AZURE_ADDRESS.items():
+                if not getattr(self, detail) and (found := pattern.search(self.url or "")):
+                    object.__setattr__(self, detail, unquote(found[1]))
         needed = {
             "gemini": ["key"],
             "openai": ["model"] if self.url else ["model", "key"],
@@ -47,8 +58,8 @@ class Endpoint:
 
     @property
     def azure_resource(self) -> str:
-        """Its address, which Azure's examples give with the v1 path too."""
-        return re.sub(r"(/openai(/v1)?)?/*$", "", self.url or "")
+        """Its address, without the path of an API that may have been pasted with it."""
+        return re.sub(r"(?<!/)/openai([/?].*)?$|/*(\?.*)?$", "", self.url or "", count=1)
 
     @property
     def azure_date(self) -> str | None:
@@ -70,6 +81,7 @@ def brain_endpoint(settings: Settings) -> Endpoint | None:
             url=settings.brain_url,
             key=key,
             api_version=settings.brain_api_version if settings.brain == "azure" else None,
+            extra_fields=settings.brain_extra,
         )
     except BadDetail as error:
         raise Invalid(f"TASKTALK_BRAIN_{error.detail.upper()}: {error}") from None
@@ -80,35 +92,56 @@ def connect(endpoint: Endpoint) -> "BaseLlm":
     return _gemini(endpoint) if endpoint.provider == "gemini" else _openai(endpoint)
 
 
-def _gemini(endpoint: Endpoint) -> "BaseLlm":
-    from google.adk.models.google_llm import Gemini
+def quirks_of(model: "BaseLlm") -> list[str]:
+    """What its client has had to adjust to so far, as sentences."""
+    return sorted(getattr(getattr(model, "client", None), "quirks", ()))
 
+
+def text_of(content: object) -> str:
+    """A message's `content`, which some servers send as a list of parts, thoughts among them."""
+    if not isinstance(content, list):
+        return content if isinstance(content, str) else ""
+    parts = (one for one in content if isinstance(one, dict) and one.get("type") == "text")
+    return "".join(str(part.get("text", "")) for part in parts)
+
+
+def _gemini(endpoint: Endpoint) -> "BaseLlm":
+    import httpx
+    from google.adk.models.google_llm import Gemini
+    from google.genai.types import HttpOptions
+
+    # Left to choose, it takes aiohttp wherever that is installed, which retries after a pause.
+    client = httpx.AsyncClient(timeout=None)
+    options = HttpOptions(httpx_async_client=client, extra_body=endpoint.extra_fields or None)
     # Given no key and mode, the client would look for credentials on the network.
     return Gemini(
         model=endpoint.model or DEFAULT_GEMINI_MODEL,
         base_url=endpoint.url,
-        client_kwargs={"api_key": endpoint.key, "enterprise": False},
+        client_kwargs={"api_key": endpoint.key, "enterprise": False, "http_options": options},
     )
 
 
 def _openai(endpoint: Endpoint) -> "BaseLlm":
     from google.adk.integrations.openai import OpenAILlm, OpenAIResponsesLlm
-    from openai import AsyncAzureOpenAI, AsyncOpenAI
+
+    from tasktalk.llm.openai_clients import Adjusting, AdjustingAzure
 
     model, is_azure = endpoint.model or "", endpoint.provider == "azure"
     if is_azure and endpoint.azure_date:
-        dated = AsyncAzureOpenAI(
+        dated = AdjustingAzure(
             azure_endpoint=endpoint.azure_resource,
             api_key=endpoint.key,
             api_version=endpoint.azure_date,
             max_retries=0,
         )
+        dated.extra_fields, dated.quirks = endpoint.extra_fields, set()
         return OpenAILlm(model=model, client=dated, max_tokens=MAX_OUTPUT_TOKENS)
-    client = AsyncOpenAI(
+    client = Adjusting(
         base_url=f"{endpoint.azure_resource}/openai/v1" if is_azure else endpoint.url,
         api_key=endpoint.key or "none",  # local servers take any key, but the client wants one
         max_retries=0,
     )
+    client.extra_fields, client.quirks = endpoint.extra_fields, set()
     if is_azure or client.base_url.host.endswith(".openai.com"):
         # From GPT-5.6 on, Chat Completions refuses tools to a model that reasons.
         limit = {"max_output_tokens": MAX_OUTPUT_TOKENS}
