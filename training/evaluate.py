@@ -9,8 +9,9 @@ import time
 from collections import Counter, defaultdict
 from pathlib import Path
 
+from tasktalk.router.brains.embedded.clauses import Reading
 from tasktalk.router.brains.embedded.labels import SPAN_KINDS
-from tasktalk.router.brains.embedded.tagger import PACKAGED_MODEL, Reading, Tagger
+from tasktalk.router.brains.embedded.tagger import PACKAGED_MODEL, Tagger
 from tasktalk.router.brains.embedded.tokens import trim
 from training import dataset
 from training.markup import Clause, Sentence

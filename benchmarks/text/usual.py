@@ -20,7 +20,8 @@ from google.genai import types
 
 from tasktalk.app import App
 from tasktalk.protocol import Reply, Utterance
-from tasktalk.router.agent import AgentRun, RouterModel, build_agent, current_run
+from tasktalk.router.agent import RouterModel, build_agent
+from tasktalk.router.agent_run import AgentRun, current_run
 from tasktalk.router.brains.choice import packaged_tagger
 from tasktalk.router.router import RUN_CONFIG
 from tasktalk.router.understanding import Context

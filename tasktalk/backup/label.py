@@ -26,7 +26,7 @@ class Label(BaseModel):
 
     @classmethod
     def read(cls, file: Connection) -> Self | None:
-        """A server's own SQLite file has none."""
+        """Reads a backup's label. A server's own SQLite file has none."""
         if not inspect(file).has_table("backup_label"):
             return None
         return cls.model_validate_json(file.scalar(text("SELECT label FROM backup_label")))

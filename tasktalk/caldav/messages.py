@@ -61,7 +61,7 @@ def split_path(url: str) -> list[str]:
 
 
 def href(*path: str) -> str:
-    """A collection's ends with a slash."""
+    """A resource's URL path. A collection's ends with a slash."""
     joined = "/".join(quote(part, safe="@") for part in (ROOT, *path))
     return f"/{joined}" if path[2:] else f"/{joined}/"
 

@@ -9,7 +9,7 @@ from icalendar import Calendar, Component, Timezone, Todo
 from tasktalk.caldav.resources import Resource
 from tasktalk.services.dates import Due
 from tasktalk.services.tasks.models import parse_due
-from tasktalk.services.tasks.search import position_of
+from tasktalk.services.tasks.presenting import position_of
 from tasktalk.transfer import ical_values
 from tasktalk.transfer.ical_values import writable
 

@@ -7,7 +7,7 @@ from sqlmodel import Session
 from tasktalk.evaluation.dialogues import ME, Dialogue
 from tasktalk.evaluation.values import local_due
 from tasktalk.services.accounts import users
-from tasktalk.services.tasks import lists, search, sharing
+from tasktalk.services.tasks import lists, presenting, search, sharing
 from tasktalk.services.tasks import writes as task_writes
 from tasktalk.services.tasks.models import Task, TaskFields
 from tasktalk.services.transaction.scope import Scope
@@ -55,7 +55,7 @@ def snapshot(scope: Scope, ids: dict[str, str]) -> Snapshot:
         }
         return task.model_copy(update=people | {"due": local_due(task.due, scope.zone)} | _IGNORED)
 
-    stored = search.views(scope, search.find_rows(scope, search.Filter(done=None)))
+    stored = presenting.views(scope, search.find_rows(scope, search.Filter(done=None)))
     tasks = {task.id: comparable(task) for task in stored}
     return Snapshot(tasks, [row.name for row in scope.lists.values()])
 

@@ -26,7 +26,7 @@ class CallEnds(BaseException):
 
 
 class PlugInError(Exception):
-    """Leaves the transaction, which is run again without the call."""
+    """A plug-in failed. The transaction is rolled back, and run again without its call."""
 
     def __init__(self, call: ExpertCall) -> None:
         self.call = call

@@ -10,7 +10,7 @@ from tasktalk.errors import Invalid
 from tasktalk.mcp import timing
 from tasktalk.mcp.lists import list_named
 from tasktalk.mcp.tool import Arguments, TaskId, Tool
-from tasktalk.services.tasks import search
+from tasktalk.services.tasks import presenting, search
 from tasktalk.services.tasks.models import Identifier, Label, ListName, Phrase, Priority, Task
 from tasktalk.services.text.stems import stems_of
 from tasktalk.services.transaction.scope import Scope
@@ -74,7 +74,7 @@ def list_tasks(scope: Scope, asked: Search) -> Page:
     rows = search.find_rows(scope, where, *after, limit=asked.limit + 1)
     shown = rows[: asked.limit]
     return Page(
-        tasks=[_listed(task) for task in search.views(scope, shown)],
+        tasks=[_listed(task) for task in presenting.views(scope, shown)],
         total=search.count(scope, where),
         next=_cursor(shown[-1]) if rows[asked.limit :] else None,
         now=scope.now.isoformat(timespec="seconds"),
@@ -84,7 +84,7 @@ def list_tasks(scope: Scope, asked: Search) -> Page:
 
 def get_task(scope: Scope, asked: OneTask) -> Task:
     """Read one task, with its notes in full."""
-    return search.view(scope, search.get(scope, asked.task_id))
+    return presenting.view(scope, search.get(scope, asked.task_id))
 
 
 def _stems(query: str) -> tuple[str, ...]:
@@ -106,7 +106,9 @@ def _cursor(row: TaskRow) -> str:
 def _after(scope: Scope, cursor: str) -> ColumnElement[bool]:
     last_due, last_id = cursor.split("_")
     last = scope.session.get(TaskRow, int(last_id))
-    position = search.position_of(last) if last and last.list_id in scope.lists else int(last_id)
+    position = (
+        presenting.position_of(last) if last and last.list_id in scope.lists else int(last_id)
+    )
     due = col(TaskRow.due_epoch)
     is_newer = tuple_(search.POSITION, col(TaskRow.id)) > (position, int(last_id))
     if not last_due:

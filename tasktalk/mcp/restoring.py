@@ -7,7 +7,7 @@ from pydantic import Field
 from tasktalk.mcp.lists import WrittenList
 from tasktalk.mcp.tool import Arguments, Tool, Write
 from tasktalk.mcp.writing import WrittenTask
-from tasktalk.services.tasks import deleted, lists, search
+from tasktalk.services.tasks import deleted, lists, presenting
 from tasktalk.services.transaction.scope import Scope
 
 
@@ -26,7 +26,7 @@ def list_deleted(scope: Scope, asked: Paging) -> deleted.Deleted:
 
 def restore_task(scope: Scope, asked: Chosen) -> WrittenTask:
     """Bring a deleted task back."""
-    task = search.view(scope, deleted.restore_task(scope, asked.id))
+    task = presenting.view(scope, deleted.restore_task(scope, asked.id))
     return WrittenTask(task=task, request_id=asked.request_id)
 
 

@@ -17,7 +17,7 @@ from tasktalk.expertise.turn import MAX_ITEMS, ActingTurn, R
 from tasktalk.expertise.turn import Expert as BaseExpert
 from tasktalk.protocol import Json
 from tasktalk.services import dates
-from tasktalk.services.tasks import lists, search, steps
+from tasktalk.services.tasks import lists, presenting, search, steps
 from tasktalk.services.tasks import writes as task_writes
 from tasktalk.services.tasks.models import ListName, Task, TaskFields
 from tasktalk.storage.tables import ListRow, TaskRow
@@ -68,7 +68,7 @@ class Turn:
         if list_name and home is None:
             return []
         where = search.Filter(list_id=home.id if home else None, done=done)
-        return search.views(self._scope, search.find_rows(self._scope, where, limit=MAX_ITEMS))
+        return presenting.views(self._scope, search.find_rows(self._scope, where, limit=MAX_ITEMS))
 
     def add_task(
         self,
@@ -87,7 +87,7 @@ class Turn:
         home = self._home(new.list_name, [new.title]) if new.list_name else scope.default_list
         added = task_writes.add(scope, [(home, new)])
         self._whole.talk_about(added)
-        return search.view(scope, added[0])
+        return presenting.view(scope, added[0])
 
     def complete_tasks(self, *tasks: Task) -> list[Task]:
         """Asks first about open steps, and about a repeat that is not due."""
@@ -98,7 +98,7 @@ class Turn:
             self.confirm(question)
         for row in steps.topmost(self._scope, waiting):
             task_writes.complete(self._scope, row)
-        return search.views(self._scope, rows)
+        return presenting.views(self._scope, rows)
 
     def change_task(self, task: Task, **fields: object) -> Task:
         """Takes the fields of `PATCH tasks/{id}`, but for `done` and the list."""
@@ -109,7 +109,7 @@ class Turn:
             key: one.isoformat() if isinstance(one, date) else one for key, one in fields.items()
         }
         task_writes.update(self._scope, row, TaskFields.model_validate(given))
-        return search.view(self._scope, row)
+        return presenting.view(self._scope, row)
 
     def move_tasks(self, list_name: str, *tasks: Task) -> list[Task]:
         """With their steps. Makes the list if there is none."""
@@ -117,7 +117,7 @@ class Turn:
         home = self._home(_LIST_NAME.validate_python(list_name), [row.title for row in rows])
         for row in steps.topmost(self._scope, rows):
             task_writes.update(self._scope, row, TaskFields(), home)
-        return search.views(self._scope, rows)
+        return presenting.views(self._scope, rows)
 
     def delete_tasks(self, *tasks: Task) -> None:
         """With their steps. It always asks first, and names them all."""

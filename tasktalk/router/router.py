@@ -24,7 +24,8 @@ from tasktalk.protocol import MAX_MESSAGE_CHARS, Cues, Draft, Language, Reply, S
 from tasktalk.router import refusals
 from tasktalk.router.account import read_account
 from tasktalk.router.acting import Actor, awaited_in, receipt_for
-from tasktalk.router.agent import AgentRun, build_agent, current_run
+from tasktalk.router.agent import build_agent
+from tasktalk.router.agent_run import AgentRun, current_run
 from tasktalk.router.announcer import Announcer
 from tasktalk.router.understanding import Context, Understander
 from tasktalk.router.waiting import Wait

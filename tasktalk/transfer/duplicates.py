@@ -31,7 +31,7 @@ _READ = (
 
 @dataclass
 class Matches:
-    """Places in the file's tasks."""
+    """Which of the file's tasks, by index, match stored ones."""
 
     held: set[int] = field(default_factory=set)
     revised: list[int] = field(default_factory=list)

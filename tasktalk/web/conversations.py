@@ -45,7 +45,7 @@ class Exchange(BaseModel):
 class LaterNews(BaseModel):
     reply: str
     language: Language
-    question_id: str | None
+    question_id: str | None = None
     created_at: datetime
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 
 from tasktalk.protocol import Json
-from tasktalk.services.tasks import deleted, lists, search
+from tasktalk.services.tasks import deleted, lists, presenting
 from tasktalk.services.tasks.models import Task, TaskList
 from tasktalk.web.caller import Caller, Write
 from tasktalk.web.tasks import parse_id
@@ -26,7 +26,7 @@ async def restore_task(task_id: str, caller: Caller, body: Write | None = None) 
     """If its list has gone too, it comes back on To-do."""
     key = parse_id(task_id, "task")
     return await caller.write(
-        body or Write(), lambda scope: search.view(scope, deleted.restore_task(scope, key))
+        body or Write(), lambda scope: presenting.view(scope, deleted.restore_task(scope, key))
     )
 
 

@@ -40,7 +40,7 @@ async def read_devices(caller: Caller) -> Devices:
 
 @routes.delete("/devices/{device_id}", response_model=Device)
 async def sign_out(device_id: str, deletion: Deletion, caller: Caller) -> Json:
-    """Its event streams and calls end too."""
+    """Signs a device out, and ends its event streams and calls."""
     return await caller.write(
         deletion, lambda scope: devices.sign_out(scope, device_id, caller.device_id), undoable=False
     )
@@ -48,7 +48,7 @@ async def sign_out(device_id: str, deletion: Deletion, caller: Caller) -> Json:
 
 @routes.post("/sign-in-links", status_code=201)
 async def make_sign_in_link(caller: Caller, body: NewLink | None = None) -> Link:
-    """It works once, for 15 minutes."""
+    """Makes a sign-in link, which works once, for 15 minutes."""
     body = body or NewLink()
     tokens = caller.app.accounts.tokens
     member_id = body.member_id or caller.user_id
@@ -62,7 +62,7 @@ async def make_sign_in_link(caller: Caller, body: NewLink | None = None) -> Link
 
 @routes.post("/app-passwords", status_code=201)
 async def make_app_password(body: NewAppPassword, caller: Caller) -> AppPassword:
-    """It opens CalDAV and nothing else, until its device is signed out."""
+    """Makes a password that opens CalDAV and nothing else, until its device is signed out."""
     tokens = caller.app.accounts.tokens
     add = partial(devices.add_task_app, tokens=tokens, name=body.name)
     device = Device(**await caller.write(body, add, undoable=False))

@@ -12,7 +12,7 @@ from sse_starlette import EventSourceResponse
 from tasktalk.errors import Refusal, TooFast, Unavailable
 from tasktalk.protocol import Json
 from tasktalk.router.announcer import Announcer
-from tasktalk.services.tasks import lists, search
+from tasktalk.services.tasks import lists, presenting, search
 from tasktalk.services.transaction import feed
 from tasktalk.services.transaction.scope import Scope
 from tasktalk.storage.tables import EventRow
@@ -85,7 +85,7 @@ def _changes(scope: Scope, missed: list[EventRow]) -> list[Told]:
         return [("reset", {})]
     if not changes:
         return []
-    tasks = search.views(scope, search.by_ids(scope, sorted(task_ids)))
+    tasks = presenting.views(scope, search.by_ids(scope, sorted(task_ids)))
     lists_changed = any(change["lists"] for change in changes)
     now = {
         "tasks": [task.model_dump() for task in tasks],

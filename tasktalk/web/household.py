@@ -121,7 +121,7 @@ async def read_invitations(caller: Caller) -> Invitations:
 
 @routes.post("/invitations", status_code=201)
 async def invite(caller: Caller, body: Write | None = None) -> Link:
-    """It works once, for 7 days."""
+    """Makes an invitation, which works once, for 7 days."""
     tokens = caller.app.accounts.tokens
 
     def create(scope: Scope) -> Ticket:

@@ -61,6 +61,6 @@ async def copy_list(list_id: str, body: Named, caller: Caller) -> Json:
 
 @routes.delete("/lists/{list_id}", response_model=TaskList)
 async def delete_list(list_id: str, deletion: Deletion, caller: Caller) -> Json:
-    """Deletes its tasks too."""
+    """Deletes a list and its tasks."""
     key = parse_id(list_id, "list")
     return await caller.write(deletion, lambda scope: edits.delete_list(scope, key))

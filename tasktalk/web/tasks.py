@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from tasktalk.errors import Conflict, NotFound
 from tasktalk.protocol import Json
-from tasktalk.services.tasks import edits, lists, quick_add, search
+from tasktalk.services.tasks import edits, lists, presenting, quick_add, search
 from tasktalk.services.tasks import writes as task_writes
 from tasktalk.services.tasks.edits import PlacedFields
 from tasktalk.services.tasks.models import RowId, SentAt, Task, Title, ZoneName
@@ -66,15 +66,15 @@ async def read_tasks(
         where = search.Filter(home, done=None if status == "all" else status == "done")
         rows = search.page_after(scope, where, int(cursor or 0), PAGE_SIZE + 1)
         following = str(rows[PAGE_SIZE - 1].id) if rows[PAGE_SIZE:] else None
-        arranged = sorted(rows[:PAGE_SIZE], key=search.position_of)
-        return TaskPage(tasks=search.views(scope, arranged), next=following)
+        arranged = sorted(rows[:PAGE_SIZE], key=presenting.position_of)
+        return TaskPage(tasks=presenting.views(scope, arranged), next=following)
 
     return await caller.read(page)
 
 
 @routes.post("/tasks", status_code=201, response_model=Task)
 async def add_task(body: NewTask, caller: Caller) -> Json:
-    """A `list` that does not exist is made."""
+    """Adds a task, and its `list` if that does not exist."""
     return await caller.write(
         body, lambda scope: edits.add_task(scope, body), undoable=body.undoable
     )
@@ -94,7 +94,7 @@ async def parse_task(body: TypedTask, caller: Caller) -> quick_add.Parsed:
 @routes.get("/tasks/{task_id}")
 async def read_task(task_id: str, caller: Caller) -> Task:
     key = parse_id(task_id, "task")
-    return await caller.read(lambda scope: search.view(scope, search.get(scope, key)))
+    return await caller.read(lambda scope: presenting.view(scope, search.get(scope, key)))
 
 
 @routes.patch("/tasks/{task_id}", response_model=Task)
@@ -121,7 +121,7 @@ async def snooze_task(task_id: str, body: Snooze, caller: Caller) -> Json:
             raise Conflict("error.task_already_done")
         until = scope.now.astimezone(UTC) + timedelta(minutes=body.minutes)
         task_writes.snooze(scope, row, until.astimezone(scope.zone))
-        return search.view(scope, row)
+        return presenting.view(scope, row)
 
     return await caller.write(body, snooze)
 

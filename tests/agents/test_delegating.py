@@ -65,7 +65,7 @@ async def test_a_slow_answer_goes_on_as_a_job(owner, llm, monkeypatch):
     gate.set()
     assert [one.reply for one in await until(owner.news)] == [WHOLE]
     history = (await owner.api.get(f"conversations/{reply['conversation_id']}")).json()
-    assert WHOLE in [one["reply"] for one in history["exchanges"]]
+    assert [one["reply"] for one in history["news"]] == [WHOLE]
     assert (await owner.say("what did Researcher say")).reply == WHOLE
     spoken = await owner.say("what did Researcher say", style="voice")
     assert spoken.reply == "Researcher says: Buy a dome tent. It is light."

@@ -111,5 +111,5 @@ async def test_an_answer_is_cut_at_its_limit(owner, llm):
 )
 def test_the_token_limit_has_the_name_that_its_server_knows(url, name):
     endpoint = Endpoint(provider="openai", model="any", url=url, key=KEY)
-    body = wire.post_for(agent_store.Target(endpoint, True, max_tokens=77), "Hello", None).body
+    body = wire.post_for(agent_store.Target(endpoint, True, max_tokens=77), "Hello").body
     assert [field for field, value in body.items() if value == 77] == [name]

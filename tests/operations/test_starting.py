@@ -7,7 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from tasktalk.adapters.voice.engines.local.files import voice_files
 from tasktalk.doctor.configuration import KNOWN
+from tasktalk.errors import Unavailable
 from tests.support.server import free_port
 
 SECRET = "hunter2"
@@ -114,3 +116,10 @@ def test_a_read_only_database_is_named_as_such(serve, run, monkeypatch):
     allows = os.access  # root may write to any file, so a file's mode would prove nothing here
     monkeypatch.setattr(os, "access", lambda at, how: allows(at, how) and ".db" not in str(at))
     assert "is read-only" in serve()[0]
+
+
+def test_an_unwritable_cache_is_named_as_such(monkeypatch, tmp_path):
+    (tmp_path / "file").touch()
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "file" / "hub"))
+    with pytest.raises(Unavailable, match="can't be written to; see HF_HOME"):
+        voice_files("en_GB-alan-low")

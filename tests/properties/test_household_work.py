@@ -16,7 +16,16 @@ from hypothesis.stateful import (
 from sqlmodel import Session, delete, select
 
 from tasktalk.errors import Refusal
-from tasktalk.services.tasks import deleted, edits, history, lists, search, sharing, undo
+from tasktalk.services.tasks import (
+    deleted,
+    edits,
+    history,
+    lists,
+    presenting,
+    search,
+    sharing,
+    undo,
+)
 from tasktalk.services.tasks.edits import PlacedFields
 from tasktalk.services.transaction.scope import Scope
 from tasktalk.storage.tables import JobRow, TaskRow, UserRow
@@ -38,7 +47,7 @@ changes = st.fixed_dictionaries(
 
 
 def view(scope):
-    tasks = search.views(scope, search.find_rows(scope, search.Filter(done=None)))
+    tasks = presenting.views(scope, search.find_rows(scope, search.Filter(done=None)))
     return {
         "tasks": {task.id: task.model_dump(exclude={"version"}) for task in tasks},
         "history": history.page(scope, history.Filter(), size=999).entries,

@@ -5,7 +5,7 @@ from sqlmodel import SQLModel
 
 from tasktalk.errors import Invalid
 from tasktalk.expertise.lists import ListExpert
-from tasktalk.router import agent
+from tasktalk.router import agent_run
 from tasktalk.sessions.conversations import Conversation
 from tests.support.scripted import (
     UNDO,
@@ -76,7 +76,7 @@ async def test_past_ten_calls_the_reply_names_what_was_not_done(ann):
 
 
 async def test_a_brain_past_the_time_limit_writes_nothing(ann, script, monkeypatch):
-    monkeypatch.setattr(agent, "TURN_LIMIT_SECS", 0.01)
+    monkeypatch.setattr(agent_run, "TURN_LIMIT_SECS", 0.01)
     gate = script.hold()
     assert outcomes(await ann.say("milk")) == ["chat.too_slow"]
     gate.set()
@@ -84,7 +84,7 @@ async def test_a_brain_past_the_time_limit_writes_nothing(ann, script, monkeypat
 
 
 async def test_calls_past_the_time_limit_are_named_and_left(ann, monkeypatch):
-    monkeypatch.setattr(agent, "TURN_LIMIT_SECS", -1)
+    monkeypatch.setattr(agent_run, "TURN_LIMIT_SECS", -1)
     reply = await ann.means(add("milk"))
     assert reply.results == [{"outcome": "chat.out_of_time", "words": ["milk"]}]
     assert await ann.tasks() == {}

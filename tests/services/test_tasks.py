@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from tasktalk.errors import Conflict, Invalid
-from tasktalk.services.tasks import lists, search
+from tasktalk.services.tasks import lists, presenting, search
 from tasktalk.services.tasks import writes as task_writes
 from tasktalk.services.tasks.models import TaskFields
 
@@ -11,7 +11,7 @@ from tasktalk.services.tasks.models import TaskFields
 async def changed(person, task, **fields):
     def change(scope):
         task_writes.update(scope, row := search.get(scope, task.id), TaskFields(**fields))
-        return search.view(scope, row)
+        return presenting.view(scope, row)
 
     return await person.write(change)
 

@@ -9,6 +9,7 @@ class Inbox:
     def __init__(self):
         self.messages = []
         self.hosts = []
+        self.header_names = ""
         self.statuses = []
         """Those of the next answers; after them, 200."""
         self.answering = threading.Event()
@@ -18,6 +19,7 @@ class Inbox:
         class Handler(BaseHTTPRequestHandler):
             def do_POST(self):
                 inbox.hosts.append(self.headers["Host"])
+                inbox.header_names += " ".join(self.headers).lower()
                 inbox.messages.append(
                     json.loads(self.rfile.read(int(self.headers["Content-Length"])))
                 )

@@ -5,7 +5,7 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from tasktalk.protocol import Utterance
-from tasktalk.services.tasks import lists, search
+from tasktalk.services.tasks import lists, presenting, search
 from tasktalk.services.tasks import writes as task_writes
 from tasktalk.services.tasks.models import TaskFields
 from tasktalk.services.transaction.scope import Scope
@@ -52,14 +52,14 @@ class Person:
         def add(scope):
             home = lists.named_exactly(scope, on) or lists.create(scope, on)
             new = [(home, TaskFields(title=title, **fields)) for title in titles]
-            return search.views(scope, task_writes.add(scope, new))
+            return presenting.views(scope, task_writes.add(scope, new))
 
         return await self.write(add)
 
     async def tasks(self):
         """By title, finished ones too."""
         everything = search.Filter(done=None)
-        found = await self.read(lambda s: search.views(s, search.find_rows(s, everything)))
+        found = await self.read(lambda s: presenting.views(s, search.find_rows(s, everything)))
         return {task.title: task for task in found}
 
     async def open_titles(self):

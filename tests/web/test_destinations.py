@@ -66,6 +66,7 @@ async def test_an_address_is_added_tried_and_removed_and_never_seen(
     assert await owner.write(is_reachable)
     assert await failure_of_test(api, added.json()["id"]) is None
     assert inbox.messages[0]["topic"] == "secret-topic"
+    assert "icon" not in inbox.header_names
 
     listed = await api.get("destinations")
     assert listed.json()["destinations"][0]["tried_at"]

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from tasktalk.expertise.base import Result
 from tasktalk.expertise.turn import MAX_ITEMS
 from tasktalk.services.dates import Period
-from tasktalk.services.tasks import history, search
+from tasktalk.services.tasks import history, presenting
 from tasktalk.services.tasks.models import Member, Task
 from tasktalk.services.transaction.scope import Scope
 from tasktalk.storage.tables import TaskRow
@@ -56,13 +56,13 @@ class HistoryResult(Result):
 
 
 def about(scope: Scope, outcome: str, rows: Sequence[TaskRow], **fields: Any) -> TaskResult:
-    tasks = search.brief_views(scope, rows[:MAX_ITEMS])
+    tasks = presenting.brief_views(scope, rows[:MAX_ITEMS])
     homes = {task.list for task in tasks}
     defaults = {
         "count": len(rows),
         "unlisted": len(rows) - len(tasks),
         "list_name": homes.pop() if len(homes) == 1 else "",
-        "people": search.others_assigned(scope, rows[:MAX_ITEMS]),
+        "people": presenting.others_assigned(scope, rows[:MAX_ITEMS]),
     }
     return TaskResult(outcome=f"task.{outcome}", tasks=tasks, **defaults | fields)
 
@@ -90,5 +90,5 @@ def deeds(
         entries=entries,
         count=count or len(entries),
         unlisted=max(count - len(entries), 0),
-        people=search.others_among(scope, (entry.by for entry in entries)),
+        people=presenting.others_among(scope, (entry.by for entry in entries)),
     )

@@ -1,7 +1,7 @@
 """Snoozes reminders, and warns a user whom they can't reach."""
 
 from contextlib import suppress
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from tasktalk.expertise.requests import TaskRequest
 from tasktalk.expertise.task.models import about, plain
@@ -11,12 +11,11 @@ from tasktalk.services import dates
 from tasktalk.services.dates import Due, UnreadableDate
 from tasktalk.services.destinations import is_reachable
 from tasktalk.services.reminders import announced, times
+from tasktalk.services.reminders.answering import SNOOZE
 from tasktalk.services.tasks import search
 from tasktalk.services.tasks import writes as task_writes
 from tasktalk.services.text.stems import vocabulary, words_of
 from tasktalk.storage.tables import TaskRow
-
-USUAL_SNOOZE = timedelta(minutes=10)
 
 _BEFORE_A_LENGTH = vocabulary("snooze.before_a_length")
 _VAGUE = vocabulary("snooze.vague")
@@ -60,7 +59,7 @@ def _until(request: TaskRequest, turn: ActingTurn, row: TaskRow) -> datetime:
     rings_at = times.ring_time(row, due) if due and times.can_ring(row) else 0
     start = max(turn.now.timestamp(), row.snoozed_until or rings_at)
     if set(words_of(request.when)) <= _VAGUE:
-        return datetime.fromtimestamp(start + USUAL_SNOOZE.total_seconds(), turn.scope.zone)
+        return datetime.fromtimestamp(start + SNOOZE.total_seconds(), turn.scope.zone)
     until = _read(request.when, turn.now, datetime.fromtimestamp(start, turn.scope.zone))
     if not isinstance(until, datetime) or until.timestamp() <= turn.now.timestamp():
         turn.need("when", plain("unreadable_date", request.when))

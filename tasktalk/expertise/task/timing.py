@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from tasktalk import languages
@@ -12,12 +13,15 @@ from tasktalk.expertise.task.models import plain
 from tasktalk.expertise.turn import ActingTurn
 from tasktalk.services import dates
 from tasktalk.services.dates import Due, Period, Schedule, UnreadableDate
+from tasktalk.services.dates.recurrence.rule import Rule
 from tasktalk.services.text.stems import vocabulary, words_of
 
 _AS_THINGS_STAND = vocabulary("timing.as_things_stand")
 _THE_DAY = vocabulary("timing.the_day")
 _NO_DATE = vocabulary("timing.no_date")
 _THIS_TIME = vocabulary("timing.this_time")
+_FOLLOWING = re.compile(languages.any_of("timing.following"), re.IGNORECASE)
+FOR_GOOD = re.compile(rf"(?i)\b{languages.any_of('timing.for_good')}\b")
 _AN_EVENT = re.compile(languages.any_of("timing.an_event"), re.IGNORECASE)
 
 
@@ -27,15 +31,29 @@ def schedule(request: TaskRequest, turn: ActingTurn, current: Due | None = None)
         return Schedule(current, None)
     if said <= _NO_DATE and said != {"time"}:
         return Schedule(None, None)
-    if (found := _read(request.when, request.anchor, turn, current)) is None:
+    when = FOR_GOOD.sub("", request.when) if current else request.when
+    if (found := _read(when.strip() or request.when, request.anchor, turn, current)) is None:
         turn.need("when", plain("unreadable_date", f"{request.when} {request.anchor}".strip()))
     turn.note("resolved", "date read", words=request.when, due=str(found.due))
     return found
 
 
+def series_moved(request: TaskRequest, repeat: str, due: Due) -> str | None:
+    """The rule that falls on the new day, if the words move a repeat "from now on"."""
+    if not FOR_GOOD.search(request.when):
+        return None
+    rule = Rule.parse(repeat)
+    if rule.frequency == "WEEKLY" and len(rule.weekdays) == 1:
+        return str(replace(rule, weekdays=((0, due.weekday()),)))
+    if len(rule.month_days) == 1 and len(rule.months) <= 1:
+        return str(replace(rule, month_days=(due.day,), months=(due.month,) * len(rule.months)))
+    return None if rule.weekdays or rule.month_days else repeat
+
+
 def take_aside(request: TaskRequest, turn: ActingTurn) -> str:
     """Takes out of `when` the words that are no date, such as "after church", and gives them."""
     when, anchor = request.when, request.anchor
+    when = FOR_GOOD.sub("", when).strip() if request.action == "update" else when
     if not when or _read(when, anchor, turn, None) or _read(when, anchor, turn, turn.now):
         return ""
     if parted := dates.without_aside(f"{when} {anchor}".strip(), turn.now):
@@ -55,6 +73,9 @@ def _read(phrase: str, anchor: str, turn: ActingTurn, current: Due | None) -> Sc
         if found or anchor:
             return found
     with suppress(UnreadableDate):
+        if current and dates.day_of(current) > turn.now.date() and _FOLLOWING.search(phrase):
+            its_day = datetime.combine(dates.day_of(current), turn.now.timetz())
+            return dates.resolve(_FOLLOWING.sub("", phrase), its_day, current)
         return dates.resolve(phrase, turn.now, current)
     parted = anchors.named_in(phrase)
     return parted and _counted(*parted, turn, current)

@@ -58,6 +58,7 @@ def update(request: TaskRequest, turn: ActingTurn) -> None:
     _ask_first(request, turn, selection)
 
     old_titles = [row.title for row in rows]
+    moves_once = any(map(_moves_one_occurrence, rows, changes))
     were_on = {row.id: row.list_id for row in steps.below(turn.scope, rows)}
     made = [which_list.made(turn, home) for home in homes]
     distinct = {home.id: home for home in made}.values()
@@ -71,6 +72,8 @@ def update(request: TaskRequest, turn: ActingTurn) -> None:
     if changed:
         words = [parent.title] if parent else old_titles
         turn.tell(about(turn.scope, _outcome(request), changed, words=words))
+        if moves_once:
+            turn.tell(plain("moved_once"))
     tell(
         turn,
         "steps_moved",
@@ -84,6 +87,12 @@ def update(request: TaskRequest, turn: ActingTurn) -> None:
     tell(turn, "reopened", finished)
 
 
+def _moves_one_occurrence(row: TaskRow, fields: Json) -> bool:
+    is_to_another_day = fields.get("due") and fields["due"][:10] != (row.due or "")[:10]
+    keeps_its_series = row.repeat and row.repeat_from != "done" and "repeat" not in fields
+    return bool(is_to_another_day and keeps_its_series)
+
+
 def _is_new(request: TaskRequest, turn: ActingTurn) -> bool:
     """A date, rota or step that is stated as a fact adds its task, if there is none."""
     if not request.may_be_new or len(request.targets) != 1 or turn.call.chosen or turn.call.named:
@@ -93,6 +102,8 @@ def _is_new(request: TaskRequest, turn: ActingTurn) -> bool:
         return False
     found = matching.match(turn.scope, request.targets[0], search.Filter())
     is_set_up = request.rota or request.parent or dates.names_a_repeat(request.when)
+    if _dates_an_occasion(request, found.rows):
+        return True
     if found.rows:
         return bool(is_set_up) and found.weak
     alike = matching.by_meaning(turn.scope, request.targets[0], search.Filter(), turn.meanings)
@@ -100,6 +111,12 @@ def _is_new(request: TaskRequest, turn: ActingTurn) -> bool:
         is_set_up
         or (request.when and not alike.rows and not dates.leans_on(request.when, turn.now))
     )
+
+
+def _dates_an_occasion(request: TaskRequest, rows: list[TaskRow]) -> bool:
+    """Whether the date is for "Mum's birthday", and these tasks are only errands for it."""
+    is_named = request.when and any(map(titles.is_yearly, request.targets))
+    return bool(is_named and rows) and not any(titles.is_yearly(row.title) for row in rows)
 
 
 def _write(
@@ -122,6 +139,7 @@ def _settle_meaning(request: TaskRequest, turn: ActingTurn, selection: Selection
     selection.ask_first |= bool(request.when and not request.targets) and any(
         one.done for one in rows
     )
+    selection.ask_first |= _dates_an_occasion(request, rows)
     if not are_counted(scope, rows):
         selection.ask_first |= bool(request.amount)
     else:
@@ -233,6 +251,12 @@ def _schedule_fields(request: TaskRequest, turn: ActingTurn, row: TaskRow) -> Js
         fields["lead_minutes"] = timing.lead_minutes(request, turn, schedule.due)
     if schedule.repeat:
         fields |= {"repeat": schedule.repeat, "repeat_from": "done" if schedule.from_done else None}
+    elif (
+        row.repeat
+        and schedule.due
+        and (rule := timing.series_moved(request, row.repeat, schedule.due))
+    ):
+        fields["repeat"] = rule
     if request.until:
         if not ((repeat := schedule.repeat or row.repeat) and schedule.due):
             turn.stop(about(turn.scope, "does_not_repeat", [row]))

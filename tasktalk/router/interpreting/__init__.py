@@ -3,7 +3,7 @@
 This is the last stage that sees the message itself. What it gives is what the experts act on.
 """
 
-from tasktalk.router.interpreting import answers, plan_phrases, plans, repairs
+from tasktalk.router.interpreting import answers, plan_phrases, plans, repairs, retractions
 from tasktalk.router.interpreting.situation import Situation
 from tasktalk.router.understanding import Context, Understanding
 from tasktalk.sessions.state import ExpertCall
@@ -18,6 +18,7 @@ RULES = (
     answers.bare_date,
     repairs.resolve_fragments,
     answers.restated_request,
+    retractions.retracted_tick,
     answers.about_tasks,
 )
 """Each takes the calls so far, and gives them back or gives others."""

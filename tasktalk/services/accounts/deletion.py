@@ -13,7 +13,7 @@ from tasktalk.storage.tables import TaskRow, TombstoneRow, UserRow
 
 
 def delete_account(scope: Scope) -> None:
-    """The scope is of no use afterwards."""
+    """Deletes the account and its data. The scope must not be used afterwards."""
     session, user_id = scope.session, scope.user.id
     others = sorted(user.id for user in members.housemates(scope))
     for other in others:

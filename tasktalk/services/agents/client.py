@@ -35,7 +35,6 @@ async def ask(
     target: Target,
     prompt: str,
     *,
-    system: str | None = None,
     on_text: OnText | None = None,
     silence_secs: float = SILENCE_SECS,
 ) -> str:
@@ -47,10 +46,10 @@ async def ask(
     with metrics.timed(metrics.MODEL_CALL_SECONDS, "agent"):
         if target.temperature is not None:
             with suppress(TemperatureRefused):
-                post = wire.post_for(target, prompt, system)
+                post = wire.post_for(target, prompt)
                 return await _send(target, post, on_text, silence_secs)
             target = replace(target, temperature=None)
-        return await _send(target, wire.post_for(target, prompt, system), on_text, silence_secs)
+        return await _send(target, wire.post_for(target, prompt), on_text, silence_secs)
 
 
 async def _send(
@@ -115,7 +114,7 @@ async def _read(target: Target, response: httpx2.Response, on_text: OnText | Non
 
 
 async def _events(response: httpx2.Response) -> AsyncGenerator[Json | None, None]:
-    """None is the mark of the end."""
+    """Yields the stream's events, and None for its mark of the end."""
     async for event in httpx2.EventSource(response, max_event_size=MAX_EVENT_BYTES):
         if response.num_bytes_downloaded > MAX_STREAM_BYTES:
             raise GiveUp("unreadable")

@@ -35,7 +35,7 @@ Key = Annotated[SecretStr, AfterValidator(_fit_for_a_header)]
 
 
 class Details(BaseModel):
-    """What an agent may do without."""
+    """An agent's optional settings."""
 
     description: Description = ""
     endpoint: Url | None = Field(None, description="Left out: the provider's own")

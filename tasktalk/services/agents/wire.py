@@ -32,10 +32,10 @@ class Piece:
     is_last: bool
 
 
-def post_for(target: Target, prompt: str, system: str | None) -> Post:
+def post_for(target: Target, prompt: str) -> Post:
     """It offers no tools, so the answer can only be text."""
     build = _gemini_post if target.endpoint.provider == "gemini" else _openai_post
-    return build(target, prompt, system)
+    return build(target, prompt)
 
 
 def read_piece(target: Target, chunk: Json) -> Piece:
@@ -44,7 +44,7 @@ def read_piece(target: Target, chunk: Json) -> Piece:
     return _gemini_piece(chunk) if target.endpoint.provider == "gemini" else _openai_piece(chunk)
 
 
-def _openai_post(target: Target, prompt: str, system: str | None) -> Post:
+def _openai_post(target: Target, prompt: str) -> Post:
     endpoint = target.endpoint
     if endpoint.provider == "azure":
         url = f"{endpoint.azure_resource}/openai/v1/chat/completions"
@@ -59,10 +59,9 @@ def _openai_post(target: Target, prompt: str, system: str | None) -> Post:
         url = f"{base}/chat/completions"
         headers = {"Authorization": f"Bearer {endpoint.key}"} if endpoint.key else {}
         has_new_name = (urlsplit(base).hostname or "").endswith(_HOSTS_WITH_THE_NEW_NAME)
-    said = [("system", system), ("user", prompt)]
     body = {
         "model": endpoint.model,
-        "messages": [{"role": role, "content": text} for role, text in said if text],
+        "messages": [{"role": "user", "content": prompt}],
         "stream": True,
         "temperature": target.temperature,
         "max_completion_tokens" if has_new_name else "max_tokens": target.max_tokens,
@@ -70,7 +69,7 @@ def _openai_post(target: Target, prompt: str, system: str | None) -> Post:
     return Post(url, headers, _given(body))
 
 
-def _gemini_post(target: Target, prompt: str, system: str | None) -> Post:
+def _gemini_post(target: Target, prompt: str) -> Post:
     endpoint = target.endpoint
     base = (endpoint.url or GEMINI_URL).rstrip("/")
     version = quote(endpoint.api_version or "v1beta", safe="")
@@ -78,7 +77,6 @@ def _gemini_post(target: Target, prompt: str, system: str | None) -> Post:
     tuning = {"maxOutputTokens": target.max_tokens, "temperature": target.temperature}
     body = {
         "contents": [{"role": "user", "parts": [{"text": prompt}]}],
-        "systemInstruction": {"parts": [{"text": system}]} if system else None,
         "generationConfig": _given(tuning),
     }
     url = f"{base}/{version}/models/{model}:streamGenerateContent?alt=sse"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tasktalk import clock
 from tasktalk.protocol import Json
-from tasktalk.services.tasks import search
+from tasktalk.services.tasks import presenting, search
 from tasktalk.services.tasks.models import parse_due
 from tasktalk.services.transaction.scope import Scope
 from tasktalk.storage.tables import TaskRow
@@ -18,7 +18,9 @@ MAX_NAMED = 20
 def result(scope: Scope, outcome: str, rows: Sequence[TaskRow], count: int = 0) -> Json:
     """In the shape of the task expert's results. `count` is given if `rows` are only some."""
     count = count or len(rows)
-    tasks = [task.model_dump(mode="json") for task in search.brief_views(scope, rows[:MAX_NAMED])]
+    tasks = [
+        task.model_dump(mode="json") for task in presenting.brief_views(scope, rows[:MAX_NAMED])
+    ]
     homes = {task["list"] for task in tasks}
     return {
         "outcome": outcome,
@@ -26,7 +28,7 @@ def result(scope: Scope, outcome: str, rows: Sequence[TaskRow], count: int = 0) 
         "count": count,
         "unlisted": count - len(tasks),
         "list_name": homes.pop() if len(homes) == 1 else "",
-        "people": [one.model_dump() for one in search.others_assigned(scope, rows[:MAX_NAMED])],
+        "people": [one.model_dump() for one in presenting.others_assigned(scope, rows[:MAX_NAMED])],
     }
 
 

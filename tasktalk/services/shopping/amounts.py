@@ -55,7 +55,7 @@ class Amount:
 
     @property
     def words(self) -> str:
-        """It alone, without its thing."""
+        """The amount as text, without the item's name."""
         return f"{self.number:g} {self.unit}".strip() + " more" * self.is_more
 
     @property

@@ -11,7 +11,7 @@ from tasktalk.services import news
 from tasktalk.services.jobs import lookup, queue
 from tasktalk.services.jobs.kind import JobKind
 from tasktalk.services.reminders import announced
-from tasktalk.services.tasks import search
+from tasktalk.services.tasks import presenting, search
 from tasktalk.services.transaction.scope import Scope
 from tasktalk.storage.tables import JobRow, MemberRow, TaskRow, UserRow
 
@@ -49,7 +49,7 @@ class Additions(JobKind):
         results = [
             announced.result(scope, "task.others_added", rows) | {"giver": giver.model_dump()}
             for (_, added_by), rows in groups.items()
-            for giver in search.others_among(scope, [added_by])
+            for giver in presenting.others_among(scope, [added_by])
         ]
         if results and user.hears_of_additions:
             news.tell(scope, news.News(results=results))

@@ -14,7 +14,7 @@ from sqlmodel import col
 
 from tasktalk.errors import Invalid
 from tasktalk.services.dates import Due, Period
-from tasktalk.services.tasks import assigning, search
+from tasktalk.services.tasks import assigning, presenting, search
 from tasktalk.services.tasks.models import Task
 from tasktalk.services.tasks.schedules import Series
 from tasktalk.services.tasks.search import ZONE_SLACK_SECS, Filter
@@ -93,7 +93,7 @@ def page(scope: Scope, period: Period, cursor: str | None = None, size: int = PA
     found = sorted(late + due, key=lambda one: one.place)
     shown, late_places = found[:size], {one.place for one in late}
     rows = {one.row.id: one.row for one in shown}
-    tasks = {task.id: task for task in search.brief_views(scope, rows.values())}
+    tasks = {task.id: task for task in presenting.brief_views(scope, rows.values())}
     return Page(
         overdue=[tasks[one.row.id] for one in shown if one.place in late_places],
         occurrences=[
@@ -121,7 +121,7 @@ def _as_due(
     place = tuple_(col(TaskRow.due_epoch), search.POSITION, col(TaskRow.id))
     rows = search.find_rows(scope, where, *also, *([place > after] if after else []), limit=limit)
     return [
-        Found((row.due_epoch or 0, search.position_of(row), row.id), due, row, row.assignee)
+        Found((row.due_epoch or 0, presenting.position_of(row), row.id), due, row, row.assignee)
         for row in rows
         if (due := search.due_of(scope, row))
     ]
@@ -130,7 +130,7 @@ def _as_due(
 def _repeated(scope: Scope, row: TaskRow, period: Period, start: datetime) -> Iterator[Found]:
     if (series := Series.of(row)) is None or period.end is None:
         return
-    end, position = period.end + _SLACK, search.position_of(row)
+    end, position = period.end + _SLACK, presenting.position_of(row)
     # Turns are counted from now, as completing a missed occurrence passes the others that were.
     has_turns = row.rota and start - scope.now < timedelta(MAX_DAYS)
     since = min(start - _SLACK, scope.now) if has_turns else start - _SLACK

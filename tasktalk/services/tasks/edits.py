@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from tasktalk.errors import Conflict, NotFound
-from tasktalk.services.tasks import copying, lists, ordering, search, undo
+from tasktalk.services.tasks import copying, lists, ordering, presenting, search, undo
 from tasktalk.services.tasks import writes as task_writes
 from tasktalk.services.tasks.models import ListKind, ListName, RowId, Task, TaskFields, TaskList
 from tasktalk.services.transaction.scope import Scope
@@ -25,7 +25,7 @@ def add_task(scope: Scope, fields: PlacedFields) -> Task:
     [row] = task_writes.add(scope, [(_home(scope, fields) or usual, fields)])
     if "after_id" in fields.model_fields_set:
         ordering.place(scope, row, fields.after_id)
-    return search.view(scope, row)
+    return presenting.view(scope, row)
 
 
 def edit_task(scope: Scope, task_id: int, fields: PlacedFields, version: int | None = None) -> Task:
@@ -33,19 +33,19 @@ def edit_task(scope: Scope, task_id: int, fields: PlacedFields, version: int | N
     task_writes.update(scope, row, fields, _home(scope, fields))
     if "after_id" in fields.model_fields_set:
         ordering.place(scope, row, fields.after_id)
-    return search.view(scope, row)
+    return presenting.view(scope, row)
 
 
 def skip_task(scope: Scope, task_id: int, version: int | None = None) -> Task:
     row = _at_version(scope, task_id, version)
     task_writes.skip(scope, row)
-    return search.view(scope, row)
+    return presenting.view(scope, row)
 
 
 def delete_task(scope: Scope, task_id: int) -> Task:
     row = search.get(scope, task_id)
     task_writes.delete(scope, row)
-    return search.view(scope, row)
+    return presenting.view(scope, row)
 
 
 def add_list(scope: Scope, name: str, kind: ListKind | None = None) -> TaskList:

@@ -7,7 +7,8 @@ from sqlmodel import col, select
 
 from tasktalk.errors import Invalid
 from tasktalk.services.tasks import search
-from tasktalk.services.tasks.search import POSITION, Filter, position_of
+from tasktalk.services.tasks.presenting import position_of
+from tasktalk.services.tasks.search import POSITION, Filter
 from tasktalk.services.transaction import feed
 from tasktalk.services.transaction.journal import ORDER, Entry
 from tasktalk.services.transaction.scope import Scope

@@ -177,7 +177,7 @@ def _choose_aisle(scope: Scope, row: TaskRow, aisle: Aisle | None) -> bool:
 
 
 def _reminder_columns(scope: Scope, row: TaskRow, columns: Json) -> Json:
-    """Says whom it rings if it can't ring an assignee: whoever assigned it or set its time."""
+    """Sets who is reminded if the assignee can't be: whoever assigned it or set its time."""
     changed = {name for name, value in columns.items() if value != getattr(row, name)}
     found: Json = {}
     if is_retimed := changed & {"due", "repeat", "lead_minutes"}:

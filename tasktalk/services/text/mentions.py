@@ -34,7 +34,7 @@ def content_words(text: str) -> list[str]:
 
 @lru_cache(maxsize=16384)
 def _keys(word: str, *, is_latin: bool) -> tuple[str, ...]:
-    """A name's word is filed under its own script, and a message's looks in the other one."""
+    """Index keys that match a word with itself, and with its sound in the other script."""
     consonants = sounds.consonants(word)
     across = [f"{is_latin}:{consonants}"] if len(consonants) > 1 else []
     return (sounds.spelling(stem(word)), *across)

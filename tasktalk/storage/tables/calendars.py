@@ -20,7 +20,7 @@ class CalendarRow(SQLModel, table=True):
 
 
 class CalendarObjectRow(SQLModel, table=True):
-    """Of a task that a client has written."""
+    """What a CalDAV client has stored for a task."""
 
     __tablename__ = "calendar_objects"
 

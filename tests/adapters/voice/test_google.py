@@ -209,3 +209,11 @@ def test_a_bad_setting_is_named(monkeypatch, name, value):
     with pytest.raises(Invalid, match=f"^TASKTALK_{name}: ") as refusal:
         load_settings()
     assert KEY not in str(refusal.value)
+
+
+async def test_a_whole_recording_is_not_streamed(speech, google):
+    google.words = "Add oats."
+    recognition = speech.recogniser.begin(NO_CUES)
+    pcm = feed(recognition, LOUD, 3)
+    assert (await recognition.so_far()).text == google.words
+    assert [(one.is_streamed, bytes(one.pcm)) for one in google.heard] == [(False, pcm)]

@@ -36,7 +36,7 @@ async def test_a_small_context_gets_no_limit_on_its_answer(llm, join):
 
 
 async def test_a_list_may_come_as_a_string_and_content_as_a_list(llm, join):
-    arguments = {"action": "add", "titles": '["tea", "jam"]', "list": "null"}
+    arguments = {"action": "add", "titles": '["tea", "jam"]', "list_name": "null"}
     function = {"name": "task", "arguments": json.dumps(arguments)}
     message = {
         "role": "assistant",

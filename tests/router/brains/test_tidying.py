@@ -4,12 +4,12 @@ from datetime import UTC, datetime
 
 import pytest
 
-from tasktalk.router.brains.embedded.calls import calls_for
+from tasktalk.router.brains.embedded.clauses import Clause, Span
 from tasktalk.router.brains.embedded.date_spans import mend_dates
 from tasktalk.router.brains.embedded.fixed_answers import fixed_answer
 from tasktalk.router.brains.embedded.keeping import keep_words
 from tasktalk.router.brains.embedded.labels import SPAN_KINDS
-from tasktalk.router.brains.embedded.tagger import Clause, Span
+from tasktalk.router.brains.embedded.merging import calls_for
 from tasktalk.router.brains.embedded.tidying import tidy
 from training import markup
 

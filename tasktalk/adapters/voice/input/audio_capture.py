@@ -35,7 +35,7 @@ class _CapturedRecognition:
 
 
 def spliced(start: bytes | None, rest: bytes | None) -> bytes | None:
-    """Two tapes as one, if there are two."""
+    """Joins two WAV recordings. None unless there are both."""
     return as_wav(_pcm_of(start) + _pcm_of(rest)) if start and rest else None
 
 

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from google.adk.models.llm_request import LlmRequest
 
 from tasktalk import languages, metrics
-from tasktalk.router.brains.embedded.calls import SURE_ACTION, calls_for
+from tasktalk.router.brains.embedded.calls import SURE_ACTION
+from tasktalk.router.brains.embedded.clauses import Clause
 from tasktalk.router.brains.embedded.date_spans import mend_dates
 from tasktalk.router.brains.embedded.examples import Examples
 from tasktalk.router.brains.embedded.features import Background
@@ -16,7 +17,8 @@ from tasktalk.router.brains.embedded.fixed_answers import bare_skip, fixed_answe
 from tasktalk.router.brains.embedded.keeping import keep_words
 from tasktalk.router.brains.embedded.labels import Asked
 from tasktalk.router.brains.embedded.language import language_of
-from tasktalk.router.brains.embedded.tagger import Clause, Tagger
+from tasktalk.router.brains.embedded.merging import calls_for
+from tasktalk.router.brains.embedded.tagger import Tagger
 from tasktalk.router.brains.embedded.tidying import tidy
 from tasktalk.router.understanding import Context, Understanding
 from tasktalk.sessions.state import ExpertCall

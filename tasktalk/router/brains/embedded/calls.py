@@ -1,15 +1,16 @@
 """Turns the tagger's clauses into the function calls that any other brain would make."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from tasktalk import languages
 from tasktalk.expertise import which_person
 from tasktalk.expertise.references import read_reference
+from tasktalk.expertise.task.timing import FOR_GOOD
 from tasktalk.protocol import Json
 from tasktalk.router.brains.embedded import choices, delegating
+from tasktalk.router.brains.embedded.clauses import Clause
 from tasktalk.router.brains.embedded.fixed_answers import is_doubtful_yes, is_half_meant
-from tasktalk.router.brains.embedded.tagger import Clause
 from tasktalk.router.brains.embedded.tidying import frame
 from tasktalk.services import dates
 from tasktalk.services.shopping import amounts
@@ -21,14 +22,13 @@ from tasktalk.sessions.state import ExpertCall
 SURE_ACTION = 0.6
 SURE_TARGET, SURE_VALUE, SURE_TITLE = 0.65, 0.55, 0.25
 
-_SMALL_TALK = ("greet", "thanks", "bye", "off_topic", "stop")
-_CHANGES = ("add", "update", "complete", "reopen", "delete")
 _REMINDING = vocabulary("requests.reminding")
 _TO_DO_WORDS = vocabulary("requests.to_do_words")
 _SEVERAL = vocabulary("requests.several")
 _JUST_ONE = vocabulary("requests.just_one")
 _MORE = vocabulary("requests.more")
 _BOTH = vocabulary("references.both")
+_DONE = vocabulary("history.doing")
 _EARLIER = vocabulary("requests.earlier")
 _STEP = vocabulary("tidying.step")
 _CHANGING = vocabulary("requests.changing")
@@ -37,42 +37,7 @@ _LIST = vocabulary("requests.list")
 _CLITIC = re.compile(r"(?i)(?<=\w)['’](s|ll|d|m|ve)$")
 
 
-def calls_for(readings: Sequence[Clause | ExpertCall]) -> list[ExpertCall]:
-    """A reading that is already a call belongs to an expert that the tagger was not trained on."""
-    calls: list[ExpertCall] = []
-    for reading in readings:
-        call = reading if isinstance(reading, ExpertCall) else _call_for(reading)
-        if not (calls and _absorb(calls[-1], call)):
-            calls.append(call)
-    requests = [call for call in calls if not _is_small_talk(call)]
-    requests = [call for call in requests if not _is_an_aside(call)] or requests
-    if len(requests) > 1 and requests[0].args.get("action") == "no":
-        del requests[0]  # any request drops the question anyway
-    return [*map(_narrowed, requests)] or calls[-1:]
-
-
-def _narrowed(call: ExpertCall) -> ExpertCall:
-    """Beside a name, "all" is all of that, and not every task that there is."""
-    targets = call.args.get("targets", [])
-    named = [one for one in targets if read_reference(one).kind == "words"]
-    sweeping = [one for one in targets if read_reference(one).kind == "all" or one.lower() in _BOTH]
-    if not named or not sweeping:
-        return call
-    others = (one for one in targets if one not in sweeping)
-    return call.with_args(targets=[f"all {one}" if one in named else one for one in others])
-
-
-def _is_small_talk(call: ExpertCall) -> bool:
-    return call.expert == "chat" and call.args["action"] in _SMALL_TALK
-
-
-def _is_an_aside(call: ExpertCall) -> bool:
-    """Beside a real request, a change that names nothing ("that's sorted, so…") is only talk."""
-    is_a_change = call.expert == "task" and call.args["action"] in _CHANGES
-    return is_a_change and call.args.keys() <= {"action", "verb"}
-
-
-def _call_for(clause: Clause) -> ExpertCall:
+def call_for(clause: Clause) -> ExpertCall:
     translator = _TRANSLATORS.get(clause.action, _off_topic)
     expert, args = translator(clause)
     given = {name: value for name, value in args.items() if value}
@@ -89,18 +54,6 @@ def _rests_on_a_guess(clause: Clause) -> bool:
     if clause.texts("person") and _CHANGING.isdisjoint(frame(clause)):
         least["target"] = SURE_TARGET
     return any(span.confidence < least.get(span.kind, 0) for span in clause.spans)
-
-
-def _absorb(earlier: ExpertCall, later: ExpertCall) -> bool:
-    """Calls that differ only in their items are one call; so is one that is said twice."""
-    if (earlier.expert, earlier.unsure) != (later.expert, later.unsure):
-        return False
-    for items in ("titles", "targets"):
-        has_items = items in earlier.args and items in later.args
-        if has_items and earlier.args | {items: None} == later.args | {items: None}:
-            earlier.args[items] += later.args[items]
-            return True
-    return earlier.args == later.args
 
 
 def _joined(clause: Clause, *kinds: str) -> str:
@@ -218,6 +171,8 @@ def _read(clause: Clause) -> tuple[str, Json]:
 def _report(clause: Clause) -> tuple[str, Json]:
     """The verb beside a task's name tells "got the stamps" from "posted the stamps"."""
     verb = next(filter(fuzzy.is_a_deed, frame(clause)), "")
+    if verb in ("get", "got") and not clause.texts("target") and _DONE & {*frame(clause)}:
+        verb = ""  # "what did Sam get done" is not about shopping
     again = clause.action == "complete" and bool(
         clause.texts("another") or "again" in frame(clause)
     )
@@ -257,6 +212,8 @@ def _update(clause: Clause) -> tuple[str, Json]:
         "until": _joined(clause, "until"),
     }
     changes |= _amount(clause)
+    if changes.get("when") and not FOR_GOOD.search(changes["when"]):
+        changes["when"] += "".join(f" {words}" for words in FOR_GOOD.findall(clause.text)[:1])
     if not any(changes.values()) and frame(clause)[:1] == ["ill"]:  # "I'll walk the dog"
         changes["person"] = "me"
     args = _selection(clause) | changes

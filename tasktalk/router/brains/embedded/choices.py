@@ -1,6 +1,6 @@
 """Reads a priority or a field from the words that the tagger marked. The first row to fit wins."""
 
-from tasktalk.router.brains.embedded.tagger import Clause
+from tasktalk.router.brains.embedded.clauses import Clause
 from tasktalk.router.brains.embedded.tidying import frame
 from tasktalk.services.text.stems import vocabulary, words_of
 

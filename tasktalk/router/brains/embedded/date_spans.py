@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 from itertools import product
 
-from tasktalk.router.brains.embedded.tagger import Clause, Span
+from tasktalk.router.brains.embedded.clauses import Clause, Span
 from tasktalk.router.brains.embedded.tidying import SURE_SPAN, frame
 from tasktalk.services import dates
 from tasktalk.services.text.stems import vocabulary, words_of

@@ -4,7 +4,7 @@ import re
 
 from tasktalk import languages
 from tasktalk.protocol import Json
-from tasktalk.router.brains.embedded.tagger import Clause
+from tasktalk.router.brains.embedded.clauses import Clause
 
 _PATIENCE = {mode: languages.any_of(f"agents.{mode}") for mode in ("ultra_long", "long")}
 _WHO_SAID = re.compile(r"(?i)\bwhat did (?!(?:it|he|she|they) )(.{1,60}?) say\b")

@@ -60,12 +60,12 @@ class Example:
             return None
         return _keyed(_trimmed(words_in(self.around[0]), GLUE, ends=(-1,)))
 
-    def values_in(self, words: list[str], *, whole: bool = False) -> list[list[str]] | None:
-        """Each slot's words, if the rest are the example's. `whole` wants every slot filled."""
+    def values_in(self, words: list[str]) -> list[list[str]] | None:
+        """Each slot's words, if the rest are the example's."""
         keys = _keyed(words)
-        if not whole and len(self.telling_keys) > 1 and keys == self._without_its_last_slot:
+        if len(self.telling_keys) > 1 and keys == self._without_its_last_slot:
             return []
-        if not ((whole or self.telling_keys) and (found := self.pattern.fullmatch(keys))):
+        if not (self.telling_keys and (found := self.pattern.fullmatch(keys))):
             return None
         spans = (found.span(group + 1) for group in range(len(self.slots)))
         return [words[keys.count(" ", 0, start) : keys.count(" ", 0, end)] for start, end in spans]

@@ -3,8 +3,8 @@
 import re
 
 from tasktalk import languages
+from tasktalk.router.brains.embedded.clauses import Clause, Span
 from tasktalk.router.brains.embedded.features import Background
-from tasktalk.router.brains.embedded.tagger import Clause, Span
 from tasktalk.router.brains.embedded.tidying import frame
 from tasktalk.services.text.stems import vocabulary, words_of
 

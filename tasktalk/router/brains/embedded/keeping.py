@@ -4,7 +4,8 @@ import re
 from dataclasses import replace
 from functools import cache
 
-from tasktalk.router.brains.embedded.tagger import PACKAGED_MODEL, Clause, Span
+from tasktalk.router.brains.embedded.clauses import Clause, Span
+from tasktalk.router.brains.embedded.tagger import PACKAGED_MODEL
 from tasktalk.services.shopping import amounts, products
 from tasktalk.services.text import fuzzy, list_names
 from tasktalk.services.text.stems import vocabulary, words_of

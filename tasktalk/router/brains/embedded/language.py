@@ -3,7 +3,7 @@
 import re
 
 from tasktalk.protocol import Language
-from tasktalk.router.brains.embedded.tagger import Reading
+from tasktalk.router.brains.embedded.clauses import Reading
 from tasktalk.services.text.stems import vocabulary, words_of
 
 SURE_LANGUAGE = 0.7

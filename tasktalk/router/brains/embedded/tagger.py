@@ -2,7 +2,6 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate, pairwise
 from pathlib import Path
@@ -12,6 +11,7 @@ import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from tasktalk.router.brains.embedded.clauses import Clause, Reading, Span
 from tasktalk.router.brains.embedded.features import Background, Flags, flags_for
 from tasktalk.router.brains.embedded.labels import (
     ACTION_SPANS,
@@ -20,7 +20,6 @@ from tasktalk.router.brains.embedded.labels import (
     SPAN_KINDS,
     TAGS,
     Asked,
-    Language,
     answer_kinds,
 )
 from tasktalk.router.brains.embedded.tokens import Word, fold, split_words, trim
@@ -49,39 +48,6 @@ START_COLUMN = 0
 ACTION_COLUMNS = slice(1, 1 + len(ACTIONS))
 TAG_COLUMNS = slice(ACTION_COLUMNS.stop, ACTION_COLUMNS.stop + len(TAGS))
 LANGUAGE_COLUMNS = slice(TAG_COLUMNS.stop, TAG_COLUMNS.stop + len(LANGUAGES))
-
-
-@dataclass(frozen=True)
-class Span:
-    """Some of the person's exact words. `kind` is one of the long names in `SPAN_KINDS`."""
-
-    kind: str
-    text: str
-    confidence: float
-
-
-@dataclass(frozen=True)
-class Clause:
-    """One request. `confidence` is the action's."""
-
-    action: str
-    confidence: float
-    text: str
-    spans: tuple[Span, ...]
-    leaves_words_out: bool = False
-    """Words that matter are in no span."""
-
-    def texts(self, kind: str) -> list[str]:
-        return [span.text for span in self.spans if span.kind == kind]
-
-
-@dataclass(frozen=True)
-class Reading:
-    """A message as the model understood it. It always has at least one clause."""
-
-    clauses: tuple[Clause, ...]
-    language: Language
-    language_confidence: float
 
 
 def piece_ids(tokenizer: Tokenizer, word: str) -> list[int]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from tasktalk.expertise.references import read_reference
-from tasktalk.router.brains.embedded.tagger import Clause, Span
+from tasktalk.router.brains.embedded.clauses import Clause, Span
 from tasktalk.services.text.fuzzy import is_a_deed, names_nothing
 from tasktalk.services.text.stems import GLUE, vocabulary, words_of
 

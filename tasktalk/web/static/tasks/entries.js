@@ -37,7 +37,7 @@ export function entriesOf(view, { store, agenda, userId, query, showsDone, onlyM
 }
 
 /** What has been given to nobody is anybody's. */
-export function isMine(task, userId) {
+function isMine(task, userId) {
   return (task.assignee ?? userId) === userId;
 }
 

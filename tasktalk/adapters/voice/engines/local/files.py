@@ -54,7 +54,7 @@ def kept_whisper(size_or_folder: str) -> bool:
 
 
 def kept_voice(name_or_file: str) -> bool:
-    """As `kept_whisper`."""
+    """Whether it is on this machine. Downloads nothing, and refuses a name that can't be one."""
     if parts := VOICE_NAME.fullmatch(name_or_file):
         names = (parts.expand(VOICE_PATH) + ending for ending in ("", ".json"))
         return all(isinstance(try_to_load_from_cache(VOICES_REPO, name), str) for name in names)

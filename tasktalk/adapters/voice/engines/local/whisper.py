@@ -43,7 +43,7 @@ ANSWER_PROMPT = "Answer yes or no."
 
 @dataclass
 class _Context:
-    """Of one turn."""
+    """What recognition keeps between the pauses of one turn."""
 
     prompt: list[int]
     awaits_yes_or_no: bool = False
