@@ -19,52 +19,86 @@ _STREAMING_VOICE = re.compile(r"[a-z]{2,3}-[A-Z]{2}-Chirp3-HD-\w+")
 _SAFE_ADDRESS = re.compile(r"(https://[\w.-]+|http://(localhost|127\.0\.0\.1))(:\d{1,5})?/?")
 
 
+def _setting(default: Any, meaning: str, **limits: Any) -> Any:
+    """docs/settings.md is generated from each one's default and meaning."""
+    return Field(default, description=meaning, **limits)
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="TASKTALK_", env_ignore_empty=True)
 
-    data_dir: Path = Field(default_factory=lambda: user_data_path("tasktalk", appauthor=False))
-    database_url: SecretStr | None = None
-    jwt_secret: SecretStr | None = None
-    encryption_secret: SecretStr | None = None
-    jwt_issuer: str | None = None
-    jwt_audience: str | None = None
-    jwks_url: str | None = Field(None, validate_default=True)  # checked against those two
-    turns_per_minute: int = Field(120, ge=0)
+    data_dir: Path = Field(
+        default_factory=lambda: user_data_path("tasktalk", appauthor=False),
+        description="Holds the SQLite database and the secret. Unset: your user data folder.",
+    )
+    database_url: SecretStr | None = _setting(None, "`postgresql://…` or `sqlite:///FILE`")
+    jwt_secret: SecretStr | None = _setting(
+        None, "Signs tokens; at least 32 bytes. Unset: a random one, kept in the data folder."
+    )
+    encryption_secret: SecretStr | None = _setting(
+        None, "Encrypts saved keys and addresses; at least 32 bytes. Unset: from the JWT secret."
+    )
+    jwt_issuer: str | None = _setting(None, "An outside issuer's `iss`")
+    jwt_audience: str | None = _setting(None, "The `aud` of its tokens")
+    jwks_url: str | None = _setting(None, "Its keys. Set all three or none.", validate_default=True)
+    turns_per_minute: int = _setting(120, "For each user. 0 turns all rate limits off.", ge=0)
 
-    history_days: int = Field(365, ge=0, le=36_500)
-    log_format: Literal["text", "json"] = "text"
-    log_level: Literal["debug", "info", "warning", "error"] = "info"
-    metrics_token: SecretStr | None = None
-    push_contact: str = Field("mailto:tasktalk@example.com", pattern=r"^(mailto:|https://)[!-~]+$")
+    history_days: int = _setting(365, "How long messages are kept. 0 is for ever.", ge=0, le=36_500)
+    log_format: Literal["text", "json"] = _setting("text", "Or `json`")
+    log_level: Literal["debug", "info", "warning", "error"] = _setting(
+        "info", "Or `debug`, `warning` or `error`"
+    )
+    metrics_token: SecretStr | None = _setting(None, "Opens `/metrics` only; at least 32 bytes")
+    push_contact: str = _setting(
+        "mailto:tasktalk@example.com",
+        "Your `mailto:` or `https://` address, for browsers' push services",
+        pattern=r"^(mailto:|https://)[!-~]+$",
+    )
 
-    brain: str = "embedded"
-    brain_mode: Literal["cloud", "local-first"] = "cloud"
-    brain_model: str | None = None
-    brain_url: str | None = None
-    brain_key: SecretStr | None = None
-    brain_api_version: str | None = Field(None, pattern=r"^[\w.-]+$")
-    brain_extra: Annotated[dict[str, Any], NoDecode] = Field({}, repr=False)
-    brain_timeout_secs: float = Field(10, gt=0, le=25)
+    brain: str = _setting("embedded", "Or `gemini`, `openai`, `azure`, or a plug-in's name")
+    brain_mode: Literal["cloud", "local-first"] = _setting(
+        "cloud", "`local-first` sends only turns that the embedded brain is under 0.85 sure of"
+    )
+    brain_model: str | None = _setting(None, "The model. On Azure, the deployment.")
+    brain_url: str | None = _setting(None, "Its server, unless that is the provider's own")
+    brain_key: SecretStr | None = _setting(None, "Its API key")
+    brain_api_version: str | None = _setting(
+        None, "A dated version for Azure. Unset: its v1 API.", pattern=r"^[\w.-]+$"
+    )
+    brain_extra: Annotated[dict[str, Any], NoDecode] = _setting(
+        {}, "A JSON object of fields to add to each request", repr=False
+    )
+    brain_timeout_secs: float = _setting(
+        10, "The wait before the embedded brain stands in; at most 25", gt=0, le=25
+    )
 
-    speech: bool = True
-    whisper_model: str = "base"
-    voice: str = "en_US-ljspeech-medium"
-    spoken_language: str = Field("en", pattern=r"^[a-z]{2,3}$")
-    urdu_whisper_model: str = "small"
-    urdu_voice: str = "ur_PK-fasih-medium"
-    max_calls: int = Field(32, ge=1)
+    speech: bool = _setting(True, "`false` downloads and loads no speech model")
+    whisper_model: str = _setting(
+        "base", "A size of Whisper, or a folder with a CTranslate2 model and its `tokenizer.json`"
+    )
+    voice: str = _setting(
+        "en_US-ljspeech-medium", "A Piper voice, or an `.onnx` file with its `.onnx.json` beside it"
+    )
+    spoken_language: str = _setting(
+        "en", "Whisper's code for the language of calls", pattern=r"^[a-z]{2,3}$"
+    )
+    urdu_whisper_model: str = _setting("small", "The Whisper for calls in Urdu")
+    urdu_voice: str = _setting("ur_PK-fasih-medium", "The Piper voice for replies in Urdu script")
+    max_calls: int = _setting(32, "Calls at once in one worker", ge=1)
 
-    google_key: SecretStr | None = None
-    google_credentials: Path | None = None
-    google_language: str | None = Field(None, pattern=r"^[a-zA-Z]{2,3}(-\w+)*$")
-    google_voice: str = "en-US-Chirp3-HD-Kore"
-    google_urdu_voice: str | None = None
-    google_stt_url: str = "https://speech.googleapis.com"
-    google_tts_url: str = "https://texttospeech.googleapis.com"
-    google_timeout_secs: float = Field(4, gt=0, le=60)
+    google_key: SecretStr | None = _setting(None, "An API key for Google's speech")
+    google_credentials: Path | None = _setting(None, "A service account's file, used before a key")
+    google_language: str | None = _setting(
+        None, "The locale to recognise, such as `en-GB`", pattern=r"^[a-zA-Z]{2,3}(-\w+)*$"
+    )
+    google_voice: str = _setting("en-US-Chirp3-HD-Kore", "A Chirp 3 HD voice")
+    google_urdu_voice: str | None = _setting(None, "One for replies in Urdu script")
+    google_stt_url: str = _setting("https://speech.googleapis.com", "The endpoint that recognises")
+    google_tts_url: str = _setting("https://texttospeech.googleapis.com", "The one that speaks")
+    google_timeout_secs: float = _setting(4, "The wait for words or sound; at most 60", gt=0, le=60)
     # These two come last, since they are checked against those above.
-    stt: str = "local"
-    tts: str = "local"
+    stt: str = _setting("local", "Who recognises speech: or `google`, `gemini`, or a plug-in")
+    tts: str = _setting("local", "Who speaks: or `google`, or a plug-in")
 
     @field_validator("stt", "tts")
     @classmethod

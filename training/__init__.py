@@ -1,1 +1,1 @@
-"""Trains the embedded brain's model. See docs/model.md."""
+"""Trains the embedded brain's model. See README.md."""

@@ -12,7 +12,13 @@ from tasktalk.plugins.discovery import Plugins
 from tasktalk.settings import Settings
 
 PREFIX = "TASKTALK_"
-OF_CHANNELS = ("TELEGRAM_TOKEN", "TELEGRAM_URL", "WYOMING", "WYOMING_USER", "WYOMING_PEERS")
+OF_CHANNELS = {
+    "TELEGRAM_TOKEN": "Turns the Telegram bot on",
+    "TELEGRAM_URL": "The Bot API, unless it is Telegram's own",
+    "WYOMING": "`tcp://HOST:PORT` turns on the service for Home Assistant",
+    "WYOMING_USER": "Whom it acts for. Unset: the owner.",
+    "WYOMING_PEERS": "The IP addresses or networks that it serves, besides loopback",
+}
 KNOWN = (*map(str.upper, Settings.model_fields), *OF_CHANNELS)
 LIKENESS = 0.75
 

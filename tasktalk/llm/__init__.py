@@ -106,12 +106,12 @@ def text_of(content: object) -> str:
 
 
 def _gemini(endpoint: Endpoint) -> "BaseLlm":
-    import httpx
+    import httpx2
     from google.adk.models.google_llm import Gemini
     from google.genai.types import HttpOptions
 
     # Left to choose, it takes aiohttp wherever that is installed, which retries after a pause.
-    client = httpx.AsyncClient(timeout=None)
+    client = httpx2.AsyncClient(timeout=None)
     options = HttpOptions(httpx_async_client=client, extra_body=endpoint.extra_fields or None)
     # Given no key and mode, the client would look for credentials on the network.
     return Gemini(

@@ -106,11 +106,6 @@ def test_the_version(run):
     assert run("--version") == (0, f"tasktalk {version('tasktalk')}\n")
 
 
-def test_the_manual_lists_every_setting_and_no_other():
-    manual = (Path(__file__).parents[2] / "docs" / "settings.md").read_text()
-    assert set(re.findall(r"`TASKTALK_(\w+)`", manual)) == set(KNOWN)
-
-
 def test_a_read_only_database_is_named_as_such(serve, run, monkeypatch):
     run("token", "ann")
     allows = os.access  # root may write to any file, so a file's mode would prove nothing here
