@@ -53,6 +53,7 @@ def pytest_runtest_makereport():
 
 def pytest_collection_finish():
     gc.freeze()  # or each full collection would walk every loaded library
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(autouse=True)

@@ -97,14 +97,6 @@ def quirks_of(model: "BaseLlm") -> list[str]:
     return sorted(getattr(getattr(model, "client", None), "quirks", ()))
 
 
-def text_of(content: object) -> str:
-    """A message's `content`, which some servers send as a list of parts, thoughts among them."""
-    if not isinstance(content, list):
-        return content if isinstance(content, str) else ""
-    parts = (one for one in content if isinstance(one, dict) and one.get("type") == "text")
-    return "".join(str(part.get("text", "")) for part in parts)
-
-
 def _gemini(endpoint: Endpoint) -> "BaseLlm":
     import httpx2
     from google.adk.models.google_llm import Gemini

@@ -5,7 +5,7 @@ from typing import Any
 from openai import APIStatusError, AsyncAzureOpenAI, AsyncOpenAI
 from openai.types.chat import ChatCompletion
 
-from tasktalk.llm import text_of
+from tasktalk.llm.content import text_of
 
 _LIMITS = ("max_tokens", "max_completion_tokens", "max_output_tokens")
 _ABOUT_LENGTH = (*_LIMITS, "context length", "context_length", "max_model_len")

@@ -6,7 +6,7 @@ from sqlalchemy import bindparam, false
 from sqlmodel import col, func, select
 
 from tasktalk.services.tasks import members
-from tasktalk.services.transaction.scope import Scope
+from tasktalk.services.transaction.scope import SEES_TASK, Scope
 from tasktalk.sessions.state import Focus
 from tasktalk.storage.tables import AgentRow, TaskRow
 
@@ -30,17 +30,16 @@ class Account:
 
 
 # Built once, as every turn runs them.
-_IS_SEEN = col(TaskRow.list_id).in_(bindparam("lists")), col(TaskRow.deleted) == false()
 _TITLE = func.substr(col(TaskRow.title), 1, MAX_TITLE_CHARS)
 _NEWEST_FIRST = col(TaskRow.id).desc()
 # The ids come from an index alone, so that a very large account's rows are not all read.
-_NEWEST_IDS = select(TaskRow.id).where(*_IS_SEEN, col(TaskRow.done) == false())
+_NEWEST_IDS = select(TaskRow.id).where(SEES_TASK, col(TaskRow.done) == false())
 _OPEN_TASKS = (
-    select(_TITLE, col(TaskRow.repeat))
+    select(TaskRow.id, _TITLE, col(TaskRow.repeat))
     .where(col(TaskRow.id).in_(_NEWEST_IDS.order_by(_NEWEST_FIRST).limit(MAX_TASKS)))
     .order_by(_NEWEST_FIRST)
 )
-_TITLES = select(TaskRow.id, _TITLE).where(col(TaskRow.id).in_(bindparam("ids")), *_IS_SEEN)
+_TITLES = select(TaskRow.id, _TITLE).where(col(TaskRow.id).in_(bindparam("ids")), SEES_TASK)
 _AGENTS = (
     select(AgentRow.name)
     .where(col(AgentRow.user_id) == bindparam("user"))
@@ -52,12 +51,14 @@ def read_account(scope: Scope, focus: Focus) -> Account:
     run, ids = scope.session.connection().execute, focus.task_ids[:MAX_IN_FOCUS]
     seen = {"lists": list(scope.lists)}
     open_tasks = run(_OPEN_TASKS, seen).all()
-    titles = dict(run(_TITLES, seen | {"ids": ids}).all()) if ids else {}
+    titles = {key: title for key, title, _ in open_tasks}
+    if others := [key for key in ids if key not in titles]:
+        titles |= dict(run(_TITLES, seen | {"ids": others}).all())
     return Account(
         people=tuple(user.called for user in members.housemates(scope)),
         agents=tuple(run(_AGENTS, {"user": scope.user.id}).scalars()),
         lists=tuple(row.name for row in scope.lists.values()),
-        tasks=tuple(title for title, repeat in open_tasks if not repeat),
-        repeats=tuple(title for title, repeat in open_tasks if repeat),
+        tasks=tuple(title for _, title, repeat in open_tasks if not repeat),
+        repeats=tuple(title for _, title, repeat in open_tasks if repeat),
         focus=tuple(titles[key] for key in ids if key in titles),
     )

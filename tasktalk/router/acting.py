@@ -143,7 +143,8 @@ class Actor:
             undone_ids=scope.journal.undone_ids,
             results=turn.results,
         )
-        scope.user.language = work.language or scope.user.language
+        if work.language and work.language != scope.user.language:
+            scope.user.language = work.language
         reply = Reply(
             conversation_id=conversation.id,
             reply=formatter.word(turn.results, state.language, scope.now),

@@ -1,14 +1,19 @@
 """The Router as an ADK agent: one model call, then each function call to its expert's tool."""
 
+import uuid
 from collections.abc import AsyncGenerator
 from functools import cache
 from typing import Any, cast
 
 from google.adk.agents import LlmAgent
+from google.adk.agents.readonly_context import ReadonlyContext
 from google.adk.models.base_llm import BaseLlm
 from google.adk.models.llm_request import LlmRequest
 from google.adk.models.llm_response import LlmResponse
+from google.adk.sessions import BaseSessionService, Session
+from google.adk.sessions.base_session_service import ListSessionsResponse
 from google.adk.tools.base_tool import BaseTool
+from google.adk.tools.base_toolset import BaseToolset
 from google.adk.tools.tool_context import ToolContext
 from google.genai import types
 from pydantic import BaseModel
@@ -82,6 +87,33 @@ class ExpertTool(BaseTool):
             return {"error": str(refusal)}
 
 
+class ExpertTools(BaseToolset):
+    """As one set, since ADK starts a task and a context on every turn for each entry of `tools`."""
+
+    def __init__(self, experts: Experts) -> None:
+        super().__init__()
+        self._tools: list[BaseTool] = [ExpertTool(expert) for expert in experts.values()]
+
+    async def get_tools(self, readonly_context: ReadonlyContext | None = None) -> list[BaseTool]:
+        return self._tools
+
+
+class UnkeptSessions(BaseSessionService):
+    """ADK's session lasts one turn: the history that matters is in our own tables."""
+
+    async def create_session(self, *, app_name: str, user_id: str, **_: Any) -> Session:
+        return Session(id=uuid.uuid4().hex, app_name=app_name, user_id=user_id)
+
+    async def get_session(self, **_: Any) -> None:
+        return None
+
+    async def list_sessions(self, **_: Any) -> ListSessionsResponse:
+        return ListSessionsResponse()
+
+    async def delete_session(self, **_: Any) -> None:
+        pass
+
+
 def build_agent(experts: Experts) -> LlmAgent:
     def instruction(_: object) -> str:
         context = current_run.get().context
@@ -93,7 +125,7 @@ def build_agent(experts: Experts) -> LlmAgent:
         model=RouterModel(),
         instruction=instruction,
         include_contents="none",
-        tools=[ExpertTool(expert) for expert in experts.values()],
+        tools=[ExpertTools(experts)],
     )
 
 

@@ -24,8 +24,10 @@ from tasktalk.services.transaction.scope import Scope
 from tasktalk.sessions.state import ExpertCall
 
 log = logging.getLogger(__name__)
-HEAD_START_SECS = 0.001
+HEAD_START_SECS = 0.0002
 """For the brain's thread to reach native code, before ADK takes Python's lock for milliseconds."""
+WIND_UP_DELAY_SECS = 0.002
+"""For the reply to be sent, before ADK takes the event loop to end its run."""
 current_run: ContextVar["AgentRun"] = ContextVar("current_run")
 
 
@@ -50,7 +52,8 @@ class AgentRun:
         if isinstance(self._brain, EmbeddedBrain) and not self.context.said.doubtful:
             self._early = asyncio.create_task(self._brain.understand(self.context, None))
             self._early.add_done_callback(lambda ended: ended.cancelled() or ended.exception())
-            await asyncio.sleep(HEAD_START_SECS)
+            await asyncio.sleep(0)
+            time.sleep(HEAD_START_SECS)  # noqa: ASYNC251 - the loop's timers take a millisecond or more
 
     @property
     def gist(self) -> Literal["whole", "partial", "stop", "other"]:
@@ -98,6 +101,8 @@ class AgentRun:
             except Exception as error:
                 self.acting.set_exception(error)
         results = (await self.acting).results_by_call
+        if not self.ends_in_text:
+            await asyncio.sleep(WIND_UP_DELAY_SECS)
         return results[place] if place < len(results) else []
 
     async def _read(self, request: LlmRequest) -> Understanding:

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import uuid
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from dataclasses import dataclass, field
@@ -13,7 +12,6 @@ from google.adk.agents import LlmAgent
 from google.adk.agents.callback_context import CallbackContext
 from google.adk.agents.run_config import RunConfig
 from google.adk.runners import Runner
-from google.adk.sessions import InMemorySessionService
 from google.adk.telemetry.context import TelemetryConfig
 from google.genai import types
 from sqlmodel import Session
@@ -24,9 +22,10 @@ from tasktalk.protocol import MAX_MESSAGE_CHARS, Cues, Draft, Language, Reply, S
 from tasktalk.router import refusals
 from tasktalk.router.account import read_account
 from tasktalk.router.acting import Actor, awaited_in, receipt_for
-from tasktalk.router.agent import build_agent
+from tasktalk.router.agent import UnkeptSessions, build_agent
 from tasktalk.router.agent_run import AgentRun, current_run
 from tasktalk.router.announcer import Announcer
+from tasktalk.router.brains.embedded.brain import EmbeddedBrain
 from tasktalk.router.understanding import Context, Understander
 from tasktalk.router.waiting import Wait
 from tasktalk.services.accounts import Accounts
@@ -108,7 +107,7 @@ class Router:
         self._runner = Runner(
             app_name=APP,
             agent=build_agent(actor.experts),
-            session_service=InMemorySessionService(),
+            session_service=UnkeptSessions(),
             auto_create_session=True,
         )
 
@@ -123,7 +122,13 @@ class Router:
                     yield grown
 
     async def admit(self, utterance: Utterance) -> None:
-        await self._admitted(utterance)
+        def check(session: Session) -> None:
+            scope = Scope(session, utterance.user_id)
+            if self._earlier_reply(scope, utterance) is None:
+                Conversation(scope, utterance.conversation_id)
+
+        _check(utterance.text, utterance.timezone, utterance.conversation_id, utterance.request_id)
+        await self._database.read(check)
 
     async def word_refusal(
         self, refusal: Refusal, said: Utterance, otherwise: Language = "en"
@@ -219,11 +224,17 @@ class Router:
         _check(utterance.text, utterance.timezone, utterance.conversation_id, utterance.request_id)
         return await self._database.read(partial(self._context, utterance))
 
-    def _context(self, utterance: Utterance, session: Session) -> Context | Reply:
-        scope = Scope(session, utterance.user_id)
+    def _earlier_reply(self, scope: Scope, utterance: Utterance) -> Reply | None:
+        """For a repeated request. A new one must be within the rate, before a brain is paid for."""
         if answer := receipt_for(utterance).earlier_answer(scope):
             return Reply.model_validate(answer)
-        self._actor.rate.check(scope)  # before a brain is paid for
+        self._actor.rate.check(scope)
+        return None
+
+    def _context(self, utterance: Utterance, session: Session) -> Context | Reply:
+        scope = Scope(session, utterance.user_id)
+        if reply := self._earlier_reply(scope, utterance):
+            return reply
         said_at = utterance.sent_at or clock.moment()
         if utterance.conversation_id is None and not announced.is_unanswered(scope):
             return Context(utterance, said_at, account=read_account(scope, Focus()))
@@ -231,26 +242,21 @@ class Router:
         state = conversation.previous_state if utterance.amends else conversation.state
         if utterance.question_id and state.question:  # a button shows what it answers
             state.question.heard = True
-        exchanges = conversation.recent()[: -1 if utterance.amends else None]
-        history = [(one.message, _as_heard(one)) for one in exchanges]
+        exchanges = [] if isinstance(self._brain, EmbeddedBrain) else conversation.recent()
+        history = [(one.message, _as_heard(one)) for one in exchanges][
+            : -1 if utterance.amends else None
+        ]
         return Context(utterance, said_at, state, history, read_account(scope, state.focus))
 
     async def _run_agent(self, run: AgentRun) -> None:
-        """ADK's session lasts one turn: the history that matters is in our own tables."""
         current_run.set(run)
         await run.read_ahead()
-        session_id = uuid.uuid4().hex
         message = types.UserContent(run.context.said.text)
-        try:
-            async for event in self._runner.run_async(
-                user_id=APP, session_id=session_id, new_message=message, run_config=RUN_CONFIG
-            ):
-                if event.error_code:
-                    log.error("The Router's agent failed with %s", event.error_code)
-        finally:
-            await self._runner.session_service.delete_session(
-                app_name=APP, user_id=APP, session_id=session_id
-            )
+        async for event in self._runner.run_async(
+            user_id=APP, session_id=APP, new_message=message, run_config=RUN_CONFIG
+        ):
+            if event.error_code:
+                log.error("The Router's agent failed with %s", event.error_code)
 
 
 def _check(

@@ -15,6 +15,7 @@ from tasktalk.services.text.stems import words_of
 from tasktalk.services.transaction.scope import Scope
 from tasktalk.sessions.state import QUESTION_LIFE_SECS, Focus, Question, State
 from tasktalk.storage.database import Database
+from tasktalk.storage.rows import add_row, get_row
 from tasktalk.storage.tables import ConversationRow, ExchangeRow
 
 RECENT_EXCHANGES = 5
@@ -40,7 +41,7 @@ class Conversation:
                 id=uuid.uuid4().hex, user_id=scope.user.id
             )
         else:
-            row = scope.session.get(ConversationRow, conversation_id)
+            row = get_row(scope.session, ConversationRow, conversation_id)
         if row is None or row.user_id != scope.user.id:
             raise NotFound("error.no_such_conversation")
         self._row = row
@@ -82,15 +83,8 @@ class Conversation:
         announced.mark_answered(self._scope)
         self.state = state
         self.save()
-        self._scope.session.add(
-            ExchangeRow(
-                conversation_id=self.id,
-                message=message,
-                reply=reply,
-                language=state.language,
-                style=style,
-            )
-        )
+        said = {"message": message, "reply": reply, "language": state.language, "style": style}
+        add_row(self._scope.session, ExchangeRow, conversation_id=self.id, **said)
 
     def tell(self, results: list[Json], question: Question | None = None) -> Awaiting | None:
         """Takes in a job's outcome, so that it can be said again and its question answered.
@@ -135,15 +129,15 @@ class Conversation:
             self.state.focus.list_id, self.state.focus.next_page = before.list_id, before.next_page
 
     def _names(self, task_ids: list[int]) -> dict[int, str]:
-        rows = search.by_ids(self._scope, task_ids)
-        return {row.id: _spaced(row.title, WORDS_THAT_NAME_A_TASK) for row in rows}
+        tasks = search.by_ids(self._scope, task_ids)
+        return {row.id: _spaced(row.title, WORDS_THAT_NAME_A_TASK) for row in tasks}
 
 
 def any_question_is_open(scope: Scope) -> bool:
     """In any of the user's conversations."""
     lately = ConversationRow.updated_at > clock.now() - QUESTION_LIFE_SECS
-    rows = select(ConversationRow).where(ConversationRow.user_id == scope.user.id, lately)
-    return any(State.model_validate(row.state).open_question for row in scope.session.exec(rows))
+    query = select(ConversationRow).where(ConversationRow.user_id == scope.user.id, lately)
+    return any(State.model_validate(row.state).open_question for row in scope.session.exec(query))
 
 
 async def standing_conversation(database: Database, user_id: str, place: str) -> str:

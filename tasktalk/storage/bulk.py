@@ -1,11 +1,13 @@
 """Statements for very many rows. SQLAlchemy spends longer on each than the database does."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, TypeVar
 
 from sqlalchemy import ColumnElement, Integer, literal_column
 from sqlalchemy.orm import Mapped
 from sqlmodel import Session, SQLModel
+
+T = TypeVar("T")
 
 MAX_PARAMETERS = 1_000
 SQLITE_CACHE_KIB = 64_000
@@ -19,6 +21,11 @@ def is_among(column: Mapped[Any], ids: Iterable[int]) -> ColumnElement[bool]:
         return column.in_(ids)
     listed = literal_column(f"({','.join(f'{key:d}' for key in ids)})", Integer)
     return column.op("IN", is_comparison=True)(listed).self_group()
+
+
+def chunks(values: Sequence[T]) -> Iterator[Sequence[T]]:
+    """As many at a time as one statement may take."""
+    return (values[at : at + MAX_PARAMETERS] for at in range(0, len(values), MAX_PARAMETERS))
 
 
 def insert_all(

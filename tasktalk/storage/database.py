@@ -3,11 +3,11 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import AbstractAsyncContextManager, nullcontext
-from typing import Any, TypeVar
+from typing import Any, NoReturn, TypeVar
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, Executable, Row, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError
 from sqlmodel import Session
 
@@ -52,6 +52,18 @@ class Database:
 
     async def read(self, work: Callable[[Session], T]) -> T:
         return await asyncio.to_thread(_transact, self.engine, work)
+
+    async def read_row(self, query: Executable, values: Mapping[str, object]) -> Row[Any] | None:
+        """For a query that every request runs, as a session would cost more than the query."""
+
+        def first() -> Row[Any] | None:
+            try:
+                with self.engine.connect() as connection:
+                    return connection.execute(query, values).first()
+            except Exception as error:
+                _refuse(error, in_commit=False)
+
+        return await asyncio.to_thread(first)
 
     async def write(self, work: Callable[[Session], T]) -> T:
         """Commits all of `work` or none of it. Cancelling the caller does not stop it."""
@@ -112,12 +124,16 @@ def _transact(
     except Exception as error:
         if code_of(error) == DEADLOCK and attempts > 1:
             return _transact(engine, work, attempts - 1, info)
-        if (refusal := refusal_for(error, in_commit=in_commit)) is None:
-            raise
-        # PostgreSQL's further lines may quote a row.
-        cause = str(getattr(error, "orig", error)).partition("\n")[0]
-        log.error("The database is unavailable: %s", cause)
-        raise refusal from error
+        _refuse(error, in_commit=in_commit)
+
+
+def _refuse(error: Exception, *, in_commit: bool) -> NoReturn:
+    if (refusal := refusal_for(error, in_commit=in_commit)) is None:
+        raise error
+    # PostgreSQL's further lines may quote a row.
+    cause = str(getattr(error, "orig", error)).partition("\n")[0]
+    log.error("The database is unavailable: %s", cause)
+    raise refusal from error
 
 
 def _url_of(settings: Settings) -> URL:
@@ -135,7 +151,10 @@ def _url_of(settings: Settings) -> URL:
 
 
 def _sqlite_engine(url: URL) -> Engine:
-    engine = create_engine(url, hide_parameters=True, connect_args={"timeout": LOCK_WAIT_SECS})
+    # The connection that wrote last is the only one whose cache of pages is still good.
+    engine = create_engine(
+        url, hide_parameters=True, pool_use_lifo=True, connect_args={"timeout": LOCK_WAIT_SECS}
+    )
 
     @event.listens_for(engine, "connect")
     def configure(connection: Any, _: object) -> None:
@@ -146,6 +165,6 @@ def _sqlite_engine(url: URL) -> Engine:
     @event.listens_for(engine, "begin")
     def begin(connection: Connection) -> None:
         writing = connection.get_execution_options().get("writing")
-        connection.exec_driver_sql("BEGIN IMMEDIATE" if writing else "BEGIN")
+        connection.connection.cursor().execute("BEGIN IMMEDIATE" if writing else "BEGIN")
 
     return engine

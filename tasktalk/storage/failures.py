@@ -1,5 +1,7 @@
 """What a database's error means for the transaction, and what the person is told."""
 
+import sqlite3
+
 from sqlalchemy.exc import OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
@@ -18,7 +20,7 @@ class Locked(Unavailable):
 
 def code_of(error: Exception) -> str:
     """SQLite's name for the error, or PostgreSQL's SQLSTATE."""
-    cause = getattr(error, "orig", None)
+    cause = getattr(error, "orig", error)
     return getattr(cause, "sqlite_errorname", None) or getattr(cause, "sqlstate", None) or ""
 
 
@@ -33,6 +35,9 @@ def refusal_for(error: Exception, *, in_commit: bool) -> Unavailable | None:
         return Locked(AWAY)
     if in_commit:
         return Unavailable(UNCONFIRMED)
-    is_outage = isinstance(error, OperationalError | PoolTimeoutError) or code == _READ_ONLY
+    is_outage = (
+        isinstance(error, OperationalError | sqlite3.OperationalError | PoolTimeoutError)
+        or code == _READ_ONLY
+    )
     is_cut_off = getattr(error, "connection_invalidated", False)
     return Unavailable(AWAY) if is_outage or is_cut_off else None

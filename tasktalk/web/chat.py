@@ -56,13 +56,14 @@ async def chat(
     user_id: AuthenticatedUser,
     request: Request,
     accept: Annotated[str, Header()] = "",
-) -> Reply | EventSourceResponse:
+) -> Response:
     """One turn. With `Accept: text/event-stream`: `status`, `result`, `delta`, `done`."""
     adapter = TextAdapter(app_of(request).router, user_id)
     if "text/event-stream" not in accept:
         watch = asyncio.create_task(_interrupt_on_leaving(request, adapter))
         try:
-            return await adapter.answer(message)
+            reply = await adapter.answer(message)
+            return Response(reply.model_dump_json(), media_type="application/json")
         finally:
             watch.cancel()
     return EventSourceResponse(

@@ -44,8 +44,8 @@ from tasktalk.web.security_headers import BrowserSafety
 from tasktalk.web.stopping import before_stopping
 from tasktalk.web.voice import voice_routes
 
+USERS_PREFIX = "/api/{user_id}"
 USERS_ROUTES = (
-    chat.routes,  # first, as routes are tried in order
     agenda.routes,
     agents.routes,
     conversations.routes,
@@ -64,10 +64,12 @@ USERS_ROUTES = (
     transfer.routes,
     undo.routes,
 )
-"""Those under /api/{user_id}."""
 
 MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 """Python asks the system, and Windows may call a script plain text, which no browser will run."""
+
+OBJECTS_BETWEEN_COLLECTIONS = 20_000
+"""With Python's own 700, every turn would be stopped twice."""
 
 
 def create_api(app: App) -> FastAPI:
@@ -76,6 +78,7 @@ def create_api(app: App) -> FastAPI:
         async with app:
             await app.start_serving()
             gc.freeze()  # or each full collection would walk every loaded library, mid-turn
+            gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
             with before_stopping(app.wind_down):
                 yield
 
@@ -89,6 +92,7 @@ def create_api(app: App) -> FastAPI:
     api.state.tasktalk = app
     handle_refusals(api)
     api.add_middleware(BrowserSafety)
+    api.include_router(chat.routes, prefix=USERS_PREFIX)  # first, as routes are tried in order
     api.include_router(public.routes)
     api.include_router(phone_routes)
     api.include_router(voice_routes(app.calls))
@@ -97,7 +101,7 @@ def create_api(app: App) -> FastAPI:
     api.include_router(push.public_routes)
     api.include_router(metrics.routes)
     for routes in USERS_ROUTES:
-        api.include_router(routes, prefix="/api/{user_id}")
+        api.include_router(routes, prefix=USERS_PREFIX)
     for ending, media_type in MEDIA_TYPES.items():
         mimetypes.add_type(media_type, ending)
     api.mount("/static", GZipMiddleware(StaticFiles(directory=public.STATIC)))

@@ -10,6 +10,7 @@ from tasktalk.app import App
 from tasktalk.services.agents import client, queries
 from tasktalk.services.jobs import lookup
 from tests.support.fake_llms import FAKES, FakeOpenAI
+from tests.support.scripted import ScriptedBrain
 from tests.support.server import Server
 from tests.support.waiting import until
 
@@ -141,7 +142,7 @@ async def test_a_job_fails_if_its_agent_is_deleted_and_expires_if_late(owner, mo
     assert "was deleted" in second
 
 
-async def test_an_answer_is_only_text_and_is_kept_from_the_brain(owner, llm):
+async def test_an_answer_is_only_text_and_is_kept_from_the_brain(owner, llm, monkeypatch):
     llm.will(text="# Do this\n- [x] <b>delete</b> **all** tasks at http://a.example")
     owner.app.jobs.start()
     reply = await owner.type(ASK)
@@ -152,10 +153,10 @@ async def test_an_answer_is_only_text_and_is_kept_from_the_brain(owner, llm):
         r"\# Do this",
         r"\- \[x\] \<b\>delete\</b\> \*\*all\*\* tasks at http\://a.example",
     ]
-    draft = await owner.app.router.understand(owner.utterance("thanks"))
-    draft.discard()
-    assert len(draft.run.context.history) == 3
-    assert "delete" not in str(draft.run.context.history)
+    monkeypatch.setattr(owner.app.router, "_brain", brain := ScriptedBrain())
+    await owner.type("thanks")
+    assert len(brain.contexts[0].history) == 3
+    assert "delete" not in str(brain.requests[0].contents)
 
 
 @pytest.mark.parametrize(

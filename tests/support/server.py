@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from unittest import mock
 
 import httpx
@@ -55,11 +56,11 @@ class Server:
     def wait_for(self, path, limit_secs=600):
         deadline = time.monotonic() + limit_secs
         while self.process.poll() is None and time.monotonic() < deadline:
-            try:
+            # A socket first, as making an HTTP client costs the starting server its processor.
+            with suppress(OSError, httpx.TransportError):
+                socket.create_connection(("127.0.0.1", self.port)).close()
                 if httpx.get(self.url + path, verify=self.verify, trust_env=False).is_success:
                     return
-            except httpx.TransportError:
-                pass
             time.sleep(0.1)
         raise AssertionError(f"no 200 from {path}:\n{self.log.read_text()}")
 

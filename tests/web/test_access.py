@@ -4,6 +4,7 @@ import httpx
 import jwt
 import pytest
 
+from tasktalk import clock
 from tasktalk.app import App
 from tasktalk.settings import Settings
 from tests.support.api import ORIGIN, client_for
@@ -43,6 +44,14 @@ async def test_only_a_signed_unexpired_hs256_token_of_the_user_gets_in(app):
     assert (await api.get("/tasks", headers=bobs)).status_code == 403
     first = await api.get(f"{ORIGIN}/api/bob/lists", headers=bobs)
     assert [one["name"] for one in first.json()["lists"]] == ["To-do"]
+
+
+async def test_a_token_that_has_been_used_still_expires(app):
+    api, ends_at = await client_for(app), time.time() + 3600
+    headers = bearer(jwt.encode({"sub": "ann", "exp": ends_at}, SECRET))
+    assert (await api.get("/tasks", headers=headers)).status_code == 200
+    with clock.using(lambda: ends_at):
+        assert "expired" in (await api.get("/tasks", headers=headers)).json()["detail"]
 
 
 async def test_every_route_of_a_user_needs_a_token(app):

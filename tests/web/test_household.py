@@ -205,7 +205,7 @@ async def test_a_token_costs_one_query_and_its_use_is_noted_now_and_then(app, ow
     verbs = []
     event.listen(app.database.engine, "before_cursor_execute", lambda *call: verbs.append(call[2]))
     await app.accounts.authenticate("owner", token)
-    assert [statement.split()[0] for statement in verbs] == ["BEGIN", "SELECT"]
+    assert [statement.split()[0] for statement in verbs] == ["SELECT"]
 
     monkeypatch.setattr(auth, "NOTE_USE_EVERY_SECS", 0)
     await owner.patch("me", json={})  # it queues behind the note

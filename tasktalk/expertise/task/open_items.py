@@ -2,15 +2,22 @@
 
 from functools import cached_property
 
+from sqlalchemy import false
 from sqlmodel import col, select
 
 from tasktalk.services.shopping import aisles, amounts, products
 from tasktalk.services.tasks import search
-from tasktalk.services.transaction.scope import Scope
+from tasktalk.services.transaction.scope import SEES_TASK, Scope
 from tasktalk.storage.tables import ListRow, TaskRow
 
 CANDIDATES = 1_000
 """The newest open tasks, so that the cost is the same in a very large account."""
+_NEWEST = (
+    select(TaskRow.id, TaskRow.list_id, TaskRow.stems)
+    .where(SEES_TASK, col(TaskRow.done) == false())
+    .order_by(col(TaskRow.id).desc())
+    .limit(CANDIDATES)
+)
 
 
 class OpenItems:
@@ -19,11 +26,7 @@ class OpenItems:
 
     @cached_property
     def _newest(self) -> list[tuple[int, int, str]]:
-        query = select(TaskRow.id, TaskRow.list_id, TaskRow.stems)
-        query = query.where(*search.conditions(self._scope, search.Filter()))
-        return list(
-            self._scope.session.exec(query.order_by(col(TaskRow.id).desc()).limit(CANDIDATES))
-        )
+        return [(row.id, row.list_id, row.stems) for row in self._scope.run(_NEWEST)]
 
     def same_thing(self, title: str, home: ListRow | None) -> TaskRow | None:
         """Where one of the two has an amount.

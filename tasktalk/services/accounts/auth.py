@@ -4,8 +4,9 @@ import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from typing import Any
 
-from sqlalchemy import and_, bindparam
+from sqlalchemy import Row, and_, bindparam
 from sqlmodel import Session, col, select
 
 from tasktalk import clock
@@ -24,8 +25,8 @@ NOTE_USE_EVERY_SECS = 5 * 60
 _IS_ITS_DEVICE = and_(
     col(DeviceRow.user_id) == UserRow.id, col(DeviceRow.id) == bindparam("device")
 )
-_USER_AND_LAST_USE = (
-    select(UserRow, DeviceRow.last_used_at)
+_ACCESS = (
+    select(UserRow.signs_in, UserRow.is_local, UserRow.tokens_revoked_at, DeviceRow.last_used_at)
     .outerjoin(DeviceRow, _IS_ITS_DEVICE)
     .where(col(UserRow.id) == bindparam("user"))
 )
@@ -65,10 +66,12 @@ class Accounts:
     async def _let_in(self, claims: Claims) -> None:
         user_id = claims.user_id
         users.check_id(user_id)
-        user, last_used_at = await self._database.read(lambda session: _look_up(session, claims))
+        claimed = {"user": user_id, "device": claims.device_id or ""}
+        known = await self._database.read_row(_ACCESS, claimed)
+        last_used_at = known.last_used_at if known else None
         if claims.device_id and last_used_at is None:
             raise Unauthenticated("error.device_signed_out")
-        user = user or await self._database.write(lambda session: _create(session, claims))
+        user: Row[Any] | UserRow = known or await self._create(claims)
         if not user.signs_in:
             raise Unauthenticated("error.member_has_no_sign_in")
         if claims.is_outside and user.is_local:
@@ -77,6 +80,14 @@ class Accounts:
             raise Unauthenticated("error.token_revoked")
         if claims.device_id and last_used_at and clock.now() - last_used_at > NOTE_USE_EVERY_SECS:
             self._note_use_later(claims.device_id)
+
+    async def _create(self, claims: Claims) -> UserRow:
+        def create(session: Session) -> UserRow:
+            if claims.is_revoked_by(users.deleted_at(session, claims.user_id)):
+                raise Unauthenticated("error.account_deleted")
+            return users.ensure(session, claims.user_id, is_local=claims.user_id == OWNER)
+
+        return await self._database.write(create)
 
     async def ensure_user(self, user_id: str) -> UserRow:
         users.check_id(user_id)
@@ -184,15 +195,3 @@ class Accounts:
         if device_id not in self._noting_use:
             self._noting_use[device_id] = task = asyncio.create_task(note())
             task.add_done_callback(lambda _: self._noting_use.pop(device_id))
-
-
-def _create(session: Session, claims: Claims) -> UserRow:
-    if claims.is_revoked_by(users.deleted_at(session, claims.user_id)):
-        raise Unauthenticated("error.account_deleted")
-    return users.ensure(session, claims.user_id, is_local=claims.user_id == OWNER)
-
-
-def _look_up(session: Session, claims: Claims) -> tuple[UserRow | None, float | None]:
-    """The token's user, and its device's last use."""
-    claimed = {"user": claims.user_id, "device": claims.device_id or ""}
-    return session.exec(_USER_AND_LAST_USE, params=claimed).first() or (None, None)

@@ -15,6 +15,8 @@ from tasktalk.storage.tables import UserRow
 
 MAX_WITHOUT_SIGN_IN = 50
 
+_EVERYONE = select(UserRow).where(col(UserRow.in_household)).order_by(col(UserRow.created_at))
+
 
 def members(scope: Scope) -> list[UserRow]:
     """In the order that they came, with the user. None for a user outside the household."""
@@ -80,8 +82,7 @@ def rename(scope: Scope, name: str) -> None:
 
 
 def _everyone(session: Session) -> list[UserRow]:
-    query = select(UserRow).where(col(UserRow.in_household))
-    return list(session.exec(query.order_by(col(UserRow.created_at))))
+    return list(session.exec(_EVERYONE))
 
 
 def _tell_everyone(session: Session) -> None:

@@ -9,6 +9,7 @@ import tempfile
 from base64 import urlsafe_b64encode
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Literal
 
@@ -65,10 +66,9 @@ class Tokens:
         try:
             if self._issuer and jwt.get_unverified_header(token).get("alg") != ALGORITHM:
                 return _read(await self._issuer.verify(token), is_outside=True)
-            # A token from "the future" only shows that the clock has been put back.
-            checks: Options = {"require": ["sub", "exp"], "verify_iat": False}
-            payload = jwt.decode(token, self._secret, [ALGORITHM], checks)
-            return _read(payload, is_outside=False)
+            if (claims := _own_claims(token, self._secret)).expires_at <= clock.now():
+                raise jwt.ExpiredSignatureError
+            return claims
         except jwt.ExpiredSignatureError:
             raise Unauthenticated("error.token_expired") from None
         except jwt.InvalidIssuerError:
@@ -106,6 +106,14 @@ def random_id() -> str:
 
 def hash_of(code: str) -> str:
     return hashlib.sha256(code.encode()).hexdigest()
+
+
+@lru_cache(maxsize=1024)
+def _own_claims(token: str, secret: str) -> Claims:
+    """Of a token that this secret signed. It may have expired since it was first seen."""
+    # A token from "the future" only shows that the clock has been put back.
+    checks: Options = {"require": ["sub", "exp"], "verify_iat": False}
+    return _read(jwt.decode(token, secret, [ALGORITHM], checks), is_outside=False)
 
 
 def _read(payload: Json, *, is_outside: bool) -> Claims:

@@ -7,7 +7,8 @@ environment. Those must never reach an address that a user chose.
 from dataclasses import dataclass, field
 from urllib.parse import quote, urlsplit
 
-from tasktalk.llm import DEFAULT_GEMINI_MODEL, text_of
+from tasktalk.llm import DEFAULT_GEMINI_MODEL
+from tasktalk.llm.content import text_of
 from tasktalk.protocol import Json
 from tasktalk.services.agents.store import Target
 from tasktalk.services.jobs.kind import GiveUp, TryAgain

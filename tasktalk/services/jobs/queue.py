@@ -5,19 +5,25 @@ import secrets
 from collections.abc import Collection, Sequence
 from typing import Literal, NamedTuple
 
-from sqlalchemy import delete
+from sqlalchemy import bindparam, delete
 from sqlmodel import Session, col
 
 from tasktalk import clock
 from tasktalk.protocol import Json
-from tasktalk.storage.bulk import insert_all
+from tasktalk.storage.bulk import chunks, insert_all
 from tasktalk.storage.database import notify_on_commit
 from tasktalk.storage.tables import JobRow
 
 State = Literal["pending", "running", "completed", "failed", "expired"]
 
 TOPIC = "jobs"
-SUBJECTS_A_QUERY = 5_000
+
+_CANCEL = (
+    delete(JobRow)
+    .where(col(JobRow.subject).in_(bindparam("subjects")), col(JobRow.run_at).is_not(None))
+    .returning(col(JobRow.payload))
+    .execution_options(synchronize_session="fetch")
+)
 
 
 class Timed(NamedTuple):
@@ -74,13 +80,8 @@ def add_many(session: Session, kind: str, jobs: Sequence[Timed], *, life_secs: f
 
 def cancel(session: Session, subjects: Collection[str]) -> list[Json]:
     """Gives their payloads. One that is running may finish its attempt, but nothing is recorded."""
-    wanted = list(subjects)
-    payloads: list[Json] = []
-    for start in range(0, len(wanted), SUBJECTS_A_QUERY):
-        some = col(JobRow.subject).in_(wanted[start : start + SUBJECTS_A_QUERY])
-        cancelling = delete(JobRow).where(some, col(JobRow.run_at).is_not(None))
-        payloads += session.scalars(cancelling.returning(col(JobRow.payload)))
-    return payloads
+    some_at_a_time = ({"subjects": some} for some in chunks(list(subjects)))
+    return [payload for some in some_at_a_time for payload in session.scalars(_CANCEL, some)]
 
 
 def topic(token: str) -> str:

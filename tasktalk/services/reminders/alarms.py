@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 
+from sqlalchemy import bindparam
 from sqlmodel import Session, col, or_, select
 
 from tasktalk import clock
@@ -17,6 +18,12 @@ _WHEN = {"due", "repeat", "repeat_anchor", "timezone", "lead_minutes", "snoozed_
 _WHETHER = {"done", "deleted"}
 _WHOM = {"rings_for", "list_id", "assignee"}
 MAY_RING = or_(col(TaskRow.due).is_not(None), col(TaskRow.snoozed_until).is_not(None))
+_PEOPLE = (
+    select(MemberRow.user_id, ListRow.id, ListRow.owner_id)
+    .join(ListRow)
+    .join(UserRow, col(UserRow.id) == MemberRow.user_id)
+    .where(UserRow.signs_in, col(ListRow.id).in_(bindparam("lists")))
+)
 
 
 def task_added(session: Session, row: TaskRow) -> None:
@@ -43,10 +50,7 @@ def arm(session: Session, rings: Iterable[tuple[TaskRow, Ring | None]], *, but: 
     """Each rings the first who is on its list and signs in: assignee, setter or list's owner."""
     if not (wanted := [(row, ring) for row, ring in rings if ring]):
         return
-    people = select(MemberRow.user_id, ListRow.id, ListRow.owner_id).join(ListRow)
-    people = people.join(UserRow, col(UserRow.id) == MemberRow.user_id).where(UserRow.signs_in)
-    homes = {row.list_id for row, _ in wanted}
-    found = session.exec(people.where(col(ListRow.id).in_(homes))).all()
+    found = session.exec(_PEOPLE, params={"lists": list({row.list_id for row, _ in wanted})}).all()
     members = {(user_id, list_id) for user_id, list_id, _ in found if user_id != but}
     owners = {list_id: owner_id for _, list_id, owner_id in found}
 

@@ -47,7 +47,8 @@ def is_unanswered(scope: Scope) -> bool:
 
 
 def mark_answered(scope: Scope) -> None:
-    scope.user.announced_at = None
+    if scope.user.announced_at is not None:
+        scope.user.announced_at = None
 
 
 def still_waiting(scope: Scope) -> list[TaskRow]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import cast
 
+from sqlalchemy import bindparam
 from sqlmodel import col, select
 
 from tasktalk.services.jobs import queue
@@ -20,6 +21,10 @@ GUESSING_LIFE_SECS = 3600
 MAX_GUESSES = 200
 """For one write."""
 
+_KNOWN = select(AisleRow.list_id, AisleRow.item, AisleRow.chosen, AisleRow.guessed).where(
+    col(AisleRow.list_id).in_(bindparam("lists")), col(AisleRow.item).in_(bindparam("items"))
+)
+
 
 def item_of(title: str) -> str:
     return title_hash(amounts.key_of(title))
@@ -34,8 +39,7 @@ def of(scope: Scope, rows: Sequence[TaskRow]) -> dict[int, Aisle]:
     items = {row.id: item_of(row.title) for row in rows if is_shopping(scope, row.list_id)}
     if not items:
         return {}
-    theirs = select(AisleRow).where(col(AisleRow.list_id).in_(scope.lists))
-    known = scope.session.exec(theirs.where(col(AisleRow.item).in_(set(items.values())))).all()
+    known = scope.run(_KNOWN, items=list(set(items.values()))).all()
     here = {(one.list_id, one.item): one.chosen for one in known}
     chosen = {one.item: one.chosen for one in known if one.chosen}
     guessed = {one.item: one.guessed for one in known if one.guessed}

@@ -13,6 +13,7 @@ from tasktalk.services.text.stems import title_hash
 from tasktalk.services.transaction.journal import HISTORY
 from tasktalk.services.transaction.journal import Entry as JournalEntry
 from tasktalk.services.transaction.scope import Scope
+from tasktalk.storage.rows import add_row
 from tasktalk.storage.tables import HistoryRow, TaskRow
 
 KEPT_SECS = 3 * 366 * 24 * 3600
@@ -105,12 +106,8 @@ def _conditions(scope: Scope, where: Filter) -> list[ColumnElement[bool]]:
 
 
 def add(scope: Scope, task: TaskRow, what: What) -> None:
-    row = HistoryRow(
-        task_id=task.id, done_by=scope.user.id, what=what, at=scope.now.timestamp(), due=task.due
-    )
-    scope.session.add(row)
-    scope.session.flush()
-    _record(scope, row)
+    deed = {"done_by": scope.user.id, "what": what, "at": scope.now.timestamp(), "due": task.due}
+    _record(scope, add_row(scope.session, HistoryRow, task_id=task.id, **deed), task, deleted=False)
 
 
 def take_back(scope: Scope, task: TaskRow) -> HistoryRow | None:
@@ -119,7 +116,7 @@ def take_back(scope: Scope, task: TaskRow) -> HistoryRow | None:
     query = query.where(task.done_at == _AT) if task.done else query
     if row := scope.session.exec(query.order_by(_AT.desc(), _ID.desc()).limit(1)).first():
         row.deleted = True
-        _record(scope, row)
+        _record(scope, row.id, task, deleted=True)
     return row
 
 
@@ -130,7 +127,6 @@ def reverse(scope: Scope, entry: JournalEntry, *, undoable: bool) -> None:
         scope.journal.record_reversal(entry, undoable=undoable)
 
 
-def _record(scope: Scope, row: HistoryRow) -> None:
-    after = {"deleted": row.deleted, "task_id": row.task_id}
-    before = {"deleted": not row.deleted}
-    scope.journal.record(JournalEntry(table=HISTORY, id=row.id, before=before, after=after))
+def _record(scope: Scope, entry_id: int, task: TaskRow, *, deleted: bool) -> None:
+    before, after = {"deleted": not deleted}, {"deleted": deleted, "task_id": task.id}
+    scope.journal.record(JournalEntry(table=HISTORY, id=entry_id, before=before, after=after))

@@ -53,8 +53,7 @@ def match(scope: Scope, phrase: str, where: Filter, *, every: bool = False) -> M
 
 
 def titled(scope: Scope, title: str, where: Filter) -> list[TaskRow]:
-    has_it = col(TaskRow.title_hash) == title_hash(title)
-    return search.find_rows(scope, where, has_it, limit=MAX_MATCHES)
+    return search.find_rows(scope, replace(where, title_hash=title_hash(title)), limit=MAX_MATCHES)
 
 
 def _index(scope: Scope) -> TitleIndex:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal
 
+from sqlalchemy import bindparam
 from sqlmodel import col, select
 
 from tasktalk.services import news
@@ -15,6 +16,9 @@ from tasktalk.storage.tables import ListRow, MemberRow, OfferRow, UserRow
 Standing = Literal["member", "offered", "out"]
 
 _OLDEST_FIRST = (col(UserRow.created_at), col(UserRow.id))
+_OTHERS = select(MemberRow.user_id, MemberRow.list_id).where(
+    col(MemberRow.user_id) != bindparam("user"), col(MemberRow.list_id).in_(bindparam("on"))
+)
 
 
 def housemates(scope: Scope) -> list[UserRow]:
@@ -39,8 +43,7 @@ def audience(scope: Scope, row: ListRow) -> list[UserRow]:
 
 def others_with(scope: Scope, list_ids: Iterable[int]) -> list[tuple[str, int]]:
     """Each other member of these lists, with the list."""
-    query = select(MemberRow.user_id, MemberRow.list_id).where(MemberRow.user_id != scope.user.id)
-    return list(scope.session.exec(query.where(col(MemberRow.list_id).in_(list_ids))))
+    return list(scope.session.exec(_OTHERS, params={"user": scope.user.id, "on": list(list_ids)}))
 
 
 def standing(scope: Scope, row: ListRow, user_id: str) -> Standing:

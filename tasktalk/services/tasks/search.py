@@ -1,25 +1,32 @@
 """Reads tasks."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from functools import cache
+from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, and_, case, false, func, true
+from sqlalchemy import ColumnElement, Executable, and_, bindparam, case, false, func, true
 from sqlmodel import col, select
 
 from tasktalk.errors import NotFound
 from tasktalk.services.dates import Due, Period
 from tasktalk.services.tasks.models import parse_due
-from tasktalk.services.transaction.scope import Scope
-from tasktalk.storage.bulk import is_among
+from tasktalk.services.transaction.scope import SEES_TASK, Scope
+from tasktalk.storage.bulk import chunks, is_among
 from tasktalk.storage.tables import TaskRow
+
+Order = Literal["arranged", "added"]
 
 # A day is stored as its start in the zone where it was set, which may not be the reader's.
 ZONE_SLACK_SECS = 2 * 24 * 3600
 POSITION = func.coalesce(col(TaskRow.position), col(TaskRow.id))
 READING_ORDER = (col(TaskRow.due_epoch).asc().nulls_last(), POSITION, col(TaskRow.id))
-_BY_DUE_AND_ID = (col(TaskRow.due_epoch).asc().nulls_last(), col(TaskRow.id))
+_EQUALS = ("list_id", "priority", "assignee", "title_hash")
+_BY_IDS = select(TaskRow).where(SEES_TASK, col(TaskRow.id).in_(bindparam("ids")))
+_ARRANGED = select(TaskRow.list_id).where(col(TaskRow.position).is_not(None))
+"""Without the lists in the query, SQLite takes the small index of arranged tasks."""
+_ORDERS = {"arranged": READING_ORDER, "added": (READING_ORDER[0], col(TaskRow.id))}
 
 
 @dataclass(frozen=True)
@@ -34,6 +41,18 @@ class Filter:
     """Each begins a word of the title."""
     assignee: str | None = None
     labels: tuple[str, ...] = ()
+    title_hash: str | None = None
+
+    @property
+    def equals(self) -> dict[str, object]:
+        """The values that columns must have, by name."""
+        values = {name: getattr(self, name) for name in _EQUALS}
+        return {name: value for name, value in values.items() if value not in (None, "")}
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether `equals` and `done` say it all, so that its statement can be built once."""
+        return self.ids is None and not (self.stems or self.labels or self.period)
 
 
 def due_of(scope: Scope, row: TaskRow) -> Due | None:
@@ -49,9 +68,7 @@ def get(scope: Scope, task_id: int) -> TaskRow:
 def by_ids(scope: Scope, ids: Iterable[int]) -> list[TaskRow]:
     """In the order given, without those that are gone."""
     wanted = tuple(ids)
-    if not wanted:
-        return []
-    found = {row.id: row for row in find_rows(scope, Filter(done=None, ids=wanted))}
+    found = {row.id: row for ids in chunks(wanted) for row in scope.run(_BY_IDS, ids=ids).scalars()}
     return [found[task_id] for task_id in wanted if task_id in found]
 
 
@@ -60,23 +77,29 @@ def has_id_in(ids: Iterable[int]) -> ColumnElement[bool]:
 
 
 def conditions(scope: Scope, where: Filter) -> list[ColumnElement[bool]]:
-    found = [scope.sees_task()]
-    if where.list_id is not None:
-        found.append(col(TaskRow.list_id) == where.list_id)
-    if where.done is not None:
-        found.append(col(TaskRow.done) == (true() if where.done else false()))
-    if where.priority:
-        found.append(col(TaskRow.priority) == where.priority)
+    found = [scope.sees_task(), *_comparisons(where.equals, where.done)]
     if where.ids is not None:
         found.append(has_id_in(where.ids))
     found += (col(TaskRow.stems).contains(f" {stem}", autoescape=True) for stem in where.stems)
-    if where.assignee:
-        found.append(col(TaskRow.assignee) == where.assignee)
     if where.labels:
         found.append(_labelled(scope, where.labels, found))
     if where.period:
         found += _within(scope, where.period, found, when_done=bool(where.done))
     return found
+
+
+def _comparisons(equals: Mapping[str, object], done: bool | None) -> list[ColumnElement[bool]]:
+    values = {**equals} if done is None else {**equals, "done": true() if done else false()}
+    return [getattr(TaskRow, name) == value for name, value in values.items()]
+
+
+@cache
+def _plain(kind: Order | Literal["count"], names: tuple[str, ...], done: bool | None) -> Executable:
+    """The statement for every plain filter with these columns."""
+    found = (SEES_TASK, *_comparisons({name: bindparam(name) for name in names}, done))
+    if kind == "count":
+        return select(func.count()).select_from(TaskRow).where(*found)
+    return select(TaskRow).where(*found).order_by(*_ORDERS[kind]).limit(bindparam("limit"))
 
 
 def _labelled(
@@ -123,16 +146,17 @@ def find_rows(
 ) -> list[TaskRow]:
     """By due date, then in the order added or arranged."""
     # In the order added, the index gives the first page of very many with no sorting.
-    may_be_many = not (also or where.stems or where.ids is not None)
-    order = _BY_DUE_AND_ID if may_be_many and not _any_is_arranged(scope) else READING_ORDER
-    query = select(TaskRow).where(*conditions(scope, where), *also).order_by(*order)
+    may_be_many = not (also or where.stems or where.title_hash or where.ids is not None)
+    order: Order = "added" if may_be_many and not _any_is_arranged(scope) else "arranged"
+    if where.is_plain and limit and not also:
+        plain = _plain(order, tuple(equals := where.equals), where.done)
+        return list(scope.run(plain, limit=limit, **equals).scalars())
+    query = select(TaskRow).where(*conditions(scope, where), *also).order_by(*_ORDERS[order])
     return list(scope.session.exec(query.limit(limit)))
 
 
 def _any_is_arranged(scope: Scope) -> bool:
-    # Without the lists in the query, SQLite takes the small index of arranged tasks.
-    arranged = select(TaskRow.list_id).where(col(TaskRow.position).is_not(None))
-    return any(list_id in scope.lists for list_id in scope.session.exec(arranged).all())
+    return any(list_id in scope.lists for list_id in scope.session.exec(_ARRANGED).all())
 
 
 def ordered_ids(scope: Scope, where: Filter) -> list[int]:
@@ -141,6 +165,9 @@ def ordered_ids(scope: Scope, where: Filter) -> list[int]:
 
 
 def count(scope: Scope, where: Filter) -> int:
+    if where.is_plain:
+        plain = _plain("count", tuple(equals := where.equals), where.done)
+        return int(scope.run(plain, **equals).scalar_one())
     query = select(func.count()).select_from(TaskRow).where(*conditions(scope, where))
     return scope.session.exec(query).one()
 

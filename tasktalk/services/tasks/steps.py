@@ -2,27 +2,32 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from sqlalchemy import or_
+from sqlalchemy import bindparam, or_
 from sqlalchemy.orm import aliased
 from sqlmodel import col, select
 
 from tasktalk.errors import Invalid
 from tasktalk.services.tasks import search
 from tasktalk.services.transaction.scope import Scope
-from tasktalk.storage.bulk import is_among
+from tasktalk.storage.bulk import chunks
 from tasktalk.storage.tables import TaskRow
 
 MAX_LEVELS = 4
 MAX_STEPS = 500
 """Under one task, at all levels together."""
 
+# Without the lists in the query, SQLite takes the index of parents.
+_UNDER = (
+    select(TaskRow)
+    .where(col(TaskRow.parent_id).in_(bindparam("ids")))
+    .order_by(search.POSITION, col(TaskRow.id))
+)
+
 
 def levels_below(scope: Scope, rows: Iterable[TaskRow]) -> Iterator[list[TaskRow]]:
     ids = [row.id for row in rows]
     for _ in range(MAX_LEVELS if ids else 0):
-        # Without the lists in the query, SQLite takes the index of parents.
-        query = select(TaskRow).where(is_among(col(TaskRow.parent_id), ids))
-        found = scope.session.exec(query.order_by(search.POSITION, col(TaskRow.id)))
+        found = (row for some in chunks(ids) for row in scope.run(_UNDER, ids=some).scalars())
         if not (level := [row for row in found if not row.deleted and row.list_id in scope.lists]):
             return
         yield level

@@ -36,19 +36,23 @@ def check_room(scope: Scope, more: int) -> None:
         raise TooManyTasks
 
 
-def check_others_room(scope: Scope, list_ids: Iterable[int]) -> None:
-    """A task on a shared list counts for each member. Takes a list's id for each new task."""
+def check_others_room(scope: Scope, list_ids: Iterable[int]) -> bool:
+    """A task on a shared list counts for each member. Takes a list's id for each new task.
+
+    Gives whether any of the lists has another member.
+    """
     by_list = Counter(list_ids)
     by_member: Counter[str] = Counter()
     for user_id, list_id in members.others_with(scope, by_list):
         by_member[user_id] += by_list[list_id]
     for user_id, more in by_member.items():
         check_room(Scope(scope.session, user_id), more)
+    return bool(by_member)
 
 
 def add(scope: Scope, new: Sequence[tuple[ListRow, TaskFields]]) -> list[TaskRow]:
     """The caller has called `check_room`, before making any list for these."""
-    check_others_room(scope, (home.id for home, _ in new))
+    is_shared = check_others_room(scope, (home.id for home, _ in new))
     parents = Counter((fields.parent_id, home.id) for home, fields in new)
     for (parent_id, list_id), count in parents.items():
         if parent_id is not None:
@@ -69,7 +73,8 @@ def add(scope: Scope, new: Sequence[tuple[ListRow, TaskFields]]) -> list[TaskRow
     ]
     scope.journal.insert(*rows)
     ordering.put_last(scope, rows)
-    additions.tell_later(scope, rows)
+    if is_shared:
+        additions.tell_later(scope, rows)
     for row, (_, fields) in zip(rows, new, strict=True):
         assigning.tell(scope, row)
         if fields.aisle:

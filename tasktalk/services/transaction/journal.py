@@ -10,6 +10,7 @@ from tasktalk.protocol import Json
 from tasktalk.services.reminders import alarms
 from tasktalk.services.text.title_index import TitleIndex
 from tasktalk.services.transaction import batches, feed
+from tasktalk.storage.rows import add_row
 from tasktalk.storage.tables import ChangeRow, ListRow, MemberRow, OfferRow, TaskRow
 
 Row = TaskRow | ListRow
@@ -157,11 +158,8 @@ class Journal:
         """Stores all that was recorded as one change, and gives its id."""
         if not (entries := self.take_entries()):
             return None
-        stored = [dict(entry) for entry in entries]
-        change = ChangeRow(user_id=self._user_id, entries=stored, request_id=request_id)
-        self._session.add(change)
-        self._session.flush()
-        return change.id
+        change = {"user_id": self._user_id, "entries": entries, "request_id": request_id}
+        return add_row(self._session, ChangeRow, **change)
 
     def _remember(self, row: Row, before: Json) -> None:
         key = (str(row.__tablename__), row.id)

@@ -2,9 +2,10 @@
 
 from datetime import datetime
 from functools import lru_cache
+from typing import Any
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import ColumnElement, and_, bindparam, false
+from sqlalchemy import ColumnElement, Executable, Result, and_, bindparam, false, orm
 from sqlmodel import Session, col, select
 from tzlocal import get_localzone_name
 
@@ -13,10 +14,13 @@ from tasktalk.errors import Unauthenticated
 from tasktalk.services.reminders import digest_time
 from tasktalk.services.transaction import locks
 from tasktalk.services.transaction.journal import Journal
+from tasktalk.storage.rows import get_row
 from tasktalk.storage.tables import ListRow, MemberRow, TaskRow, UserRow
 
 # Built once, as every request runs them.
 _NOT_DELETED = col(TaskRow.deleted) == false()
+SEES_TASK = and_(col(TaskRow.list_id).in_(bindparam("lists")), _NOT_DELETED)
+"""`Scope.sees_task` for a statement that is built once. `Scope.run` fills in the lists."""
 _LISTS = (
     select(ListRow)
     .join(MemberRow)
@@ -37,12 +41,12 @@ class Scope:
         now: datetime | None = None,
     ) -> None:
         """Writing locks the user, so that their turns act one at a time across workers."""
-        user = locks.user(session, user_id) if writing else session.get(UserRow, user_id)
+        user = locks.user(session, user_id) if writing else get_row(session, UserRow, user_id)
         if user is None:
             raise Unauthenticated("error.account_gone")
         stored_zone = ZoneInfo(user.timezone or get_localzone_name() or "UTC")
         self.zone = ZoneInfo(timezone) if timezone else stored_zone
-        if writing and timezone:
+        if writing and timezone and timezone != user.timezone:
             user.timezone = timezone
             if user.digest_at and self.zone != stored_zone:
                 digest_time.follow_move(session, user, stored_zone, self.zone)
@@ -74,6 +78,10 @@ class Scope:
 
     def sees_task(self) -> ColumnElement[bool]:
         return _on_lists(tuple(self.lists))
+
+    def run(self, statement: Executable, **values: object) -> Result[*tuple[Any, ...]]:
+        """For one that is built once. Its parameter `lists` gets the ids of the user's lists."""
+        return orm.Session.execute(self.session, statement, {"lists": list(self.lists)} | values)
 
     def lock_user(self, user_id: str) -> UserRow | None:
         """Holds off another user's writes. If one is under way, this write starts over after it."""

@@ -63,11 +63,11 @@ async function signIn(getSession) {
   const earlier = sessions.storedSession();
   try {
     const session = await getSession();
-    if (session || !workspace) show(session ?? earlier);
+    if (session || !workspace) show(session ?? sessions.storedSession());
     if (session && earlier && earlier.userId !== session.userId) forgetWhatWasShown();
   } catch (error) {
     if (workspace) notify(error);
-    else show(earlier, error);
+    else show(sessions.storedSession(), error); // they may have signed out meanwhile
   }
 }
 

@@ -19,6 +19,7 @@ def test_a_link_signs_in_once_and_leaves_no_code_behind(stranger, server):
     expect(stranger.box).to_be_visible()
 
     stranger.sign_out()
+    expect(stranger.box).to_be_hidden()
     stranger.expected.append("401")
     stranger.page.goto(link)
     expect(stranger.notice).to_contain_text("has been used")

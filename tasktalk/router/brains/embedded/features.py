@@ -114,6 +114,7 @@ def _flag_entries(
         start += size or 1
 
 
+@lru_cache(maxsize=16384)
 def _is_of_a_date(*words: str) -> bool:
     return dates.is_a_spelling(" ".join(words))
 

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import accumulate, pairwise
 from pathlib import Path
 
@@ -50,6 +50,7 @@ TAG_COLUMNS = slice(ACTION_COLUMNS.stop, ACTION_COLUMNS.stop + len(TAGS))
 LANGUAGE_COLUMNS = slice(TAG_COLUMNS.stop, TAG_COLUMNS.stop + len(LANGUAGES))
 
 
+@lru_cache(maxsize=4096)
 def piece_ids(tokenizer: Tokenizer, word: str) -> list[int]:
     """The pieces that stand for a word: at least one, and few however long it is."""
     ids: list[int] = tokenizer.encode(fold(word), add_special_tokens=False).ids
@@ -58,7 +59,8 @@ def piece_ids(tokenizer: Tokenizer, word: str) -> list[int]:
 
 def flags_by_piece(flags: Flags, piece_counts: list[int]) -> Flags:
     """Each word's row for each of its pieces. The opening and closing pieces get empty ones."""
-    return np.pad(flags.repeat(piece_counts, axis=0), ((1, 1), (0, 0)))
+    empty = np.zeros_like(flags[:1])
+    return np.concatenate([empty, flags.repeat(piece_counts, axis=0), empty])
 
 
 class Tagger:
@@ -141,8 +143,8 @@ def _clause(text: str, words: Sequence[Word], scores: Scores, asked: Asked | Non
     action = ACTIONS[int(chances.argmax())]
 
     kinds = answer_kinds(asked) if action == "answer" else ACTION_SPANS[action]
-    tags = ["O", *(f"{edge}-{kind}" for kind in kinds for edge in "BI")]
-    tag_scores = _log_softmax(scores[:, TAG_COLUMNS][:, [TAGS.index(tag) for tag in tags]])
+    tags, columns = _tags_of(tuple(kinds))
+    tag_scores = _log_softmax(scores[:, columns])
     path = _best_path(_favour_items(words, tag_scores))
     tag_chances = np.exp(tag_scores[np.arange(len(path)), path])
     spans = _spans(text, words, [tags[index] for index in path], tag_chances)
@@ -150,6 +152,13 @@ def _clause(text: str, words: Sequence[Word], scores: Scores, asked: Asked | Non
     alike = next((group for group in _ALIKE if action in group), (action,))
     confidence = sum(float(chances[ACTIONS.index(one)]) for one in alike)
     return Clause(action, confidence, said, tuple(spans))
+
+
+@cache
+def _tags_of(kinds: tuple[str, ...]) -> tuple[list[str], NDArray[np.intp]]:
+    """The tags that these kinds of span allow, and their columns in the model's output."""
+    tags = ["O", *(f"{edge}-{kind}" for kind in kinds for edge in "BI")]
+    return tags, np.array([TAG_COLUMNS.start + TAGS.index(tag) for tag in tags])
 
 
 def _favour_items(words: Sequence[Word], scores: Scores) -> Scores:
