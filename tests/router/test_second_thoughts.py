@@ -57,3 +57,46 @@ async def test_what_another_member_got_done_is_theirs_and_not_only_shopping(app)
     await ann.say("mark bleed the radiators as done")
     assert "radiators" in (await bob.say("what did Ann get done today?")).reply
     assert "You" not in (await bob.say("what did I get done today?")).reply
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "the school play is on 14 June 2028 so I need to iron the costume the day before",
+        "Mia's recital is on June 14th 2028, remind me to iron the costume one day before",
+        "the wedding is on 14 June 2028 need to iron the costume the day before",
+    ],
+)
+async def test_a_date_counts_from_one_that_the_same_message_states(person, message):
+    await person.say("remind me to ring the garage on 3 May 2028")
+    await person.say(message)
+    assert (await person.tasks())["iron the costume"].due == "2028-06-13"
+
+
+async def test_before_something_unknown_today_is_not_before_today(person):
+    await person.say("remind me to feed the tortoise today")
+    assert "tortoise" in (await person.say("what do I have before my flight today")).reply
+
+
+async def test_an_addition_that_is_given_up_asks_nothing(person):
+    reply = await person.say("add er actually forget it")
+    assert (reply.awaiting, await person.open_titles()) == (None, [])
+
+
+async def test_a_question_that_names_a_list_reads_it(person):
+    await person.say("add the water rates to my bills list")
+    assert "water rates" in (await person.say("which bills haven't gone out")).reply
+    assert "water rates" not in (await person.say("which planet is the largest")).reply
+
+
+async def test_an_amount_goes_to_the_item_that_has_its_unit(person):
+    await person.say("add 4 tins of beans and bean sprouts to my shopping list")
+    await person.say("what's due today")
+    await person.say("make it 6 tins of beans")
+    assert sorted(await person.open_titles()) == ["6 tins of beans", "bean sprouts"]
+
+
+async def test_a_time_is_not_taken_for_the_day_that_another_counts_from(person):
+    await person.say("remind me to ring the garage on 3 May 2028")
+    await person.say("remind me at 5pm to find the log book the day before")
+    assert (await person.tasks())["find the log book"].due.startswith("2028-05-02T17:00")

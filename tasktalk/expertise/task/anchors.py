@@ -1,6 +1,7 @@
 """Finds the date that a phrase such as "that day" or "a week before the party" counts from."""
 
 import re
+from contextlib import suppress
 from datetime import datetime, time, timedelta
 
 from tasktalk import languages
@@ -24,7 +25,10 @@ def named_in(phrase: str) -> tuple[str, str] | None:
 
 
 def due_of(turn: ActingTurn, words: str, besides: Due | None = None) -> Due | None:
-    """The date of the task that the words name, or else of what is being talked about."""
+    """The date that the words are, or of the task that they name, or of what is talked about."""
+    with suppress(dates.UnreadableDate):
+        if words and not (dates.names_no_date(words) or dates.leans_on(words, turn.now)):
+            return dates.resolve(words, turn.now).due
     if words and read_reference(words).kind == "words":
         match = matching.match(turn.scope, words, search.Filter())
         rows = [] if match.weak else match.rows
@@ -47,6 +51,11 @@ def as_a_date(phrase: str) -> str:
     if said <= _BEFORE | _AFTER or said <= _THE_DAY:
         return "that day"
     return re.sub(r"(?i) (as|of)\b(?! the)", "", phrase)
+
+
+def without_order(phrase: str) -> str:
+    """Without "before" and "after", for when what they count from is unknown."""
+    return " ".join(word for word in phrase.split() if word.casefold() not in _BEFORE | _AFTER)
 
 
 def around(due: Due, phrase: str) -> Period | None:

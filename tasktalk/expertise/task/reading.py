@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import get_args
 
-from tasktalk.expertise import which_list
+from tasktalk.expertise import which_list, which_person
 from tasktalk.expertise.base import Result
 from tasktalk.expertise.references import read_reference
 from tasktalk.expertise.requests import TaskRequest
@@ -72,6 +72,8 @@ def progress(request: TaskRequest, turn: ActingTurn) -> None:
 def _filter(request: TaskRequest, turn: ActingTurn) -> Filter:
     if _is_a_label(turn, request.list_name):
         turn.revise(request, labels=[request.list_name], list_name="")
+    if not request.person and _is_a_members(turn, request.list_name):
+        turn.revise(request, person=request.list_name, list_name="")
     home = which_list.existing(turn, request.list_name) if request.list_name else None
     period = timing.period(request, turn)
     if home:
@@ -93,6 +95,13 @@ def _is_a_label(turn: ActingTurn, name: str) -> bool:
     if not name or lists.named(turn.scope, name):
         return False
     return bool(search.count(turn.scope, Filter(labels=(name,))))
+
+
+def _is_a_members(turn: ActingTurn, name: str) -> bool:
+    """As in "Sam's list", where no list has such a name."""
+    if not name or lists.named_loosely(turn.scope, name):
+        return False
+    return bool(which_person.fitted(name, members.housemates(turn.scope)))
 
 
 def _is_narrowed(where: Filter) -> bool:

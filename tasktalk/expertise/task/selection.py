@@ -10,6 +10,7 @@ from tasktalk.expertise.requests import TaskRequest
 from tasktalk.expertise.task import people, timing, titles
 from tasktalk.expertise.task.models import about, plain
 from tasktalk.expertise.turn import MAX_ITEMS, ActingTurn
+from tasktalk.services.shopping import amounts
 from tasktalk.services.tasks import matching, search, steps
 from tasktalk.services.tasks.search import Filter
 from tasktalk.services.text.fuzzy import is_same_deed
@@ -238,10 +239,12 @@ class _Selector:
         verb = "".join(stems_of(request.verb or phrase)[:1])
         is_bought = request.action == "complete" and is_same_deed(verb, "buy")
         needs_a_repeat = request.action in _OF_REPEATS or request.until
+        unit = (amount := amounts.alone(request.amount)) and amount.unit
         for fits in (
             lambda row: row.list_id == self._turn.focus.list_id,
             lambda row: request.verb and not row.done and is_same_deed(verb, _first_stem(row)),
             lambda row: (is_bought or request.amount) and lists[row.list_id].kind == "shopping",
+            lambda row: unit and (has := amounts.in_title(row.title)) and has.unit == unit,
             lambda row: request.person and lists[row.list_id].kind != "shopping",
             lambda row: needs_a_repeat and row.repeat,
         ):

@@ -145,7 +145,9 @@ def _period(request: TaskRequest, turn: ActingTurn) -> Period | None:
         if found := anchors.around(start, phrase):
             return found
         phrase = anchors.as_a_date(phrase)
-    elif not anchor and set(words_of(phrase)) <= _THE_DAY:
+    elif anchor:  # "before my shift today" is not "before today"
+        phrase = anchors.without_order(phrase)
+    elif set(words_of(phrase)) <= _THE_DAY:
         phrase = "today"
     parted = dates.without_aside(request.due, turn.now)
     for words in (phrase, *(parted or ())[:1]):

@@ -19,6 +19,7 @@ RULES = (
     repairs.resolve_fragments,
     answers.restated_request,
     retractions.retracted_tick,
+    answers.question_about_a_list,
     answers.about_tasks,
 )
 """Each takes the calls so far, and gives them back or gives others."""

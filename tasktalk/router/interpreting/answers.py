@@ -15,11 +15,12 @@ from tasktalk.expertise.task.selection import among
 from tasktalk.router.interpreting.situation import Situation
 from tasktalk.services import dates
 from tasktalk.services.agents import store as agent_store
-from tasktalk.services.tasks import members, search
+from tasktalk.services.tasks import lists, members, search
 from tasktalk.services.text.stems import vocabulary, words_of
 from tasktalk.sessions.state import ExpertCall
 
 _OUR_WORDS = vocabulary("requests.about_tasks")
+_WHICH = vocabulary("answers.which")
 MAX_ANSWER_WORDS = 8
 _SAYS_NOTHING = ("answer", "correct", "thanks", "greet", "off_topic")
 _TAKING_BACK = re.compile(rf"(?i)^{languages.any_of('answers.taking_back')}[ ,،]+(I meant? )?")
@@ -76,6 +77,15 @@ def whole_question(now: Situation, calls: list[ExpertCall]) -> list[ExpertCall]:
             whole = now.message[start:] if start > 0 else f"{prompt} {tail.strip()}"
             later = [one for one in calls[place + 1 :] if one.expert == QueryAgent.name]
             return calls if later else [*calls[:place], call.with_args(prompt=whole)]
+    return calls
+
+
+def question_about_a_list(now: Situation, calls: list[ExpertCall]) -> list[ExpertCall]:
+    """For someone with a list called Bills, "which bills are left" asks about that list."""
+    first, name, *_ = [*words_of(now.message), "", ""]
+    is_unread = [call.args for call in calls] == [{"action": "off_topic"}]
+    if is_unread and first in _WHICH and name and (home := lists.named_exactly(now.scope, name)):
+        return [TaskRequest(action="read", list_name=home.name).call()]
     return calls
 
 

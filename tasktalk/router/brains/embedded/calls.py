@@ -51,6 +51,8 @@ def _rests_on_a_guess(clause: Clause) -> bool:
     least = {"name": SURE_VALUE, "amount": SURE_VALUE}
     if clause.action == "add" and len(clause.texts("title")) == 2:  # they may be one
         least["title"] = SURE_TITLE
+    if clause.action == "update" and clause.texts("dropped"):  # which of two dates is meant
+        least["when"] = SURE_TARGET
     if clause.texts("person") and _CHANGING.isdisjoint(frame(clause)):
         least["target"] = SURE_TARGET
     return any(span.confidence < least.get(span.kind, 0) for span in clause.spans)

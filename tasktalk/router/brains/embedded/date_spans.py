@@ -2,9 +2,10 @@
 
 import re
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from itertools import product
 
+from tasktalk import languages
 from tasktalk.router.brains.embedded.clauses import Clause, Span
 from tasktalk.router.brains.embedded.tidying import SURE_SPAN, frame
 from tasktalk.services import dates
@@ -14,6 +15,7 @@ MAX_CHARS = 300
 MAX_ADDED_WORDS = 4
 _REMINDING = vocabulary("requests.reminding")
 _MOSTLY_NO_DATE = vocabulary("tidying.mostly_no_date")
+_BETWEEN_STATEMENTS = re.compile(rf"(?i)[,;]|\b{languages.any_of('tidying.consequence')}\b")
 _SURELY_A_DATE = re.compile(r"(?i)at \d{1,4}|\d\d?/\d\d?(/\d\d(\d\d)?)?")
 
 
@@ -23,6 +25,10 @@ def mend_dates(clause: Clause, now: datetime) -> Clause:
     whens = [span for span in clause.spans if span.kind == "when"]
     if not whens:
         return _with_unmarked_date(clause, now)
+    if stated := _date_counted_from(clause, whens[-1], now):
+        its_own = [one for one in whens[:-1] if one.text in stated or stated in one.text]
+        others = (one for one in clause.spans if one not in its_own)
+        return replace(clause, spans=(*others, Span("anchor", stated, SURE_SPAN)))
     if len(whens) == 1:
         return _widened(clause, whens[0], now)
     if _is_a_date(" ".join(clause.texts("when")), now):
@@ -39,6 +45,27 @@ def mend_dates(clause: Clause, now: datetime) -> Clause:
         return clause
     spans = [replace(one, kind="note") if one in whens[:-1] else one for one in clause.spans]
     return replace(clause, spans=tuple(spans))
+
+
+def _date_counted_from(clause: Clause, when: Span, now: datetime) -> str:
+    """In "we fly on Friday, so check in the day before", the date that was stated first."""
+    if clause.texts("anchor") or not dates.leans_on(when.text, now):
+        return ""
+    head = clause.text.rpartition(when.text)[0]
+    for title in clause.texts("title"):
+        head = head.replace(title, ",")
+    for part in reversed(_BETWEEN_STATEMENTS.split(head)):
+        found = dates.find_date(words := part.split(), (), now)
+        stated = " ".join(words[at] for at in found.places) if found else ""
+        if found and not found.schedule.repeat and _names_a_day(stated, now):
+            return stated
+    return ""
+
+
+def _names_a_day(phrase: str, now: datetime) -> bool:
+    """A time alone would fall on whichever day it is given."""
+    due = dates.resolve(phrase, now, far_off := now.date() + timedelta(weeks=1000)).due
+    return due is not None and dates.day_of(due) != far_off
 
 
 def _widened(clause: Clause, when: Span, now: datetime) -> Clause:

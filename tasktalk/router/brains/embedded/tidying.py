@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import pairwise
 
+from tasktalk import languages
 from tasktalk.expertise.references import read_reference
 from tasktalk.router.brains.embedded.clauses import Clause, Span
 from tasktalk.services.text.fuzzy import is_a_deed, names_nothing
@@ -20,6 +21,7 @@ _PRONOUNS = vocabulary("tidying.pronouns")
 _BARE = GLUE | vocabulary("tidying.due")
 _QUOTED = re.compile(r'(?<!\S)["“]([^"“”]*[^"“”.,!? ])[.,!?]?["”]')
 _DONE_AGAIN = re.compile(r"(?!.*\b(not|un\w+|\w+nt)\b).*\b(done|complete|paid|off) again\b.*")
+_GIVING_UP = re.compile(rf"\b{languages.any_of('answers.giving_up')}$")
 _HOUR = re.compile(r"(?i)\d\d?([:.]\d\d)?( ?[ap]m)?")
 
 
@@ -115,6 +117,8 @@ def _with_quotes(clause: Clause) -> Clause:
 def _as_meant(clause: Clause) -> Clause:
     """A date or a note that is said all by itself is for what is being talked about."""
     kinds, around = {span.kind for span in clause.spans}, frame(clause)
+    if clause.action == "add" and not kinds and _GIVING_UP.search(" ".join(around)):
+        return replace(clause, action="stop", confidence=1.0)
     if clause.action == "add" and kinds == {"note"}:
         return replace(clause, action="update")
     if clause.action in ("add", "update", "correct") and kinds == {"when"} and {*around} <= _BARE:
