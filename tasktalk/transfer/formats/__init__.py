@@ -8,6 +8,7 @@ from functools import partial
 from tasktalk.errors import Invalid
 from tasktalk.transfer.formats import (
     archive,
+    columns,
     google,
     ical,
     json_records,
@@ -26,7 +27,7 @@ from tasktalk.transfer.formats import (
     zipped,
 )
 from tasktalk.transfer.formats.collector import Collector, quoted
-from tasktalk.transfer.formats.decoding import decode
+from tasktalk.transfer.formats.decoding import decode, with_plain_spaces
 from tasktalk.transfer.records import AmbiguousDates, DateOrder, Reading
 
 __all__ = ["read"]
@@ -64,10 +65,20 @@ def read(
 
 
 def _sheets(sheets: dict[str, str], found: Collector) -> Iterator[tuple[str, Callable[[], str]]]:
-    """Where there are several, each one's name is its list's."""
+    """Where there are several, each one's name is its list's. Notes beside a table are no tasks."""
+    if tables := {name: one for name, one in sheets.items() if _has_titles(one)}:
+        for name in (name for name in sheets if name not in tables):
+            found.place = quoted(name)
+            found.remark("Left out for having no column of titles")
+        sheets = tables
     for name, text in sheets.items():
         found.usual_list = name if len(sheets) > 1 and not _UNNAMED_SHEET.fullmatch(name) else None
         yield name, partial(_read_as_detected, text, f"{name}.csv", found)
+
+
+def _has_titles(sheet: str) -> bool:
+    header = table.find_header(sheet, is_named_csv=True)
+    return header is not None and "title" in columns.columns_of(header.keys)
 
 
 def _read_parts(parts: Iterable[tuple[str, Callable[[], str]]], found: Collector) -> str:
@@ -109,8 +120,8 @@ def _read_as_detected(text: str, filename: str, found: Collector) -> str:
     if _CALENDAR.match(head) or name.endswith(".ics"):
         ical.read(text, found)
         return "iCalendar"
-    if org.is_org(head, name):
-        org.read(text, found)
+    if org.is_org(with_plain_spaces(head), name):
+        org.read(with_plain_spaces(text), found)
         return "Org"
     if _JSON.match(head) or name.endswith(".json"):
         return _read_json(text, found)
@@ -119,7 +130,7 @@ def _read_as_detected(text: str, filename: str, found: Collector) -> str:
     if todotxt.is_todotxt(text, name):
         todotxt.read(text, found)
         return "todo.txt"
-    plain.read(text, found)
+    plain.read(with_plain_spaces(text), found)
     return "plain list"
 
 

@@ -51,6 +51,11 @@ def _unfenced(text: str) -> str:
     return text
 
 
+def with_plain_spaces(text: str) -> str:
+    """What is copied from a web page may have no-break spaces, even inside its markup."""
+    return text.replace("\xa0", " ")
+
+
 def lines_of(text: str) -> Iterator[tuple[int, str]]:
     """The lines that are not empty, with their numbers."""
     number, counted = 1, 0

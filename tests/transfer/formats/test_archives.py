@@ -95,6 +95,13 @@ def test_each_visible_sheet_is_a_list():
     assert [item.list_name for item in read(data).items] == ["Shed", "Loft"]
 
 
+def test_a_sheet_of_remarks_beside_a_table_is_named_and_left_out():
+    reading = read(workbook_of(About=[["Made for the move"]], Jobs=[["Title"], ["Sweep"]]))
+    assert [(item.title, item.list_name) for item in reading.items] == [("Sweep", None)]
+    assert "About" in " ".join(reading.left_out)
+    assert len(read(workbook_of(Shop=[["rice"], ["dal"]])).items) == 2
+
+
 def test_a_damaged_archive_is_read_or_refused_but_never_crashes():
     chance, outcomes = random.Random(3), set()
     for whole in (zip_of({"a.csv": files.SHEET}), workbook_of(Jobs=[["Title"], ["Sweep"]])):
