@@ -49,7 +49,7 @@ def test_a_code_page_is_read_and_named(title, encoding):
         (b'[{"description": ["A"]}]', "task 1: “description” should be text"),
         (b'{"a": 1}', "not an export"),
         (b"[]", "no tasks"),
-        (b'[{"description": "A"},]', "a comma has nothing after it"),
+        (b'[{"description": "A"},]', "line 1, column 2.*comma"),
         (b"[" * 100_000, "nested too deeply"),
         (b'{"a": ' + b"1" * 10_000 + b"}", "number"),
         (b"BEGIN:VCALENDAR\nBEGIN:VTODO\nSUMMARY:A", "ends inside an entry"),
@@ -119,3 +119,11 @@ def test_a_code_fence_around_the_file(name):
 @pytest.mark.parametrize("comment", ["# exported", "// exported"])
 def test_a_comment_above_json(comment):
     assert titles(f'{comment}\n{{"description": "A"}}\n{{"description": "B"}}') == ["A", "B"]
+
+
+@pytest.mark.parametrize(
+    "text", ["- [x] Oil the gate\n- [ ] Sweep", "** DONE Oil the gate\n** TODO Sweep"]
+)
+def test_no_break_spaces_read_like_plain_ones(text):
+    items = read(text.replace(" ", "\xa0")).items
+    assert [(item.title, item.done) for item in items] == [("Oil the gate", True), ("Sweep", False)]
