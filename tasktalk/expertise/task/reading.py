@@ -184,6 +184,9 @@ def _search(request: TaskRequest, turn: ActingTurn, where: Filter) -> None:
         guesses |= {row.id: row for row in _guesses(request, turn, reference.words, where, match)}
     if found:
         _describe(request, turn, list(found.values()))
+        homes = {row.list_id for row in found.values()}
+        if len(homes) == 1 and aisles.is_shopping(turn.scope, home_id := homes.pop()):
+            turn.focus.list_id = home_id
     if missing := turn.focus.unmatched:
         home = turn.scope.lists.get(where.list_id or 0)
         outcome = "not_then" if where.period else "not_on_list" if home else "not_found"

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from tasktalk import languages
 from tasktalk.services.text.fuzzy import is_respelt, is_typo
+from tasktalk.services.text.sounds import is_transliteration
 from tasktalk.services.text.stems import ARTICLES, one_form, stem, vocabulary, words_of
 
 TO_DO = "To-do"
@@ -102,7 +103,10 @@ def is_misspelt(name: str, known: str) -> bool:
 
 def is_part_of(name: str, fuller_name: str) -> bool:
     said = {stem(word) for word in words_of(name) if word not in _UNSAID}
-    return bool(said) and said <= {stem(word) for word in words_of(fuller_name)}
+    has = {stem(word) for word in words_of(fuller_name)}
+    return bool(said) and all(
+        word in has or any(is_transliteration(word, one) for one in has) for word in said
+    )
 
 
 def _look_up(name: str, table: dict[str, frozenset[str]]) -> str | None:

@@ -21,6 +21,7 @@ from tasktalk.router.brains.embedded.merging import calls_for
 from tasktalk.router.brains.embedded.tagger import Tagger
 from tasktalk.router.brains.embedded.tidying import tidy
 from tasktalk.router.understanding import Context, Understanding
+from tasktalk.services.text.stems import vocabulary, words_of
 from tasktalk.sessions.state import ExpertCall
 
 NEEDS_NO_SECOND_OPINION = 0.85
@@ -29,6 +30,8 @@ MAX_CHARS = 200
 """Of a clause that is tried in halves against plug-ins' examples."""
 
 JOINT = re.compile(rf"(?i)(?:[,;.،]| +{languages.any_of('requests.between_two')}) +(?=\S)")
+_BUT = re.compile(rf"(?i),? {languages.any_of('tidying.but')} ")
+_DENIALS = vocabulary("history.not_done") | vocabulary("answers.doubts")
 _YIELDING = ("off_topic", "offer", "unsupported", "timer", "time_left", "history", "skip", "pause")
 """A paraphrase of a plug-in's example comes before these, so a plug-in may keep its own timers."""
 _DATE_SLOTS = ("when", "due", "lead", "until")
@@ -60,11 +63,24 @@ class EmbeddedBrain:
 
     def _routed(self, text: str, clauses: Sequence[Clause]) -> list[Clause | ExpertCall]:
         """The clauses, with a call in place of each that an expert's example fits."""
+        if all(one.action == "negated" for one in clauses) and (
+            deed := self._beside_a_denial(text)
+        ):
+            return [deed]
         parts = [part for clause in clauses for part in self._parts_of(clause)]
         # The tagger may cut a sentence of an unknown kind in two.
         is_cut = len(parts) > 1 and all(map(_is_fragment, parts[1:]))
         whole = self.examples.worded_alike(text) if is_cut else None
         return [whole] if whole else parts
+
+    def _beside_a_denial(self, text: str) -> Clause | None:
+        """In "fed the cat but haven't rung the vet", one thing was done."""
+        halves = _BUT.split(text) if len(text) <= MAX_CHARS else []
+        affirmed = [half for half in halves if _DENIALS.isdisjoint(words_of(half))]
+        clause = (
+            self._plain_request(affirmed[0]) if (len(halves), len(affirmed)) == (2, 1) else None
+        )
+        return clause if clause and clause.action == "complete" else None
 
     def _parts_of(self, clause: Clause) -> list[Clause | ExpertCall]:
         return self._cut_by_example(clause.text) or [self._by_example(clause) or clause]

@@ -30,6 +30,8 @@ _MORE = vocabulary("requests.more")
 _BOTH = vocabulary("references.both")
 _DONE = vocabulary("history.doing")
 _EARLIER = vocabulary("requests.earlier")
+_NOTE = vocabulary("tidying.note")
+_INSTEAD = vocabulary("tidying.instead")
 _STEP = vocabulary("tidying.step")
 _CHANGING = vocabulary("requests.changing")
 _AND = languages.any_of("common.and")
@@ -53,6 +55,10 @@ def _rests_on_a_guess(clause: Clause) -> bool:
         least["title"] = SURE_TITLE
     if clause.action == "update" and clause.texts("dropped"):  # which of two dates is meant
         least["when"] = SURE_TARGET
+    if clause.action == "update" and _NOTE.isdisjoint(frame(clause)):
+        least["note"] = SURE_VALUE
+    if clause.action == "add" and not _INSTEAD.isdisjoint(frame(clause)):
+        return True  # it takes the place of something, which may be the same task
     if clause.texts("person") and _CHANGING.isdisjoint(frame(clause)):
         least["target"] = SURE_TARGET
     return any(span.confidence < least.get(span.kind, 0) for span in clause.spans)
@@ -129,7 +135,8 @@ def _add(clause: Clause) -> tuple[str, Json]:
     titles, anchor = clause.texts("title"), _last(clause, "anchor")
     if not details["parent"] and not _STEP.isdisjoint(frame(clause)):
         details["parent"] = "it"
-    if not _MORE.isdisjoint(frame(clause)):
+    is_counted = bool(clause.texts("another")) and all(map(amounts.in_title, titles))
+    if is_counted or not _MORE.isdisjoint(frame(clause)):
         titles = [*map(_more_of, titles)]
     if anchor and not titles:  # "remind me an hour before the dentist"
         details |= {"lead": details["lead"] or details["when"], "when": ""}
@@ -140,7 +147,7 @@ def _add(clause: Clause) -> tuple[str, Json]:
         "list_name": _last(clause, "list") or (SHOPPING if clause.action == "shop" else implied),
         "anchor": anchor,
         "sentence": clause.text if clause.leaves_words_out else "",
-        "another": bool(clause.texts("another")),
+        "another": bool(clause.texts("another")) and not is_counted,
     }
 
 

@@ -1,4 +1,4 @@
-"""Mends the edges of a new task's date by the grammar, which knows more forms than the model."""
+"""Mends the edges of a date by the grammar, which knows more forms than the model."""
 
 import re
 from dataclasses import replace
@@ -14,15 +14,18 @@ from tasktalk.services.text.stems import vocabulary, words_of
 MAX_CHARS = 300
 MAX_ADDED_WORDS = 4
 _REMINDING = vocabulary("requests.reminding")
+_MONTHS = vocabulary("dates_in_titles.months")
 _MOSTLY_NO_DATE = vocabulary("tidying.mostly_no_date")
 _BETWEEN_STATEMENTS = re.compile(rf"(?i)[,;]|\b{languages.any_of('tidying.consequence')}\b")
 _SURELY_A_DATE = re.compile(r"(?i)at \d{1,4}|\d\d?/\d\d?(/\d\d(\d\d)?)?")
 
 
 def mend_dates(clause: Clause, now: datetime) -> Clause:
-    if clause.action != "add" or len(clause.text) > MAX_CHARS:
+    if clause.action not in ("add", "timer") or len(clause.text) > MAX_CHARS:
         return clause
     whens = [span for span in clause.spans if span.kind == "when"]
+    if clause.action == "timer":
+        return _widened(clause, whens[0], now) if len(whens) == 1 else clause
     if not whens:
         return _with_unmarked_date(clause, now)
     if stated := _date_counted_from(clause, whens[-1], now):
@@ -77,7 +80,7 @@ def _widened(clause: Clause, when: Span, now: datetime) -> Clause:
     sides = [[one for one in side if not one or _may_be_of_a_date(one)] for side in (lefts, rights)]
     for left, right in sorted(product(*sides), key=lambda pair: -len("".join(pair))):
         wider = f"{left} {when.text} {right}".strip()
-        is_a_number = left[:1].isdigit() and not _SURELY_A_DATE.fullmatch(left)
+        is_a_number = left[:1].isdigit() and not _surely_belongs(left, when)
         if not found or wider == when.text or wider not in clause.text or is_a_number:
             continue
         if _is_a_date(wider, now) and (spans := _yielding(clause, when, left, right)):
@@ -86,6 +89,13 @@ def _widened(clause: Clause, when: Span, now: datetime) -> Clause:
                 spans=tuple(replace(one, text=wider) if one is when else one for one in spans),
             )
     return clause
+
+
+def _surely_belongs(left: str, when: Span) -> bool:
+    """As "at 5" does, and a day's number before a month that has none."""
+    first, second, *_ = [*words_of(when.text), "", ""]
+    lacks_its_day = first in _MONTHS and not re.fullmatch(r"\d\d?(st|nd|rd|th)?|the", second)
+    return bool(_SURELY_A_DATE.fullmatch(left) or (lacks_its_day and re.fullmatch(r"\d\d?", left)))
 
 
 def _yielding(clause: Clause, when: Span, left: str, right: str) -> list[Span] | None:
@@ -97,7 +107,7 @@ def _yielding(clause: Clause, when: Span, left: str, right: str) -> list[Span] |
         at = clause.text.find(span.text)
         if span is when or at < 0 or at >= end or at + len(span.text) <= start:
             spans.append(span)
-        elif span.confidence > SURE_SPAN and not (at < start and _SURELY_A_DATE.fullmatch(left)):
+        elif span.confidence > SURE_SPAN and not (at < start and _surely_belongs(left, when)):
             return None
         elif rest := (clause.text[at:start] or clause.text[end : at + len(span.text)]).strip():
             spans.append(replace(span, text=rest))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from tasktalk.expertise.references import read_reference
 from tasktalk.router.brains.embedded.calls import call_for
 from tasktalk.router.brains.embedded.clauses import Clause
+from tasktalk.services.shopping import amounts
 from tasktalk.services.text.stems import vocabulary
 from tasktalk.sessions.state import ExpertCall
 
@@ -24,7 +25,19 @@ def calls_for(readings: Sequence[Clause | ExpertCall]) -> list[ExpertCall]:
     requests = [call for call in requests if not _is_an_aside(call)] or requests
     if len(requests) > 1 and requests[0].args.get("action") == "no":
         del requests[0]  # any request drops the question anyway
-    return [*map(_narrowed, requests)] or calls[-1:]
+    return [_with_amounts_joined(_narrowed(call)) for call in requests] or calls[-1:]
+
+
+def _with_amounts_joined(call: ExpertCall) -> ExpertCall:
+    """In "rice, two bags", the bags are no item."""
+    titles: list[str] = []
+    for title in call.args.get("titles", []):
+        amount = amounts.alone(title)
+        if amount and amount.unit and titles and not amounts.in_title(titles[-1]):
+            titles[-1] = f"{title} {titles[-1]}"
+        else:
+            titles.append(title)
+    return call.with_args(titles=titles) if titles else call
 
 
 def _narrowed(call: ExpertCall) -> ExpertCall:

@@ -22,6 +22,7 @@ _BARE = GLUE | vocabulary("tidying.due")
 _QUOTED = re.compile(r'(?<!\S)["“]([^"“”]*[^"“”.,!? ])[.,!?]?["”]')
 _DONE_AGAIN = re.compile(r"(?!.*\b(not|un\w+|\w+nt)\b).*\b(done|complete|paid|off) again\b.*")
 _GIVING_UP = re.compile(rf"\b{languages.any_of('answers.giving_up')}$")
+_NOT_DONE = re.compile(r"\b(isnt|arent|wasnt|werent|not) (actually |really )?(done|finished)\b")
 _HOUR = re.compile(r"(?i)\d\d?([:.]\d\d)?( ?[ap]m)?")
 
 
@@ -85,6 +86,8 @@ def _without_strays(clause: Clause) -> Clause:
             for one in spans
             if one.kind != "target" or one.text.lower() in _PRONOUNS or not names_nothing(one.text)
         ] or spans
+    if clause.texts("amount") and [one.lower() for one in clause.texts("target")][:-1] == ["it"]:
+        spans = [one for one in spans if one.text.lower() != "it"]  # "make it 6 lemons"
     if clause.action == "add" and len(clause.texts("title")) > 1:  # the "get" of "get Sam to…"
         verbs = [a for a, b in pairwise(spans) if b.kind == "person" and is_a_deed(a.text.lower())]
         spans = [one for one in spans if one not in verbs]
@@ -128,6 +131,8 @@ def _as_meant(clause: Clause) -> Clause:
     if clause.action == "correct" and is_a_detail and thing == clause.spans[0].text:
         target = replace(clause.spans[0], kind="target")  # as in "onions, red not white"
         return replace(clause, action="update", spans=(target, Span("note", detail, 1.0)))
+    if clause.action == "complete" and _NOT_DONE.search(" ".join(around)):
+        return replace(clause, action="reopen")
     if clause.action == "reopen" and _DONE_AGAIN.fullmatch(" ".join(around)):
         return replace(clause, action="complete")
     is_a_change_of_mind = around[-1:] in (["actually"], ["instead"]) and {*around[:-1]} <= GLUE
