@@ -77,7 +77,9 @@ class Given(_Strict):
     repeat: Rule | None = None
     priority: Priority | None = None
     done: bool = False
+    notes: str | None = None
     assignee: str | None = None
+    rota: Names = []
 
 
 class _Expected(_Strict):
@@ -162,6 +164,7 @@ class Dialogue(_Strict):
     @model_validator(mode="after")
     def _names_only_its_people(self) -> Self:
         named = {*(step.by for step in self.turns), *(task.assignee or ME for task in self.given)}
+        named.update(*(task.rota for task in self.given))
         if strangers := named - {ME, *self.people}:
             raise ValueError(f"{min(strangers)} is not one of its people")
         return self

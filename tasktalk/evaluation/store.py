@@ -6,6 +6,7 @@ from sqlmodel import Session
 
 from tasktalk.evaluation.dialogues import ME, Dialogue
 from tasktalk.evaluation.values import local_due
+from tasktalk.protocol import Json
 from tasktalk.services.accounts import users
 from tasktalk.services.tasks import lists, presenting, search, sharing
 from tasktalk.services.tasks import writes as task_writes
@@ -33,8 +34,9 @@ def set_up(dialogue: Dialogue, scope: Scope, ids: dict[str, str]) -> None:
         for name in dialogue.people if entry.shared else ():
             sharing.share(scope, row, ids[name])
     for given in dialogue.tasks:
-        assignee = {"assignee": ids[given.assignee]} if given.assignee else {}
-        fields = TaskFields(**given.model_dump(exclude={"list", "assignee"}) | assignee)
+        people: Json = {"assignee": ids[given.assignee]} if given.assignee else {}
+        people |= {"rota": [ids[name] for name in given.rota]} if given.rota else {}
+        fields = TaskFields(**given.model_dump(exclude={"list", "assignee", "rota"}) | people)
         task_writes.add(scope, [(_list(scope, given.list), fields)])
 
 
