@@ -113,8 +113,8 @@ class Result(_Strict):
 
     added: list[Added] = []
     changed: list[Changed] = []
-    removed: list[AnyOf[str]] = []
-    closed: list[AnyOf[str]] = []
+    removed: list[AnyOf[str | Words]] = []
+    closed: list[AnyOf[str | Words]] = []
     lists_added: list[AnyOf[str]] = []
     lists_removed: list[AnyOf[str]] = []
     awaiting: AnyOf[Literal[Awaiting, "*", "?"] | None] = [None]

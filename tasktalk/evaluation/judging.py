@@ -74,7 +74,7 @@ def _judge_by(step: Result, replies: list[Reply], states: list[Snapshot]) -> Ver
 
 
 class _Ending(BaseModel):
-    title: list[str]
+    title: list[str | Words]
     to: list[str]
 
 
