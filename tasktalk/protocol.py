@@ -38,6 +38,8 @@ class Utterance:
     """The words may be misheard: the person is asked to repeat them and nothing is written."""
     unclear: tuple[str, ...] = ()
     """Words that were poorly heard. The person is asked before one goes into a new title."""
+    guessed: tuple[str, ...] = ()
+    """Those so unclear that even a product's name is asked about."""
     provisional: bool = False
     """Use only the embedded brain, and make no cloud call: the speaker may not have finished."""
     waits: bool = False

@@ -56,6 +56,11 @@ def cases(chance: random.Random) -> Iterator[Case]:
         yield Case([one for part in parts for one in (chance.choice(PAUSES_SECS), part)][1:], *case)
 
 
+def _letters(title: str) -> str:
+    """Equal for "light bulbs" and "lightbulb", which no listener could tell apart by the space."""
+    return "".join(stems_of(title))
+
+
 async def play(server: Server, case: Case, sound: Samples) -> list[str]:
     """Gives what happened, as names to count."""
     user = Client(server.port)
@@ -66,8 +71,8 @@ async def play(server: Server, case: Case, sound: Samples) -> list[str]:
     turns = [event.fields["text"] for event in caller.got("transcript", after=began_at)]
     async with httpx.AsyncClient(trust_env=False) as http:
         read = await http.get(f"{url}/tasks", headers={"Authorization": f"Bearer {user.token}"})
-    stored = {(*stems_of(task["title"]), task["list"]) for task in read.json()["tasks"]}
-    wanted = {(*stems_of(title), case.list_name) for title in case.titles}
+    stored = {(_letters(task["title"]), task["list"]) for task in read.json()["tasks"]}
+    wanted = {(_letters(title), case.list_name) for title in case.titles}
     outcome = "right" if stored == wanted else "lost an item" if stored else "asked, or did nothing"
     outcome = "stored something wrong" if stored - wanted else outcome
     if outcome != "right" or len(turns) != 1:

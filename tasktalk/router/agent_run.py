@@ -11,7 +11,7 @@ from google.adk.models.llm_request import LlmRequest
 from sqlmodel import Session
 
 from tasktalk.expertise.requests import ChatRequest, TaskRequest
-from tasktalk.protocol import Json, Stage, Trace
+from tasktalk.protocol import Json, Stage, Trace, Utterance
 from tasktalk.router import interpreting
 from tasktalk.router.acting import FAILED, Acted, Actor, Work, subjects
 from tasktalk.router.brains.embedded.brain import EmbeddedBrain
@@ -128,8 +128,8 @@ class AgentRun:
             calls = [*calls[:MAX_CALLS], notice]
         for call in calls:
             self._actor.experts[call.expert].request_in(call)
-            if said.unclear and not reading.transcript:
-                call.unsure |= any(_may_be_misheard(one, said.unclear) for one in _new_titles(call))
+            if (said.unclear or said.guessed) and not reading.transcript:
+                call.unsure |= _may_be_misheard(_new_titles(call), said)
         return replace(reading, calls=calls or [ChatRequest(action="stop").call()])
 
     def _interpret(self, reading: Understanding, session: Session) -> list[ExpertCall]:
@@ -157,10 +157,12 @@ def _new_titles(call: ExpertCall) -> list[str]:
     return request.titles if request and request.action == "add" else []
 
 
-def _may_be_misheard(title: str, unclear: tuple[str, ...]) -> bool:
-    """A misheard word is seldom a product's name."""
-    is_unclear = not set(content_words(" ".join(unclear))).isdisjoint(content_words(title))
-    return is_unclear and not products.is_named(title)
+def _may_be_misheard(titles: list[str], said: Utterance) -> bool:
+    """A misheard word is seldom a product's name. A guessed one may have been an item itself."""
+    unclear = set(content_words(" ".join(said.unclear)))
+    is_guessed = bool(titles and content_words(" ".join(said.guessed)))
+    others = (title for title in titles if not products.is_named(title))
+    return is_guessed or any(unclear.intersection(content_words(title)) for title in others)
 
 
 def _without_a_brain(call: ExpertCall, reason: str) -> Understanding:

@@ -62,3 +62,9 @@ async def test_a_list_is_found_by_one_of_its_words_in_the_other_script(person):
     await person.has("chawal", on="Sauda")
     await person.has("mehndi", on="Sana ki shadi")
     assert "mehndi" in (await person.say("شادی کی لسٹ دکھاؤ")).reply
+
+
+async def test_one_word_that_sounds_like_a_titles_does_not_tick_it(person):
+    await person.has("ابو کا دل کا چیک اپ")
+    await person.say("cheque book mil gayi")
+    assert await person.open_titles() == ["ابو کا دل کا چیک اپ"]

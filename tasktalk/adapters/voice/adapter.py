@@ -8,7 +8,13 @@ from tasktalk.adapters.base import ModalityAdapter
 from tasktalk.adapters.voice.call.transport import Outbox
 from tasktalk.adapters.voice.engines.interfaces import Phrase
 from tasktalk.adapters.voice.engines.loader import Models
-from tasktalk.adapters.voice.input.confidence import Certainty, assess, is_near_no, unclear_words
+from tasktalk.adapters.voice.input.confidence import (
+    Certainty,
+    assess,
+    guessed_words,
+    is_near_no,
+    unclear_words,
+)
 from tasktalk.adapters.voice.input.recording import Recording
 from tasktalk.adapters.voice.input.transcripts import parrots
 from tasktalk.adapters.voice.output.speaker import Speaker
@@ -53,6 +59,7 @@ class VoiceAdapter(ModalityAdapter[Recording | str, Phrase]):
             wav=heard.wav,
             sent_at=raw.began_at,
             unclear=unclear_words(heard),
+            guessed=guessed_words(heard),
             doubtful=certainty is Certainty.DOUBTFUL,
         )
 

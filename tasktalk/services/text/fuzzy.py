@@ -41,7 +41,8 @@ def fit(said: Sequence[str], title: Sequence[str]) -> Fit:
     if not strangers:
         return Fit.WORDS if _verbs_agree(said, title) else Fit.WEAK
     if all(any(_stands_for(word, other) for other in title) for word in strangers):
-        return Fit.SPELLING if _verbs_agree(said, title) else Fit.WEAK
+        is_sure = _verbs_agree(said, title) and not _is_one_sound(said, title, known)
+        return Fit.SPELLING if is_sure else Fit.WEAK
     is_derived = all(any(_begins(word, other) for other in title) for word in strangers)
     if is_derived and len(strangers) < len(subjects) and _verbs_agree(said, title):
         return Fit.SPELLING  # "the insurance renewal" for "renew insurance"
@@ -89,6 +90,13 @@ def is_respelt(word: str, other: str) -> bool:
 def other_forms(word: str) -> frozenset[str]:
     """Such as "dr" for "doctor", and "5" for "five"."""
     return frozenset(other for group in _SAME_WORDS if word in group for other in group)
+
+
+def _is_one_sound(said: Sequence[str], title: Sequence[str], known: set[str]) -> bool:
+    """Whether just one word of a long title fits, and only as it sounds in the other script."""
+    fitting = [word for word in said if word in known or any(_stands_for(word, o) for o in title)]
+    is_lone = len(fitting) == 1 and len(title) > 3
+    return is_lone and any(sounds.is_transliteration(fitting[0], other) for other in title)
 
 
 def _stands_for(word: str, other: str) -> bool:

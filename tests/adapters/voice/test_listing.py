@@ -58,7 +58,12 @@ async def test_a_poorly_heard_title_is_asked_about_unless_it_is_a_product(person
     asked = await person.say("add oats and blivet to the shopping list", unclear=("blivet",))
     assert (asked.awaiting, await person.tasks()) == ("confirmation", {})
     await person.say("no")
-    await person.say("add oats to the shopping list", unclear=("oats", "the"))
+    guessed = await person.say(
+        "add oats to the shopping list", unclear=("oats",), guessed=("oats",)
+    )
+    assert (guessed.awaiting, await person.tasks()) == ("confirmation", {})
+    await person.say("no")
+    await person.say("add oats to the shopping list", unclear=("oats", "the"), guessed=("the",))
     assert await person.open_titles() == ["oats"]
 
 

@@ -10,11 +10,13 @@ from tasktalk.adapters.voice.adapter import VoiceAdapter
 from tasktalk.adapters.voice.call.transport import Outbox
 from tasktalk.adapters.voice.input.audio_capture import spliced
 from tasktalk.adapters.voice.input.transcripts import (
+    awaits_a_place,
     carries_on,
     closes_a_list,
     continued,
     cuts_in,
     ends_with,
+    names_things,
     opens_a_request,
     trails_off,
 )
@@ -38,12 +40,13 @@ class Proposal:
     def verdict(self) -> Verdict:
         if trails_off(self.utterance.text):
             return Verdict.UNFINISHED
-        if not self.stands_alone:
-            return Verdict.UNSURE
         text, titles = self.utterance.text, self.additions
+        if not self.stands_alone:  # a question would cut a list in two
+            return Verdict.LISTING if titles or names_things(text) else Verdict.UNSURE
         if not (titles and ends_with(text, titles[-1])):
             return Verdict.WHOLE
         is_listing = (self.utterance.amends or titles[1:]) and not closes_a_list(text, titles[-1])
+        is_listing = is_listing or awaits_a_place(text)
         return Verdict.LISTING if is_listing else Verdict.ENDS_ON_ITEM
 
     @property
@@ -102,8 +105,15 @@ class Dialogue:
             if alone.stands_alone:
                 return alone
             alone.discard()
-        wav, unclear = spliced(earlier.wav, utterance.wav), earlier.unclear + utterance.unclear
-        return await draft(replace(earlier, text=text, wav=wav, unclear=unclear, amends=True))
+        joined = replace(
+            earlier,
+            text=text,
+            wav=spliced(earlier.wav, utterance.wav),
+            unclear=earlier.unclear + utterance.unclear,
+            guessed=earlier.guessed + utterance.guessed,
+            amends=True,
+        )
+        return await draft(joined)
 
     async def continued_by(self, utterance: Utterance | None) -> Utterance | None:
         """The last turn, if this speech is likely to be more of it. None stands for no words."""

@@ -30,6 +30,8 @@ CLEAR_WORD = 0.55
 """A new title with a less likely word is asked about."""
 CLEAR_THING = 0.85
 """For a thing to get, which is heard with no sentence around it."""
+GUESSED_WORD = 0.45
+"""Whisper is steered to products, so below this a product's name proves nothing."""
 
 CLEAR_ODDS = 5
 """How many times likelier than its rival a first word must be, to count as an answer."""
@@ -53,6 +55,10 @@ def assess(
 def unclear_words(heard: Transcript) -> tuple[str, ...]:
     enough = CLEAR_THING if names_things(heard.text) else CLEAR_WORD
     return tuple(word for word, chance in heard.word_chances if chance < enough)
+
+
+def guessed_words(heard: Transcript) -> tuple[str, ...]:
+    return tuple(word for word, chance in heard.word_chances if chance < GUESSED_WORD)
 
 
 def is_near_no(text: str) -> bool:

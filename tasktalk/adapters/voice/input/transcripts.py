@@ -84,6 +84,12 @@ def names_things(text: str) -> bool:
     return bool(re.match(rf"(?i) ?(?:{SHOPPING_OPENING})\b", text))
 
 
+def awaits_a_place(text: str) -> bool:
+    """As "put milk" does, until it says where."""
+    first, *rest = words_of(text) or [""]
+    return first == "put" and {"on", "in", "down", "onto"}.isdisjoint(rest)
+
+
 def ends_with(text: str, title: str) -> bool:
     return words_of(text)[-1:] == words_of(title)[-1:]
 
