@@ -61,6 +61,7 @@ class Usual:
     async def respond(self, said: Utterance) -> Reply:
         run = AgentRun(Context(said, datetime.now(UTC)), self._router._brain, self._router._actor)
         current_run.set(run)
+        run.ends_in_text = True
         run.committed.set()
         async for _ in self._runner.run_async(
             user_id=said.user_id,
