@@ -64,13 +64,15 @@ async def test_what_another_member_got_done_is_theirs_and_not_only_shopping(app)
     [
         "the school play is on 14 June 2028 so I need to iron the costume the day before",
         "Mia's recital is on June 14th 2028, remind me to iron the costume one day before",
+        "panto is on 14 june so iron the costume the day before",
         "the wedding is on 14 June 2028 need to iron the costume the day before",
     ],
 )
 async def test_a_date_counts_from_one_that_the_same_message_states(person, message):
     await person.say("remind me to ring the garage on 3 May 2028")
     await person.say(message)
-    assert (await person.tasks())["iron the costume"].due == "2028-06-13"
+    dues = {title: task.due for title, task in (await person.tasks()).items()}
+    assert dues == {"ring the garage": "2028-05-03", "iron the costume": "2028-06-13"}
 
 
 async def test_before_something_unknown_today_is_not_before_today(person):

@@ -29,9 +29,7 @@ def mend_dates(clause: Clause, now: datetime) -> Clause:
     if not whens:
         return _with_unmarked_date(clause, now)
     if stated := _date_counted_from(clause, whens[-1], now):
-        its_own = [one for one in whens[:-1] if one.text in stated or stated in one.text]
-        others = (one for one in clause.spans if one not in its_own)
-        return replace(clause, spans=(*others, Span("anchor", stated, SURE_SPAN)))
+        return _counting_from(clause, stated, whens[:-1])
     if len(whens) == 1:
         return _widened(clause, whens[0], now)
     if _is_a_date(" ".join(clause.texts("when")), now):
@@ -63,6 +61,23 @@ def _date_counted_from(clause: Clause, when: Span, now: datetime) -> str:
         if found and not found.schedule.repeat and _names_a_day(stated, now):
             return stated
     return ""
+
+
+def _counting_from(clause: Clause, stated: str, earlier_whens: list[Span]) -> Clause:
+    """What is named before the stated date is the event, if a task is named after it."""
+    before, _, after = clause.text.partition(stated)
+    titles = [one for one in clause.spans if one.kind == "title"]
+    has_a_later_task = any(one.text in after for one in titles)
+    events = [
+        one for one in titles if has_a_later_task and one.text in before and one.text not in after
+    ]
+    its_own = [one for one in earlier_whens if one.text in stated or stated in one.text]
+    kept = [
+        replace(one, kind="note") if one in events else one
+        for one in clause.spans
+        if one not in its_own
+    ]
+    return replace(clause, spans=(*kept, Span("anchor", stated, SURE_SPAN)))
 
 
 def _names_a_day(phrase: str, now: datetime) -> bool:
