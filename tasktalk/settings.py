@@ -74,7 +74,14 @@ class Settings(BaseSettings):
 
     speech: bool = _setting(True, "`false` downloads and loads no speech model")
     whisper_model: str = _setting(
-        "base", "A size of Whisper, or a folder with a CTranslate2 model and its `tokenizer.json`"
+        "base.en",
+        "A size of Whisper, or a folder with a CTranslate2 model and its `tokenizer.json`. "
+        "A size loses its `.en` in another language, or if it can't be downloaded",
+    )
+    second_whisper_model: str = _setting(
+        "small.en",
+        "A larger Whisper that hears again what the first doubted, or `none`. "
+        "Unless you set this, there is none if you set the first",
     )
     voice: str = _setting(
         "en_US-ljspeech-medium", "A Piper voice, or an `.onnx` file with its `.onnx.json` beside it"
@@ -129,6 +136,14 @@ class Settings(BaseSettings):
         if key and not re.fullmatch(r"[!-~]+", key.get_secret_value()):
             raise ValueError("must be ASCII, with no spaces or line breaks")
         return key
+
+    @property
+    def second_whisper(self) -> str | None:
+        """A first Whisper of the operator's choice may be the larger one."""
+        given = self.model_fields_set
+        is_wanted = "second_whisper_model" in given or "whisper_model" not in given
+        is_possible = self.stt == "local" and self.second_whisper_model != "none"
+        return self.second_whisper_model if is_wanted and is_possible else None
 
     @field_validator("google_voice", "google_urdu_voice")
     @classmethod

@@ -21,6 +21,7 @@ hypothesis_settings.register_profile("thorough", max_examples=3_000)
 
 for name in [name for name in os.environ if name.startswith("TASKTALK_")]:
     del os.environ[name]  # so that no test touches the developer's own data
+os.environ["TASKTALK_SECOND_WHISPER_MODEL"] = "none"  # the default is a download of 1 GB
 
 
 QUICK = ("expertise", "router", "services", "sessions", "stored", "released", "mcp/test_tools")

@@ -22,7 +22,7 @@ from platformdirs import user_cache_path
 from benchmarks.voice.caller import Caller, dial
 from benchmarks.voice.clips import Clip
 from tasktalk import NATIVE_DEFAULTS
-from tasktalk.adapters.voice.engines.local.files import voice_files, whisper_folder
+from tasktalk.adapters.voice.engines.local.files import best_whisper_folder, voice_files
 from tasktalk.settings import Settings
 
 PINS = Path(__file__).with_name("pipecat-requirements.txt")
@@ -78,7 +78,7 @@ async def pipecat() -> AsyncIterator[System]:
         yield caller
 
     settings = Settings()
-    models = whisper_folder(settings.whisper_model), voice_files(settings.voice)[0]
+    models = best_whisper_folder(settings.whisper_model), voice_files(settings.voice)[0]
     command = [_pipecat_python(), "-m", "benchmarks.voice.pipecat_server", *map(str, models)]
     # Importing TaskTalk has set its own thread tuning here, which is no part of stock Pipecat.
     env = {name: value for name, value in os.environ.items() if name not in NATIVE_DEFAULTS}

@@ -58,6 +58,11 @@ def _check_whisper(settings: Settings) -> None:
     from tasktalk.adapters.voice.engines.local import files
 
     files.kept_whisper(settings.whisper_model)
+    try:
+        if settings.second_whisper:
+            files.kept_whisper(settings.second_whisper)
+    except Refusal as refusal:
+        raise Invalid(str(refusal).replace(PREFIX, f"{PREFIX}SECOND_", 1)) from None
 
 
 def _check_voice(settings: Settings) -> None:

@@ -14,14 +14,15 @@ from tasktalk.router.brains.embedded.tagger import Tagger
 from tasktalk.services.text import embeddings
 from tasktalk.settings import Settings
 
-DOWNLOAD_BYTES = 600 * MB
+DOWNLOAD_BYTES = 2_000 * MB
 
 
 def check(settings: Settings) -> Iterator[Finding]:
     yield _embedded_brain()
     wanted = {f"{embeddings.MODEL}, which matches by meaning,": embeddings.is_downloaded()}
     if settings.speech:
-        wanted[f"Whisper {settings.whisper_model}"] = files.kept_whisper(settings.whisper_model)
+        for whisper in files.whisper_names(settings):
+            wanted[f"Whisper {whisper}"] = files.kept_whisper(whisper)
         wanted[f"The voice {settings.voice}"] = files.kept_voice(settings.voice)
     for name, is_here in wanted.items():
         if is_here:

@@ -35,6 +35,7 @@ BAD = {
     "brain_timeout_secs": {"brain_timeout_secs": "nan"},
     "speech": {"speech": "perhaps"},
     "whisper_model": {"speech": True, "whisper_model": "smallish"},
+    "second_whisper_model": {"speech": True, "second_whisper_model": "smallish"},
     "voice": {"speech": True, "voice": "Amy"},
     "spoken_language": {"spoken_language": "English"},
     "max_calls": {"max_calls": 0},

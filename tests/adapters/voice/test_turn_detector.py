@@ -71,6 +71,13 @@ def test_recognition_starts_as_the_voice_fades_and_again_if_it_lasts() -> None:
     assert turns.hear(True) == [Step.DISCARD]
 
 
+def test_a_busy_recogniser_is_asked_only_at_a_real_pause() -> None:
+    turns = TurnDetector(Timing(is_eager=True))
+    assert [step for _ in range(20) for step in turns.hear(True, busy=True)] == [Step.BEGIN]
+    assert [step for _ in range(6) for step in turns.hear(True, fading=True, busy=True)] == []
+    assert [step for _ in range(2) for step in turns.hear(False, busy=True)] == [Step.CONSIDER]
+
+
 def test_a_loud_sound_pauses_a_reply_at_once_but_only_twice(room: Room) -> None:
     def clatter() -> list[Step]:
         return [step for frame in range(30) for step in room.hear(False, True, loud=frame < 2)]

@@ -87,6 +87,10 @@ class Speech:
     urdu_voice: Synthesiser | None = None
     is_local: bool = False
     """The recogniser costs nothing to ask, and stops at once if it is cancelled."""
+    is_busy: Callable[[], bool] = lambda: False
+    """Whether the recogniser has no time to spare for speech that may yet go on."""
+    fetch_more: Callable[[], Callable[[], None]] | None = None
+    """Downloads a model that speech can begin without, and returns its loader."""
 
     def voice_for(self, language: Language) -> Synthesiser | None:
         voices = (*self.preferred_voices, self.synthesiser, self.urdu_voice)

@@ -36,7 +36,10 @@ class Models:
         """Loaded when a call first asks for them, as they are large."""
         if self._urdu is None:
             urdu = {"spoken_language": "ur", "google_language": None}
-            larger = {"whisper_model": self._settings.urdu_whisper_model}
+            larger = {
+                "whisper_model": self._settings.urdu_whisper_model,
+                "second_whisper_model": "none",
+            }
             self._urdu = Models(self._settings.model_copy(update=urdu | larger), self._fetch)
         return self._urdu
 
@@ -80,6 +83,19 @@ class Models:
             log.warning("%s", problem, exc_info=not isinstance(error, Refusal))
             self._started, self._fault = False, problem
             self._retry_later()
+        if self.speech and self.speech.fetch_more:
+            self._load_more(self.speech.fetch_more)
+
+    def _load_more(self, fetch: Callable[[], Callable[[], None]]) -> None:
+        try:
+            load = fetch()
+            with self._loading:
+                if not self._closed:
+                    load()
+                    log.info("The second Whisper is ready")
+        except Exception as error:
+            is_a_fault = not isinstance(error, Refusal)
+            log.warning("There is no second Whisper: %s", error, exc_info=is_a_fault)
 
     def _retry_later(self) -> None:
         """A server that is not ready may be sent no call that would start it again."""

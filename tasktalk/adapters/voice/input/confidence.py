@@ -48,7 +48,7 @@ def assess(
 ) -> tuple[Transcript, Certainty]:
     """Gives the words to act on, and how far to believe them."""
     heard = replace(heard, text=tidied(heard.text)[:MAX_MESSAGE_CHARS])
-    certainty = _certainty_of(heard, clarity, question_open=awaiting is not None)
+    certainty = _certainty_of(heard, clarity, awaiting)
     return _as_answer(heard, certainty) if awaiting == "confirmation" else (heard, certainty)
 
 
@@ -67,14 +67,15 @@ def is_near_no(text: str) -> bool:
     return bool(words) and words <= NEAR_NO
 
 
-def _certainty_of(heard: Transcript, clarity: float, question_open: bool) -> Certainty:
+def _certainty_of(heard: Transcript, clarity: float, awaiting: Awaiting | None) -> Certainty:
     if only_sounds(heard.text):
         return Certainty.NOISE
-    expected = set(words_of(heard.text)) <= (ANSWERS | COMMANDS if question_open else COMMANDS)
+    expected = set(words_of(heard.text)) <= (ANSWERS | COMMANDS if awaiting else COMMANDS)
+    expected |= awaiting == "confirmation" and is_near_no(heard.text)
     enough = SURE if expected or clarity >= CLEAR_VOICE else SURE_WITHOUT_CLEAR_VOICE
     if heard.confidence >= enough:
         return Certainty.SURE
-    someone_spoke = clarity >= (CLEAR_VOICE if question_open else CERTAIN_VOICE)
+    someone_spoke = clarity >= (CLEAR_VOICE if awaiting else CERTAIN_VOICE)
     return (
         Certainty.DOUBTFUL
         if someone_spoke and heard.confidence >= WORTH_ASKING

@@ -53,6 +53,7 @@ class Listener:
         self, speech: Speech, adapter: VoiceAdapter, dialogue: Dialogue, outbox: Outbox
     ) -> None:
         self._recogniser = speech.recogniser
+        self._is_busy = speech.is_busy
         self._adapter = adapter
         self._speaker = adapter.speaker
         self._dialogue = dialogue
@@ -82,7 +83,11 @@ class Listener:
             self._turn.recording.add(frame)
         self._take(
             self._turns.hear(
-                frame.voiced, self._speaker.playing, fading=frame.is_fading, loud=frame.is_loud
+                frame.voiced,
+                self._speaker.playing,
+                fading=frame.is_fading,
+                loud=frame.is_loud,
+                busy=self._is_busy(),
             )
         )
         await self._verdict_if_needed()

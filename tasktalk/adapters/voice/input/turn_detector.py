@@ -117,9 +117,15 @@ class TurnDetector:
         return self.state is State.CLOSING
 
     def hear(
-        self, voiced: bool, over_reply: bool = False, *, fading: bool = False, loud: bool = False
+        self,
+        voiced: bool,
+        over_reply: bool = False,
+        *,
+        fading: bool = False,
+        loud: bool = False,
+        busy: bool = False,
     ) -> list[Step]:
-        """Moves time on by one frame."""
+        """Moves time on by one frame. `busy` is whether the recogniser is."""
         self._now += FRAME_SECS
         if self._quiet_secs >= self._timing.calm_secs:
             self._false_alarms = 0
@@ -134,7 +140,7 @@ class TurnDetector:
             case State.IDLE:
                 return self._while_idle(over_reply) + self._pause_for_loud_sound(over_reply)
             case State.TALKING:
-                return self._while_talking(may_be_over)
+                return self._while_talking(may_be_over, busy)
             case State.PAUSED if voiced and goes_on:
                 self.state = State.TALKING
                 return [Step.DISCARD]
@@ -202,12 +208,12 @@ class TurnDetector:
                 return [Step.PAUSE_REPLY]
         return []
 
-    def _while_talking(self, may_be_over: bool) -> list[Step]:
+    def _while_talking(self, may_be_over: bool, busy: bool) -> list[Step]:
         timing = self._timing
         if self._now - self._began_at >= timing.max_turn_secs:
             return self.finish()
         pause_secs = timing.long_turn_pause_secs if self._is_long else timing.pause_secs
-        if self._quiet_secs >= pause_secs or (may_be_over and not self._is_long):
+        if self._quiet_secs >= pause_secs or (may_be_over and not (self._is_long or busy)):
             return self._consider(State.PAUSED)
         if self._now >= self._peek_due_at and self._peeked_at is None:
             self._peeked_at, self._peek_due_at = self._now, self._now + timing.peek_secs

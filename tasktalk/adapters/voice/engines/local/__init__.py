@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from tasktalk.adapters.voice.engines.interfaces import Speech
@@ -13,29 +14,40 @@ log = logging.getLogger(__name__)
 
 def fetch_local(settings: Settings) -> Callable[[], Speech]:
     # The libraries are slow to import, so only the thread that loads the models does it.
-    from tasktalk.adapters.voice.engines.local.files import voice_files, whisper_folder
+    from tasktalk.adapters.voice.engines.local import files
 
-    whisper, voice = whisper_folder(settings.whisper_model), voice_files(settings.voice)
+    first, *second = files.whisper_names(settings)
+    whisper, voice = files.best_whisper_folder(first), files.voice_files(settings.voice)
     urdu_voice = _urdu_voice_files(settings)
 
     def load() -> Speech:
         from tasktalk.adapters.voice.engines.local.piper import shared_voice
-        from tasktalk.adapters.voice.engines.local.runtime import trim_heap
+        from tasktalk.adapters.voice.engines.local.recogniser import LocalRecogniser
         from tasktalk.adapters.voice.engines.local.silero import Silero
-        from tasktalk.adapters.voice.engines.local.whisper import Whisper
 
-        recogniser = Whisper(whisper, settings.spoken_language)
-        recogniser.warm_up()
-        trim_heap()
+        recogniser = LocalRecogniser(whisper, settings.spoken_language)
+        fetch_more = partial(_fetch_second, second[0], recogniser.load_second) if second else None
+        # Only a download is too slow to wait for.
+        if fetch_more and files.kept_whisper(second[0]):
+            fetch_more()()
+            fetch_more = None
         return Speech(
             Silero().new_detector,
             recogniser,
             shared_voice(*voice),
             urdu_voice=shared_voice(*urdu_voice, "ur") if urdu_voice else None,
             is_local=True,
+            is_busy=recogniser.is_busy,
+            fetch_more=fetch_more,
         )
 
     return load
+
+
+def _fetch_second(name: str, load: Callable[[Path], None]) -> Callable[[], None]:
+    from tasktalk.adapters.voice.engines.local.files import best_whisper_folder
+
+    return partial(load, best_whisper_folder(name))
 
 
 def _urdu_voice_files(settings: Settings) -> tuple[Path, Path] | None:

@@ -7,8 +7,10 @@ from typing import Any
 
 import numpy as np
 from ctranslate2.specs import WhisperSpec
-from safetensors.numpy import load_file
+from safetensors import safe_open
 from tokenizers import Tokenizer
+
+from tasktalk.adapters.voice.engines.local.weights import Array, in_8_bits
 
 SOURCE_FILES = ("config.json", "generation_config.json", "tokenizer.json", "model.safetensors")
 TIMESTAMP_STEP_SECS = 0.02
@@ -31,7 +33,7 @@ def convert_whisper(sources: dict[str, Path], folder: Path) -> None:
     spec.config.suppress_ids_begin = generation["begin_suppress_tokens"]
     spec.config.lang_ids = sorted(generation.get("lang_to_id", {}).values())
     spec.validate()
-    spec.optimize(quantization="int8")
+    spec.optimize()
     spec.save(str(folder))
     shutil.copyfile(sources["tokenizer.json"], folder / "tokenizer.json")
 
@@ -44,13 +46,13 @@ def _vocabulary(tokenizer_file: Path, size: int) -> list[str]:
 
 
 class _Weights:
-    """Hands the checkpoint's tensors to the layers of a spec, which have no static types."""
+    """Hands the checkpoint's tensors to the layers of a spec, which have no static types.
+
+    Each is quantised as it is read: all at once, those of Whisper small would take 2 GB.
+    """
 
     def __init__(self, file: Path) -> None:
-        self._tensors = {
-            name.removeprefix("model."): tensor.astype(np.float32, copy=False)
-            for name, tensor in load_file(file).items()
-        }
+        self._file = file
 
     def fill_encoder(self, encoder: Any) -> None:
         self._linear(encoder.conv1, "encoder.conv1")
@@ -58,15 +60,16 @@ class _Weights:
         self._stack(encoder, "encoder")
 
     def fill_decoder(self, decoder: Any) -> None:
-        decoder.embeddings.weight = self._tensors["decoder.embed_tokens.weight"]
-        decoder.projection.weight = decoder.embeddings.weight
+        _set_weight(
+            self._read("decoder.embed_tokens.weight"), decoder.embeddings, decoder.projection
+        )
         self._stack(decoder, "decoder")
         for index, layer in enumerate(decoder.layer):
             name = f"decoder.layers.{index}.encoder_attn"
             self._attention(layer.attention, name, fused=("q", "kv"))
 
     def _stack(self, stack: Any, name: str) -> None:
-        stack.position_encodings.encodings = self._tensors[f"{name}.embed_positions.weight"]
+        stack.position_encodings.encodings = self._read(f"{name}.embed_positions.weight")
         self._norm(stack.layer_norm, f"{name}.layer_norm")
         for index, layer in enumerate(stack.layer):
             prefix = f"{name}.layers.{index}"
@@ -84,10 +87,22 @@ class _Weights:
         self._linear(output, f"{name}.out_proj")
 
     def _linear(self, linear: Any, *names: str) -> None:
-        weights = [self._tensors[f"{name}.weight"] for name in names]
+        weights = [self._read(f"{name}.weight") for name in names]
         no_bias = np.zeros(len(weights[0]), np.float32)  # The keys' projection has none.
-        linear.weight = np.concatenate(weights)
-        linear.bias = np.concatenate([self._tensors.get(f"{name}.bias", no_bias) for name in names])
+        biases = [no_bias if "k_proj" in name else self._read(f"{name}.bias") for name in names]
+        _set_weight(np.concatenate(weights), linear)
+        linear.bias = np.concatenate(biases)
 
     def _norm(self, norm: Any, name: str) -> None:
-        norm.gamma, norm.beta = self._tensors[f"{name}.weight"], self._tensors[f"{name}.bias"]
+        norm.gamma, norm.beta = self._read(f"{name}.weight"), self._read(f"{name}.bias")
+
+    def _read(self, name: str) -> Array:
+        # Opened for each, since the pages of an open file stay in memory.
+        with safe_open(self._file, "numpy") as tensors:
+            return np.asarray(tensors.get_tensor(f"model.{name}"), np.float32)
+
+
+def _set_weight(weight: Array, *layers: Any) -> None:
+    matrix, steps = in_8_bits(weight.reshape(len(weight), -1))
+    for layer in layers:
+        layer.weight, layer.weight_scale = matrix.reshape(weight.shape), 1 / steps

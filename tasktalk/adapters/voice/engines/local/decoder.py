@@ -37,7 +37,7 @@ class Decoder:
         bias: Bias | None,
     ) -> None:
         self.model = Model(graphs.decoder(weights), threads)
-        self._weights, self._end, self._never, self._never_first = weights, end, never, never_first
+        self._end, self._never, self._never_first = end, never, never_first
         self._bias = bias
         self._positions = weights.floats("decoder/position_encodings/encodings")
 
@@ -62,9 +62,9 @@ class Decoder:
         self, tokens: list[int], rows: int, past: Sound, fixed: dict[str, Array], job: Job
     ) -> list[Array]:
         start, size = past[0].shape[1], len(tokens)
-        embedded = self._weights.floats("decoder/embeddings/weight", tokens)
         inputs = {
-            "tokens": embedded + self._positions[start : start + size],
+            "tokens": np.array(tokens, np.int64),
+            "positions": self._positions[start : start + size],
             "mask": np.triu(np.full((size, start + size), -np.inf, np.float32), start + 1),
             "rows": np.arange(size - rows, size, dtype=np.int64),
         }

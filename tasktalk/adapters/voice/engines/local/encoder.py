@@ -17,9 +17,9 @@ from tasktalk.adapters.voice.engines.local.weights import Array, Weights
 
 FULL_WINDOW_SECS = 30
 STATES_PER_SEC = 50
-PEAK = 0.5
+PEAK = 0.2
 SINK_NORM = 0.5
-"""States this much smaller than most only soak up attention, and stand for no silence."""
+"""States this much smaller than most are attention sinks. Without them the decoder can loop."""
 
 Sound = list[Array]
 """Each decoder layer's keys and values of the states, by head and time."""
@@ -41,16 +41,20 @@ class Encoder:
         hiss = np.random.default_rng(0).standard_normal(INPUT_HZ, np.float32)
         states, *silence = self._run(hiss, FULL_WINDOW_SECS, Job())
         norms = np.linalg.norm(states, axis=1)
-        self._useful = np.flatnonzero(norms >= SINK_NORM * np.median(norms))
-        self._silence = [one.take(self._useful, axis=1) for one in silence]
+        is_sink = norms < SINK_NORM * np.median(norms)
+        self._places = np.flatnonzero(~is_sink)
+        self._silence = [one.compress(~is_sink, axis=1) for one in silence]
+        self._sinks = [one.compress(is_sink, axis=1) for one in silence]
 
     def encode(self, samples: Samples, padding: Padding, job: Job) -> Sound:
         secs = min(len(samples) / INPUT_HZ + padding.encoded_secs, FULL_WINDOW_SECS)
         states, *sound = self._run(samples, secs, job)
         edges = len(states), len(states) + padding.borrowed_secs * STATES_PER_SEC
-        after = slice(*self._useful.searchsorted(edges))
-        pairs = zip(sound, self._silence, strict=True)
-        return [np.concatenate([own, silence[:, after]], axis=1) for own, silence in pairs]
+        after = slice(*self._places.searchsorted(edges))
+        return [
+            np.concatenate([own, silence[:, after], sinks], axis=1)
+            for own, silence, sinks in zip(sound, self._silence, self._sinks, strict=True)
+        ]
 
     def _run(self, samples: Samples, window_secs: float, job: Job) -> list[Array]:
         levelled = samples * np.float32(PEAK / max(float(np.abs(samples).max()), 1e-4))

@@ -11,6 +11,7 @@ from huggingface_hub import constants, hf_hub_download, try_to_load_from_cache
 from platformdirs import user_cache_path
 
 from tasktalk.errors import Unavailable
+from tasktalk.settings import Settings
 
 log = logging.getLogger(__name__)
 
@@ -20,8 +21,25 @@ VOICE_PATH = r"\g<language>/\g<locale>/\g<name>/\g<quality>/\g<0>.onnx"
 WHISPER_SIZE = re.compile(r"(tiny|base|small|medium)(\.en)?|large(-v\d+)?(-turbo)?")
 
 
+def whisper_names(settings: Settings) -> list[str]:
+    """The first Whisper, then any second. None is English-only where calls are not in English."""
+    names = [settings.whisper_model, *filter(None, [settings.second_whisper])]
+    return names if settings.spoken_language == "en" else [*map(_multilingual, names)]
+
+
+def best_whisper_folder(name: str) -> Path:
+    """A server with no network may hold only the multilingual size, which hears English too."""
+    try:
+        return whisper_folder(name)
+    except Unavailable as error:
+        if _multilingual(name) == name:
+            raise
+        log.warning("Trying Whisper %s in place of %s: %s", _multilingual(name), name, error)
+        return whisper_folder(_multilingual(name))
+
+
 def whisper_folder(size_or_folder: str) -> Path:
-    """A folder that CTranslate2 can load."""
+    """A folder that holds a CTranslate2 model."""
     if WHISPER_SIZE.fullmatch(size_or_folder):
         return _converted_whisper(size_or_folder)
     folder = Path(size_or_folder).expanduser()
@@ -59,6 +77,10 @@ def kept_voice(name_or_file: str) -> bool:
         names = (parts.expand(VOICE_PATH) + ending for ending in ("", ".json"))
         return all(isinstance(try_to_load_from_cache(VOICES_REPO, name), str) for name in names)
     return bool(voice_files(name_or_file))
+
+
+def _multilingual(name: str) -> str:
+    return name.removesuffix(".en") if WHISPER_SIZE.fullmatch(name) else name
 
 
 def _converted_folder(size: str) -> Path:

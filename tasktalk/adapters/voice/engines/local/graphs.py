@@ -42,9 +42,10 @@ def encoder(weights: Weights) -> bytes:
 
 
 def decoder(weights: Weights) -> bytes:
-    """From embedded tokens to the logits of some `rows`, then each layer's keys and values."""
+    """From tokens to the logits of some `rows`, then each layer's keys and values."""
     graph = _Graph(weights)
-    x, mask, kept = graph.input("tokens"), graph.input("mask"), []
+    tokens, mask, kept = graph.input("tokens", TensorProto.INT64), graph.input("mask"), []
+    x = graph.op("Add", graph.embed(tokens, "decoder/embeddings"), graph.input("positions"))
     for n in range(layer_count(weights, "decoder")):
         name = f"decoder/layer_{n}/self_attention"
         queries, *new = graph.project(x, name)
@@ -79,6 +80,11 @@ class _Graph:
         node = helper.make_node(kind, names, [next(self._names)], domain=domain, **attributes)
         self._graph.node.append(node)
         return str(node.output[0])
+
+    def embed(self, tokens: str, name: str) -> str:
+        matrix, steps = self._weights.quantised(f"{name}/weight")
+        rows = self.op("Cast", self.op("Gather", matrix, tokens), to=TensorProto.FLOAT)
+        return self.op("Mul", rows, self.op("Gather", steps[:, None], tokens))
 
     def linear(self, x: str, name: str) -> str:
         """In 8 bits. Each row of `x` has a scale of its own, as a few values are far the largest.

@@ -14,8 +14,11 @@ THREADS_PER_JOB = min(max(CORES // 2, 1), 4)
 JOBS_AT_ONCE = min(CORES // THREADS_PER_JOB, 4)
 
 
-def onnx_session(model: Path | bytes, threads: int) -> onnxruntime.InferenceSession:
+def onnx_session(
+    model: Path | bytes, threads: int, *, keeps_memory: bool = True
+) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
+    options.enable_cpu_mem_arena = keeps_memory
     options.intra_op_num_threads = threads
     options.inter_op_num_threads = 1
     # Or it would keep a plan, and a block of memory, for every length of input that it meets.
@@ -31,7 +34,9 @@ Job: TypeAlias = onnxruntime.RunOptions
 
 class Model:
     def __init__(self, graph: bytes, threads: int) -> None:
-        self._session = onnx_session(graph, threads)
+        # Or it would keep for good the 200 MB that one run on a full window takes.
+        self._session = onnx_session(graph, threads, keeps_memory=False)
+        self._session._model_bytes = None  # a second copy of the weights, to rebuild it for a GPU
 
     def run(self, inputs: dict[str, Any], job: Job) -> list[Any]:
         return list(self._session.run(None, inputs, job))

@@ -43,21 +43,24 @@ class Weights:
     def __getitem__(self, name: str) -> Array:
         return self._arrays[name]
 
-    def floats(self, name: str, rows: Any = ...) -> Array:
-        """Some rows or all, with any quantisation undone."""
-        found = self._arrays[name][rows].astype(np.float32)
+    def floats(self, name: str) -> Array:
+        """A copy, with any quantisation undone."""
+        found = self._arrays[name].astype(np.float32)
         if (scale := self._arrays.get(f"{name}_scale")) is None:
             return np.asarray(found)
-        scale = scale[rows] if scale.ndim else scale
         return np.asarray(found / scale.reshape(-1, *[1] * (found.ndim - 1)), np.float32)
 
     def quantised(self, name: str) -> tuple[Array, Array]:
         """A matrix as int8, and what each of its rows is to be multiplied by."""
         if self._arrays[name].dtype == np.int8:
             return self._arrays[name], 1 / self.floats(f"{name}_scale")
-        matrix = self.floats(name)
-        steps = np.abs(matrix).max(axis=1).clip(min=1e-9) / 127
-        return np.round(matrix / steps[:, None]).astype(np.int8), steps
+        return in_8_bits(self.floats(name))
+
+
+def in_8_bits(matrix: Array) -> tuple[Array, Array]:
+    """Gives it as int8, and what each of its rows is to be multiplied by."""
+    steps = np.abs(matrix).max(axis=1).clip(min=1e-9) / 127
+    return np.round(matrix / steps[:, None]).astype(np.int8), steps
 
 
 def _typed(data: Array, kind: int) -> Array:

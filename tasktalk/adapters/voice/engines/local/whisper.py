@@ -1,11 +1,9 @@
 """Whisper, prompted with what the caller is likely to say."""
 
-import asyncio
 import json
 import math
 import zlib
 from collections.abc import Collection
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,12 +11,11 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from tasktalk.adapters.voice.audio import INPUT_HZ, Samples, silence
-from tasktalk.adapters.voice.engines.interfaces import FirstWord, Recognition, Transcript
+from tasktalk.adapters.voice.engines.interfaces import FirstWord, Transcript
 from tasktalk.adapters.voice.engines.local.decoder import Decoded, Decoder
 from tasktalk.adapters.voice.engines.local.encoder import FULL_WINDOW_SECS, Encoder, Padding
-from tasktalk.adapters.voice.engines.local.pieces import PiecewiseRecognition
 from tasktalk.adapters.voice.engines.local.products import ProductBias
-from tasktalk.adapters.voice.engines.local.runtime import JOBS_AT_ONCE, THREADS_PER_JOB, Job
+from tasktalk.adapters.voice.engines.local.runtime import THREADS_PER_JOB, Job
 from tasktalk.adapters.voice.engines.local.weights import Array, Weights
 from tasktalk.adapters.voice.input.transcripts import NO, YES, only_sounds, parrots, words_of
 from tasktalk.errors import Unavailable
@@ -26,7 +23,6 @@ from tasktalk.protocol import Cues
 
 QUICK = Padding(encoded_secs=0.5, borrowed_secs=8)
 CAREFUL = Padding(encoded_secs=6, borrowed_secs=FULL_WINDOW_SECS)
-RETRY_BELOW_CONFIDENCE = 0.45
 MAX_TOKENS_PER_SEC = 7
 ENGLISH_ONLY_TOKENS = 51_864
 MAX_CUE_TOKENS = 48
@@ -34,7 +30,8 @@ MAX_CUE_CHARS = 60
 
 # Whisper hears a prompt's last word in any grunt, so "stop" must not be the last.
 REQUEST_PROMPT = (
-    "Stop. Add it to my list. Put it on. Remind me. Mark it as done, cross off, delete, move."
+    "Stop. Add it to my list. Put it on. Remind me. Which tasks are due? "
+    "Mark that task as done. Cross off, delete, move."
 )
 INVENTED_BELOW_CONFIDENCE = 0.4
 """Whisper fills a sound that has no words with some from its prompt, at a low confidence."""
@@ -42,7 +39,7 @@ ANSWER_PROMPT = "Answer yes or no."
 
 
 @dataclass
-class _Context:
+class Context:
     """What recognition keeps between the pauses of one turn."""
 
     prompt: list[int]
@@ -62,7 +59,6 @@ class Whisper:
         size = len(weights["decoder/embeddings/weight"])
         bias = ProductBias(self._tokenizer, size) if language == "en" else None
         self._decoder = Decoder(weights, THREADS_PER_JOB, end, never, never_first, bias)
-        self._threads = ThreadPoolExecutor(JOBS_AT_ONCE, "whisper")
         self._english = language == "en"
         task = [language, "transcribe"] if size > ENGLISH_ONLY_TOKENS else []
         self._task = [self._special(name) for name in ("startoftranscript", *task, "notimestamps")]
@@ -70,28 +66,21 @@ class Whisper:
 
     def warm_up(self) -> None:
         """The first run is slow; no caller should be the one to wait for it."""
-        self._attempt(silence(INPUT_HZ), QUICK, _Context(self._task), Job())
+        self._attempt(silence(INPUT_HZ), QUICK, Context(self._task), Job())
 
-    def begin(self, cues: Cues) -> Recognition:
-        context = _Context(self._prompt(cues), self._english and cues.awaiting == "confirmation")
-        return PiecewiseRecognition(lambda samples: self._recognise(samples, context))
+    def context(self, cues: Cues, guess: str = "") -> Context:
+        """`guess` changes only the time taken."""
+        awaits_yes_or_no = self._english and cues.awaiting == "confirmation"
+        return Context(self._prompt(cues), awaits_yes_or_no, self._encode(f" {guess}".rstrip()))
 
-    async def _recognise(self, samples: Samples, context: _Context) -> Transcript:
-        job = Job()
-        try:
-            return await asyncio.get_running_loop().run_in_executor(
-                self._threads, self._attempts, samples, context, job
-            )
-        finally:
-            job.terminate = True
-
-    def _attempts(self, samples: Samples, context: _Context, job: Job) -> Transcript:
-        """A quick attempt fails by repeating itself or by guessing; a careful one then decides."""
+    def hear(self, samples: Samples, context: Context, job: Job) -> Transcript:
+        """A quick attempt can fail by repeating itself; a careful one then decides."""
         heard = self._attempt(samples, QUICK, context, job)
-        return self._attempt(samples, CAREFUL, context, job) if _worth_retrying(heard) else heard
+        has_failed = repeats_itself(heard.text) and not only_sounds(heard.text)
+        return self._attempt(samples, CAREFUL, context, job) if has_failed else heard
 
     def _attempt(
-        self, samples: Samples, padding: Padding, context: _Context, job: Job
+        self, samples: Samples, padding: Padding, context: Context, job: Job
     ) -> Transcript:
         sound, secs = self._encoder.encode(samples, padding, job), len(samples) / INPUT_HZ
         most = 8 + math.ceil(secs * MAX_TOKENS_PER_SEC * (1 if self._english else 3))
@@ -142,17 +131,6 @@ class Whisper:
         if token is None:
             raise Unavailable(f"this Whisper model does not know {name!r}")
         return token
-
-
-def _worth_retrying(heard: Transcript) -> bool:
-    """A careful attempt costs twice as much, so it is not spent on a cough."""
-    if only_sounds(heard.text):
-        return False
-    first = heard.first_word
-    if first and max(first.yes, first.no, first.as_written) < RETRY_BELOW_CONFIDENCE:
-        return True
-    guessed = heard.confidence < RETRY_BELOW_CONFIDENCE and len(words_of(heard.text)) > 2
-    return guessed or repeats_itself(heard.text)
 
 
 def repeats_itself(text: str) -> bool:
