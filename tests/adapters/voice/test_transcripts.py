@@ -38,6 +38,8 @@ def test_repetition() -> None:
     [
         ("Achoo!", 0.9, 0.9, False, Certainty.NOISE),
         ("Thank you.", 0.5, 0.6, False, Certainty.NOISE),
+        ("Turn the heating down.", 0.7, 0.7, False, Certainty.NOISE),
+        ("Turn the heating down.", 0.85, 0.7, False, Certainty.SURE),
         ("Yes.", 0.2, 0.4, True, Certainty.NOISE),
         ("Yes.", 0.6, 0.4, True, Certainty.SURE),
         ("Yes.", 0.3, 0.9, True, Certainty.DOUBTFUL),

@@ -23,7 +23,8 @@ CERTAIN_VOICE = 0.93
 
 # The recogniser's confidence.
 SURE = 0.4
-SURE_WITHOUT_CLEAR_VOICE = 0.6
+SURE_WITHOUT_CLEAR_VOICE = 0.75
+"""Whisper reaches 0.7 on a muffled voice from another room, whose words it can only invent."""
 WORTH_ASKING = 0.2
 
 CLEAR_WORD = 0.55
