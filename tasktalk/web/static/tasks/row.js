@@ -7,7 +7,8 @@ import { describeLead, PRIORITIES } from "./names.js";
 import { notesView } from "./notes.js";
 import { describeRepeat } from "./repeats.js";
 
-const SHOWN = ["today", "day", "home", "parent", "assignee", "author", "depth"];
+const SHOWN = ["today", "day", "home", "parent", "assignee", "author", "depth", "canMove"];
+const HANDLE = element("button", { type: "button", class: "quiet tool handle" }, icon("grip"));
 const FIGURE = /(\p{Nd}+(?:[./]\p{Nd}+)?\p{L}{0,3})/u;
 
 /** One task's line. Its controls outlive changes to the task, so that they keep the focus. */
@@ -33,24 +34,23 @@ export class Row {
   }
 
   update(entry) {
-    const { task, isTicked, canMove } = entry;
+    const { task, isTicked } = entry;
     const setting = JSON.stringify([isLate(task), ...SHOWN.map((name) => entry[name])]);
     const isSame = task === this.entry?.task && setting === this.#setting;
     this.entry = entry;
     this.#setting = setting;
     this.box.checked = isTicked;
     this.node.classList.toggle("done", isTicked);
-    if (entry.run) this.handle ??= this.node.appendChild(toolButton("grip", "", null));
-    if (this.handle) {
-      this.handle.className = "quiet tool handle";
-      this.handle.disabled = !canMove;
-      this.handle.ariaLabel = t`Move ${task.title}`;
-    }
     if (!isSame) this.#draw(entry);
   }
 
   #draw(entry) {
-    const { task, home, depth = 0 } = entry;
+    const { task, home, depth = 0, run, canMove } = entry;
+    if (run) this.handle ??= this.node.appendChild(HANDLE.cloneNode(true));
+    if (this.handle) {
+      this.handle.disabled = !canMove;
+      this.handle.ariaLabel = t`Move ${task.title}`;
+    }
     this.box.ariaLabel = task.title;
     this.opener.ariaLabel = t`Edit ${task.title}`;
     setWords(this.#title, task.title);
