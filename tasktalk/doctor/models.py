@@ -21,7 +21,7 @@ def check(settings: Settings) -> Iterator[Finding]:
     yield _embedded_brain()
     wanted = {f"{embeddings.MODEL}, which matches by meaning,": embeddings.is_downloaded()}
     if settings.speech:
-        for whisper in files.whisper_names(settings):
+        for whisper in filter(None, files.whisper_names(settings)):
             wanted[f"Whisper {whisper}"] = files.kept_whisper(whisper)
         wanted[f"The voice {settings.voice}"] = files.kept_voice(settings.voice)
     for name, is_here in wanted.items():

@@ -22,13 +22,13 @@ from tests.support.waiting import until
 @pytest.mark.parametrize(
     ("given", "names"),
     [
-        ({}, ["base.en", "small.en"]),
-        ({"spoken_language": "fr"}, ["base", "small"]),
-        ({"second_whisper_model": "none"}, ["base.en"]),
-        ({"whisper_model": "medium"}, ["medium"]),
-        ({"whisper_model": "tiny", "second_whisper_model": "base"}, ["tiny", "base"]),
-        ({"whisper_model": "models/mine.en", "spoken_language": "fr"}, ["models/mine.en"]),
-        ({"stt": "google", "google_key": "a-key"}, ["base.en"]),
+        ({}, ("base.en", "small.en")),
+        ({"spoken_language": "fr"}, ("base", "small")),
+        ({"second_whisper_model": "none"}, ("base.en", None)),
+        ({"whisper_model": "medium"}, ("medium", None)),
+        ({"whisper_model": "tiny", "second_whisper_model": "base"}, ("tiny", "base")),
+        ({"whisper_model": "models/mine.en", "spoken_language": "fr"}, ("models/mine.en", None)),
+        ({"stt": "google", "google_key": "a-key"}, ("base.en", None)),
     ],
 )
 def test_the_settings_choose_the_whispers(given, names, monkeypatch):

@@ -16,7 +16,7 @@ def fetch_local(settings: Settings) -> Callable[[], Speech]:
     # The libraries are slow to import, so only the thread that loads the models does it.
     from tasktalk.adapters.voice.engines.local import files
 
-    first, *second = files.whisper_names(settings)
+    first, second = files.whisper_names(settings)
     whisper, voice = files.best_whisper_folder(first), files.voice_files(settings.voice)
     urdu_voice = _urdu_voice_files(settings)
 
@@ -26,11 +26,11 @@ def fetch_local(settings: Settings) -> Callable[[], Speech]:
         from tasktalk.adapters.voice.engines.local.silero import Silero
 
         recogniser = LocalRecogniser(whisper, settings.spoken_language)
-        fetch_more = partial(_fetch_second, second[0], recogniser.load_second) if second else None
-        # Only a download is too slow to wait for.
-        if fetch_more and files.kept_whisper(second[0]):
-            fetch_more()()
-            fetch_more = None
+        fetch_second = None
+        if second and files.kept_whisper(second):
+            recogniser.load_second(files.whisper_folder(second))
+        elif second:
+            fetch_second = partial(_fetch_second, second, recogniser.load_second)
         return Speech(
             Silero().new_detector,
             recogniser,
@@ -38,7 +38,7 @@ def fetch_local(settings: Settings) -> Callable[[], Speech]:
             urdu_voice=shared_voice(*urdu_voice, "ur") if urdu_voice else None,
             is_local=True,
             is_busy=recogniser.is_busy,
-            fetch_more=fetch_more,
+            fetch_more=fetch_second,
         )
 
     return load

@@ -18,6 +18,7 @@ from tasktalk.adapters.voice.engines.local.weights import Array, Weights
 FULL_WINDOW_SECS = 30
 STATES_PER_SEC = 50
 PEAK = 0.2
+"""Every recording is brought to this level, as Whisper's features depend on loudness."""
 SINK_NORM = 0.5
 """States this much smaller than most are attention sinks. Without them the decoder can loop."""
 

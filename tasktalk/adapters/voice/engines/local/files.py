@@ -21,10 +21,12 @@ VOICE_PATH = r"\g<language>/\g<locale>/\g<name>/\g<quality>/\g<0>.onnx"
 WHISPER_SIZE = re.compile(r"(tiny|base|small|medium)(\.en)?|large(-v\d+)?(-turbo)?")
 
 
-def whisper_names(settings: Settings) -> list[str]:
-    """The first Whisper, then any second. None is English-only where calls are not in English."""
-    names = [settings.whisper_model, *filter(None, [settings.second_whisper])]
-    return names if settings.spoken_language == "en" else [*map(_multilingual, names)]
+def whisper_names(settings: Settings) -> tuple[str, str | None]:
+    """The first Whisper and any second. Neither is English-only where calls are not in English."""
+    first, second = settings.whisper_model, settings.second_whisper
+    if settings.spoken_language == "en":
+        return first, second
+    return _multilingual(first), second and _multilingual(second)
 
 
 def best_whisper_folder(name: str) -> Path:
