@@ -1,10 +1,14 @@
 """Spoken lists and calls in Urdu, through the real Router."""
 
+from dataclasses import replace
+from types import SimpleNamespace
+
 import pytest
 
 from tasktalk.adapters.voice import CallManager
 from tasktalk.adapters.voice.audio import INPUT_HZ, silence
 from tasktalk.adapters.voice.call import session as call_session
+from tasktalk.adapters.voice.engines.interfaces import Transcript
 from tasktalk.adapters.voice.engines.local import fetch_local
 from tasktalk.adapters.voice.input.transcripts import tidied
 from tasktalk.api import Recogniser, RecognitionStream
@@ -45,6 +49,42 @@ async def test_a_list_with_pauses_is_one_request_and_shows_as_it_grows(ring, spe
     stored = {title.lower(): task.list for title, task in (await person.tasks()).items()}
     assert stored == dict.fromkeys(("potatoes", "bananas", "carrots"), "Shopping")
     assert len(caller.all("transcript")) == 1
+
+
+async def test_an_item_too_unclear_to_hear_does_not_cut_a_list_in_two(ring, speech, say, person):
+    alone = Transcript("Mark it.", 0.5, word_chances=(("Mark", 0.2), ("it.", 0.6)))
+    together = Transcript("Add plums.", 0.9)
+    begun = []
+
+    class Hearing:
+        """The second to begin has the later speech by itself; the rest have it all."""
+
+        def __init__(self, cues):
+            begun.append(self)
+
+        def feed(self, samples): ...
+
+        def close(self): ...
+
+        async def so_far(self):
+            return alone if begun.index(self) == 1 else together
+
+    caller = await ring(
+        lambda _: lambda: replace(speech, recogniser=SimpleNamespace(begin=Hearing))
+    )
+    await caller.play(say("Add plums,"), then_quiet_secs=0.3)
+    await caller.next("partial")
+    await caller.play(silence(INPUT_HZ // 2))
+    await caller.next("reply")
+    await caller.play(say("figs,"), then_quiet_secs=1.3)
+    alone = Transcript("And leeks to the shopping list.", 0.9)
+    together = Transcript("Add plums, figs and leeks to the shopping list.", 0.9)
+    await caller.play(say("and leeks to the shopping list."), then_quiet_secs=2.5)
+    assert (await caller.next("transcript"))["text"] == together.text
+    await caller.hang_up()
+    assert [caption["text"] for caption in caller.all("caption")] == ["Add plums.", together.text]
+    stored = {title: task.list for title, task in (await person.tasks()).items()}
+    assert stored == dict.fromkeys(("plums", "figs", "leeks"), "Shopping")
 
 
 def test_a_full_stop_between_items_is_taken_for_a_comma():

@@ -176,9 +176,14 @@ class Listener:
         recognition = self._recogniser.begin(self._adapter.cues)
         with closing(joined := self._last.followed_by(turn.recording, recognition)):
             whole = await self._transcribe(joined)
-        if whole is None or len(words_of(whole.text)) <= len(words_of(earlier.text)):
+        if whole is None:
             return None
-        if alone and not alone.doubtful and starts_afresh(earlier.text, whole.text, alone.text):
+        if len(words_of(whole.text)) <= len(words_of(earlier.text)):
+            if not (alone and alone.guessed):
+                return None
+            # Heard badly alone and not at all together, it is likelier an item than a new request.
+            whole = replace(whole, guessed=whole.guessed + alone.guessed)
+        elif alone and not alone.doubtful and starts_afresh(earlier.text, whole.text, alone.text):
             return None
         if turn.words is None:
             self._dialogue.interrupt()

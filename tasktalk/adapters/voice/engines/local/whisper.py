@@ -21,7 +21,7 @@ from tasktalk.adapters.voice.input.transcripts import NO, YES, only_sounds, parr
 from tasktalk.errors import Unavailable
 from tasktalk.protocol import Cues
 
-QUICK = Padding(encoded_secs=0.5, borrowed_secs=8)
+QUICK = Padding(encoded_secs=0.5, borrowed_secs=4)
 CAREFUL = Padding(encoded_secs=6, borrowed_secs=FULL_WINDOW_SECS)
 MAX_TOKENS_PER_SEC = 7
 ENGLISH_ONLY_TOKENS = 51_864
